@@ -1,0 +1,3 @@
+from playthrough.cli import main
+
+main(prog_name="playthrough")

@@ -1,0 +1,65 @@
+"""What the commands of all three parts share: flags, examples in help, and lazy loading."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from importlib import import_module
+from typing import Any
+
+import click
+
+from playthrough import terminal
+from playthrough.errors import PlaythroughError
+from playthrough.files import write_atomically
+
+# No checks here: a missing file is a refused input (status 1), not wrong usage. Shells complete it as a path.
+PATH = click.Path(readable=False, allow_dash=True)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+force_option = click.option("--force", is_flag=True, help="Replace an output file that exists.")
+
+
+def output_option(help: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option("-o", "--output", type=PATH, metavar="FILE", help=help)
+
+
+def examples(*lines: str) -> str:
+    """A command's epilog. Each line is what follows `playthrough`."""
+    return "\b\nExamples:\n" + "\n".join(f"  playthrough {line}" for line in lines)
+
+
+def output_suffix(output: str, known: Collection[str]) -> str:
+    """The suffix that chooses the kind of output, such as `.svg`."""
+    suffix = os.path.splitext(output)[1].lower()
+    if suffix not in known:
+        raise click.BadParameter(f"the name must end in {' or '.join(known)}", param_hint="--output")
+    return suffix
+
+
+def refuse_to_replace(output: str, inputs: Iterable[str]) -> None:
+    if os.path.exists(output) and any(os.path.exists(name) and os.path.samefile(name, output) for name in inputs):
+        raise PlaythroughError("this file is an input; choose another name for the output", file=output)
+
+
+def save_output(output: str, content: bytes, *, force: bool, inputs: Iterable[str] = ()) -> None:
+    refuse_to_replace(output, inputs)
+    write_atomically(output, content, overwrite=force)
+    if output != "-":
+        terminal.tell(f"wrote {output}")
+
+
+class LazyGroup(click.Group):
+    """A group that imports a command, given as `module:name`, only when it is needed."""
+
+    def __init__(self, *args: Any, lazy: Mapping[str, str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.lazy = lazy
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.lazy)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.lazy:
+            return None
+        module, name = self.lazy[cmd_name].split(":")
+        command: click.Command = getattr(import_module(module), name)
+        return command

@@ -1,0 +1,72 @@
+"""What the commands print: results, JSON lines, messages, tables and progress."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import click
+
+_UNPRINTABLE = {
+    code: repr(chr(code))[1:-1]
+    for code in (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+
+
+def plain(text: str) -> str:
+    """Users' text as one harmless line: control characters are shown, not obeyed."""
+    return text.translate(_UNPRINTABLE).encode("utf-8", "backslashreplace").decode()
+
+
+def say(line: str = "") -> None:
+    """One line of a result."""
+    click.echo(plain(line))
+
+
+def say_json(record: Mapping[str, object]) -> None:
+    import json
+
+    click.echo(json.dumps(record))
+
+
+def tell(message: str) -> None:
+    """One line that is no result, such as what was written."""
+    click.echo(plain(message), file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    tell(f"warning: {message}")
+
+
+def complain(message: str) -> None:
+    tell(f"error: {message}")
+
+
+def say_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, left: Iterable[int] = (0,)) -> None:
+    """A table whose columns are set to the right, except those in `left`. No cell is ever cut short."""
+    from rich.cells import cell_len
+
+    cells = [[plain(str(cell)) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    flush_left = set(left)
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - cell_len(cell))
+        return cell + gap if column in flush_left else gap + cell
+
+    click.echo("\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells))
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """A progress bar, on a terminal only. Call what this yields after each step."""
+    if total < 2 or not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda: bar.advance(task)
