@@ -1,0 +1,12 @@
+"""The error of the bowling part."""
+
+from playthrough.errors import PlaythroughError
+
+
+class BowlingError(PlaythroughError):
+    """A ball, a game or a file of games that is refused."""
+
+
+def shown(text: str) -> str:
+    """Users' text in quotes, short enough for a message."""
+    return f"'{text}'" if len(text) <= 40 else f"'{text[:37]}...'"
