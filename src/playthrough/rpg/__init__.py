@@ -1,5 +1,9 @@
-"""Role-playing mechanics."""
+"""Role-playing mechanics, and the exact odds of duels fought by them."""
 
+from playthrough.rpg.game import Game
+from playthrough.rpg.gamefile import load
+from playthrough.rpg.odds import Balance, Duel, balance, duel
 from playthrough.rpg.player import Player, cast_spell, introduce, revive
+from playthrough.rpg.turns import Turn
 
-__all__ = ["Player", "cast_spell", "introduce", "revive"]
+__all__ = ["Balance", "Duel", "Game", "Player", "Turn", "balance", "cast_spell", "duel", "introduce", "load", "revive"]

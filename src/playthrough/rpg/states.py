@@ -1,0 +1,161 @@
+"""The healths and manas that two fighters can come to, and the limits on how many."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from math import gcd
+
+from playthrough.errors import PlaythroughError
+from playthrough.rpg.game import Fighter
+from playthrough.rpg.player import Player
+
+MAX_STATES = 100_000_000
+MAX_OWN_STATES = 1_000_000
+MAX_VALUES = 10_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Life:
+    """What a fighter can hold during one life, in rising order. With no pool, `manas` is empty."""
+
+    healths: Sequence[int]
+    manas: Sequence[int]
+
+    @property
+    def pools(self) -> Sequence[int | None]:
+        return self.manas or [None]
+
+    @property
+    def size(self) -> int:
+        return len(self.healths) * len(self.pools)
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    """A fighter's own states in one duel: its lives, from the first to the last."""
+
+    fighter: Fighter
+    lives: Sequence[Life]
+
+    @property
+    def size(self) -> int:
+        return sum(life.size for life in self.lives)
+
+
+def spaces(a: Fighter, b: Fighter) -> tuple[Space, Space]:
+    """Both sides of a duel. One past the limits is refused before any table is made."""
+    a_manas, b_manas = _manas(a), _manas(b)
+    pair = _space(a, a_manas, b, b_manas), _space(b, b_manas, a, a_manas)
+    _check(*pair)
+    return pair
+
+
+def count_states(a: Space, b: Space) -> int:
+    return 2 * a.size * b.size  # either may be the one to move
+
+
+def _manas(fighter: Fighter) -> list[Sequence[int]]:
+    """The manas of each life. All lives after the first are alike."""
+
+    def after_a_cast(mana: int) -> Iterable[int]:
+        return (player.mana or 0 for player in _casts(fighter, Player(mana=mana)))
+
+    def reach(starts: Iterable[int | None]) -> Sequence[int]:
+        pools = {mana for mana in starts if mana is not None}
+        return _reach(pools, after_a_cast, [spell.cost for spell in fighter.spells], least=0)
+
+    first = reach([fighter.player.mana])
+    if fighter.lives == 1:
+        return [first]
+    falls: Sequence[int | None] = first[-MAX_VALUES:] or [None]
+    return [first, *[reach(fighter.revived(mana).mana for mana in falls)] * (fighter.lives - 1)]
+
+
+def _space(fighter: Fighter, manas: list[Sequence[int]], foe: Fighter, foe_manas: list[Sequence[int]]) -> Space:
+    cheapest = min((spell.cost for spell in foe.spells), default=0)
+    most_hits = sum(life[-1] // cheapest for life in foe_manas if life and cheapest)
+    wounds = {total for spell in foe.spells if spell.hit and most_hits for total in spell.dice.totals if total > 0}
+
+    def after_a_hit(health: int) -> Iterable[int]:
+        return [health - wound for wound in wounds if wound < health]
+
+    def after_a_hit_or_cast(health: int) -> Iterable[int]:
+        paid = (player.health for player in _casts(fighter, Player(health=health, mana=None)))
+        return [*after_a_hit(health), *filter(None, paid)]
+
+    def life(health: int, pools: Sequence[int]) -> Life:
+        if pools:
+            return Life(_reach({health}, after_a_hit, wounds, least=1, rounds=most_hits), pools)
+        steps = wounds | {spell.cost for spell in fighter.spells}
+        return Life(_reach({health}, after_a_hit_or_cast, steps, least=1), pools)
+
+    lives = [life(fighter.player.health, manas[0])]
+    if fighter.lives > 1:
+        lives += [life(fighter.revived(None).health, manas[1])] * (fighter.lives - 1)
+    return Space(fighter, lives)
+
+
+def _casts(fighter: Fighter, player: Player) -> Iterable[Player]:
+    return filter(None, (spell.cast_by(player) for spell in fighter.spells))
+
+
+def _reach(
+    starts: set[int],
+    following: Callable[[int], Iterable[int]],
+    steps: Collection[int],
+    *,
+    least: int,
+    rounds: int = MAX_VALUES,
+) -> Sequence[int]:
+    """The values that follow from `starts`. Too many are not listed: a range that holds them gives the count."""
+    seen, newest = set(starts), starts
+    for _ in range(rounds):
+        found: set[int] = set()
+        for value in newest:
+            found.update(following(value))
+            if len(found) > MAX_VALUES:
+                break
+        newest = found - seen
+        seen |= newest
+        if len(seen) > MAX_VALUES:
+            top = max(starts)
+            stride = gcd(*steps, *(top - start for start in starts))
+            return range(top, least - 1, -stride)[::-1]
+        if not newest:
+            break
+    return sorted(seen)
+
+
+def _check(a: Space, b: Space) -> None:
+    states = count_states(a, b)
+    larger = max(a, b, key=lambda space: space.size)
+    widest = max(a, b, key=_most_values)
+    if states > MAX_STATES:
+        culprit, limit = larger, f"the limit is {MAX_STATES:,}"
+    elif larger.size > MAX_OWN_STATES:
+        culprit, limit = larger, f"one player's {larger.size:,} are above the limit of {MAX_OWN_STATES:,}"
+    elif _most_values(widest) > MAX_VALUES:
+        culprit, limit = widest, f"the limit is {MAX_VALUES:,} values of health, or of mana, in one life"
+    else:
+        return
+    raise PlaythroughError(
+        f"the duel has up to {states:,} states, and {limit}; {_advice(culprit)}",
+        place=f"{a.fighter.key} against {b.fighter.key}",
+    )
+
+
+def _most_values(space: Space) -> int:
+    return max(len(values) for life in space.lives for values in (life.healths, life.manas))
+
+
+def _advice(space: Space) -> str:
+    """The keys that weigh most."""
+    first, last, own = space.lives[0], space.lives[-1], f"players.{space.fighter.key}"
+    life, keys = first, [f"{own}.health", f"{own}.mana"]
+    if space.size > 2 * first.size:
+        refilled = space.fighter.revived(None).mana is not None
+        life, keys = last, ["rules.revive_health", "rules.revive_mana" if refilled else f"{own}.mana"]
+    counts = zip(keys, (len(life.healths), len(life.manas)), strict=True)
+    parts = [f"{key} ({count:,} values)" for key, count in counts if count > 1]
+    if len(space.lives) > 1:
+        parts.append(f"the {len(space.lives)} lives of {space.fighter.key}")
+    return f"lower {' or '.join(parts)}, or give all costs a common factor, such as 5"
