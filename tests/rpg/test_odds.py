@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.rpg import plain_recursion
 from playthrough import rpg
-from playthrough.rpg import sides, solver, turns
-from playthrough.rpg.states import spaces
+from playthrough.rpg import sides, solver, states, turns
 
 DUELS = Path(__file__).parent / "duels"
 EXPECTED = json.loads((DUELS / "expected.json").read_text())
@@ -68,13 +67,14 @@ GAMES = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=120)
+@settings(max_examples=200)
 @given(GAMES, st.booleans())
 def test_any_small_game_agrees_with_a_plain_recursion(tables, in_small_pieces):
     with pytest.MonkeyPatch.context() as patch:
         if in_small_pieces:  # as a large game is cut
             patch.setattr(sides, "_TILE", 3)
             patch.setattr(solver, "_BLOCK", 40)
+            patch.setattr(states, "_LONG_SEARCH", 0)
         agrees_with_recursion(tables)
 
 
@@ -113,7 +113,7 @@ def test_the_large_game_and_a_simulation_of_it(examples):
         (0.542300267024, 0.380187592209, 5.716178644), abs=1e-9
     )
 
-    solution = solver.Solution(*spaces(*game.fighters.values()), lambda states: None)
+    solution = solver.Solution(*states.spaces(*game.fighters.values()), lambda _: None)
     dice = random.Random(1)
 
     def simulate():
@@ -141,7 +141,7 @@ def test_told_duels_follow_the_odds(file, a, b):
     game = rpg.load(DUELS / file)
     duel, solution = (
         rpg.duel(game, a, b),
-        solver.Solution(*spaces(game.fighters[a], game.fighters[b]), lambda states: None),
+        solver.Solution(*states.spaces(game.fighters[a], game.fighters[b]), lambda _: None),
     )
     ends = [list(turns.play(solution, seed))[-1].lives for seed in range(3000)]
     assert [fmean(end[side] == 0 for end in ends) for side in (1, 0)] == pytest.approx(odds(duel)[:2], abs=0.03)

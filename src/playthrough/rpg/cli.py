@@ -81,7 +81,7 @@ def _player(path: str | None, key: str | None, name: str | None, **numbers: str 
     if path is not None and key is None:
         raise click.UsageError(f"--game needs --player; choose from {terminal.plain(', '.join(game.fighters))}")
     stated = {field: _number(text) for field, text in numbers.items() if text is not None}
-    if str(stated.get("mana")).lower() == "none":
+    if (numbers["mana"] or "").lower() == "none":
         stated["mana"] = None
     if name is not None:
         stated["name"] = name

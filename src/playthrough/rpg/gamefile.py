@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from playthrough.errors import suggestion
+from playthrough.errors import PlaythroughError, suggestion
 from playthrough.files import StrPath
 from playthrough.rpg.game import Dice, Fighter, Game, Spell
 from playthrough.rpg.player import Player
@@ -23,7 +23,7 @@ _CHANCE = re.compile(r"(\d{0,20}\.?\d{1,20})\s*(?:/\s*(\d{1,20})|(%))?")
 
 def load(source: StrPath | Mapping[str, object]) -> Game:
     """Read a game file, or take the same tables as a dictionary."""
-    top = Table(source, "") if isinstance(source, Mapping) else read_settings(source)
+    top = Table(source, "") if isinstance(source, Mapping) else _read(source)
     top.allow(("rules", "spells", "players"))
     rules, book, players = top.table("rules"), top.table("spells"), top.table("players")
     rules.allow(("lives", *_REVIVAL))
@@ -43,6 +43,15 @@ def load(source: StrPath | Mapping[str, object]) -> Game:
         own_lives = table.whole("lives", lives, least=1, most=MAX_LIVES)
         fighters[key] = Fighter(key, _player(table), own_lives, _spells_known(table, spells), revival)
     return Game(top.file or None, tuple(spells), fighters, revival)
+
+
+def _read(path: StrPath) -> Table:
+    try:
+        return read_settings(path)
+    except PlaythroughError as error:
+        if re.search("Expected newline|Invalid value", error.cause):
+            error.cause += '; dice, fractions and words need quotes, as in "2d6", "2/3" and "none"'
+        raise
 
 
 def _number(table: Table, key: str, default: int | None = None, *, least: int = 0) -> int:

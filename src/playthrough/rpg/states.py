@@ -1,5 +1,6 @@
 """The healths and manas that two fighters can come to, and the limits on how many."""
 
+import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import gcd
@@ -11,6 +12,7 @@ from playthrough.rpg.player import Player
 MAX_STATES = 100_000_000
 MAX_OWN_STATES = 1_000_000
 MAX_VALUES = 10_000
+_LONG_SEARCH = 20_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -104,24 +106,29 @@ def _reach(
     steps: Collection[int],
     *,
     least: int,
-    rounds: int = MAX_VALUES,
+    rounds: int = sys.maxsize,
 ) -> Sequence[int]:
-    """The values that follow from `starts`. Too many are not listed: a range that holds them gives the count."""
+    """The values that follow from `starts`, going down by `steps`; or, if they are many, a range that holds them."""
+    if not starts or not steps:
+        return sorted(starts)
+    top = max(starts)
+    stride = gcd(*steps, *(top - start for start in starts))
+    grid = range(top, max(least, top - rounds * max(steps)) - 1, -stride)[::-1]
+    # This many are certain without a search. When they fill most of the range, a long search would gain little.
+    certain = max(
+        min(rounds, (top - least) // step) * ways for step, ways in ((min(steps), 1), (max(steps), len(steps)))
+    )
+    if certain > MAX_VALUES or (certain * len(steps) > _LONG_SEARCH and 2 * certain > len(grid)):
+        return grid
     seen, newest = set(starts), starts
-    for _ in range(rounds):
+    while newest and rounds:
         found: set[int] = set()
         for value in newest:
-            found.update(following(value))
-            if len(found) > MAX_VALUES:
-                break
-        newest = found - seen
-        seen |= newest
-        if len(seen) > MAX_VALUES:
-            top = max(starts)
-            stride = gcd(*steps, *(top - start for start in starts))
-            return range(top, least - 1, -stride)[::-1]
-        if not newest:
-            break
+            found.update(after for after in following(value) if after not in seen)
+            if len(seen) + len(found) > MAX_VALUES:
+                return grid
+        seen |= found
+        newest, rounds = found, rounds - 1
     return sorted(seen)
 
 
@@ -158,4 +165,4 @@ def _advice(space: Space) -> str:
     parts = [f"{key} ({count:,} values)" for key, count in counts if count > 1]
     if len(space.lives) > 1:
         parts.append(f"the {len(space.lives)} lives of {space.fighter.key}")
-    return f"lower {' or '.join(parts)}, or give all costs a common factor, such as 5"
+    return f"lower {' or '.join(parts)}, or make all costs multiples of a larger number"

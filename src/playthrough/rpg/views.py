@@ -9,7 +9,10 @@ from playthrough.rpg.turns import Turn
 from playthrough.terminal import say, say_table
 
 _SHADES = "·░▒▓█"
-_SCORE = "A score is the chance of winning, with a draw as half a win."
+_LEGEND = (
+    "The score of the row, moving first against the column: its wins plus half its draws.",
+    "Overall is its mean score against the other players, moving first and moving second.",
+)
 _PAIRINGS = ("First", "Second", "Opening", "First wins", "Second wins", "Draw", "Casts")
 _CASTS = ("Player", "Spell", "Casts a duel")
 
@@ -51,7 +54,8 @@ def say_turns(duel: Duel) -> None:
 def say_balance(balance: Balance) -> None:
     say_table(_PAIRINGS, _pairing_rows(balance), left=(0, 1, 2))
     say()
-    say(f"Score of the row, moving first, against the column. {_SCORE}")
+    for line in _LEGEND:
+        say(line)
     say()
     overall = _overall(balance)
     rows = [(a, *map(_shaded, scores), _percent(overall[a])) for a, scores in _scores(balance).items()]
@@ -71,7 +75,7 @@ def balance_page(balance: Balance, name: str) -> str:
         "balance.html",
         title=f"Balance of {name}",
         findings=_findings(balance),
-        explanation=_SCORE,
+        legend=_LEGEND,
         scores=_scores(balance),
         overall=_overall(balance),
         percent=_percent,
