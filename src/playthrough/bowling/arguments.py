@@ -1,10 +1,14 @@
 """A command line on which a game may begin with a miss."""
 
+import os
 import re
+from collections.abc import Sequence
 
 import click
 
 _BEGINS_WITH_MISS = re.compile(r"-+[xfgs]*($|[^a-z-])", re.IGNORECASE)
+_NOTATION = re.compile(r"[-\d\s/,|()xfgs]*", re.IGNORECASE)
+_HAS_SUFFIX = re.compile(r".*\.[a-z]\w*", re.IGNORECASE)
 
 
 class GameCommand(click.Command):
@@ -27,3 +31,10 @@ class GameCommand(click.Command):
         if len(words) == 2 and words[0] == "--" and len(words[1]) > 2:
             del words[0]  # before a whole game in quotes, it is the usual end of options
         return super().parse_args(ctx, [*flags, "--", *words])
+
+
+def are_files(words: Sequence[str]) -> bool:
+    """Whether the arguments name files. What can be notation is notation."""
+    return any(
+        not _NOTATION.fullmatch(word) and (_HAS_SUFFIX.fullmatch(word) or os.path.exists(word)) for word in words
+    )

@@ -27,6 +27,7 @@ class Word(NamedTuple):
     start: int = 0
     opens_frame: bool = False
     frame: int | None = None  # known from the column that it stands in
+    padding: bool = False  # a 0 that may only fill its row
 
 
 class NotationError(BowlingError):
@@ -124,8 +125,8 @@ def _marks(text: str, game: Game, *, alone: bool) -> list[tuple[int, str]]:
 
 def _roll_word(game: Game, word: Word, marks: list[tuple[int, str]], *, alone: bool) -> None:
     first_frame = game.frame
-    if word.frame and word.text in MISSES and (game.finished or (word.frame < first_frame and game.balls[-1].cleared)):
-        return  # a 0 in a box that needed no ball
+    if word.text in MISSES and _needs_no_ball(game, word):
+        return
     if cause := _misfit(game, word, several=len(marks) > 1):
         raise _pointed(cause, game, word.start, word.text)
     for offset, mark in marks:
@@ -140,6 +141,12 @@ def _roll_word(game: Game, word: Word, marks: list[tuple[int, str]], *, alone: b
         no_tap = VARIANTS[game.variant].strike_pins < PINS
         cause = f"{shown(word.text)} has a ball too many" + ("; in no-tap a first 9 is a strike" if no_tap else "")
         raise _pointed(cause, game, word.start + marks[-1][0], marks[-1][1], game.frame - 1)
+
+
+def _needs_no_ball(game: Game, word: Word) -> bool:
+    if game.finished:
+        return word.padding or word.frame is not None
+    return word.frame is not None and word.frame < game.frame and game.balls[-1].cleared
 
 
 def _misfit(game: Game, word: Word, *, several: bool) -> str | None:

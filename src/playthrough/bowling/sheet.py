@@ -1,5 +1,6 @@
 """Score sheets: what stands in each box, and the sheet in a terminal."""
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,13 @@ class Box(NamedTuple):
     total: int | None
 
 
+class Sheet(NamedTuple):
+    """Games that share a sheet, each with its bowler. A number is a game of which only the total was kept."""
+
+    caption: str
+    rows: list[tuple[str, Game | int]]
+
+
 def boxes(game: Game) -> list[Box]:
     rules, frames, totals = VARIANTS[game.variant], by_frame(game.balls), game.frames
     result = []
@@ -29,7 +37,12 @@ def boxes(game: Game) -> list[Box]:
     return result
 
 
-def text_sheet(games: Sequence[tuple[str, Game]], *, unicode: bool = True) -> list[str]:
+def can_draw() -> bool:
+    """Whether standard output has the characters for lines and bars."""
+    return (sys.stdout.encoding or "").lower().startswith("utf")
+
+
+def text_sheet(games: Sequence[tuple[str, Game | int]]) -> list[str]:
     """The lines of a sheet with one row for each named game."""
     from rich.cells import cell_len
 
@@ -39,7 +52,7 @@ def text_sheet(games: Sequence[tuple[str, Game]], *, unicode: bool = True) -> li
     first = 0 if any(name for name, _ in games) else 1
 
     def drawn(characters: str) -> str:
-        return characters if unicode else characters.translate(_ASCII)
+        return characters if can_draw() else characters.translate(_ASCII)
 
     def rule(corners: str) -> str:
         return drawn(corners[0] + corners[1].join("─" * (width + 2) for width in widths[first:]) + corners[2])
@@ -55,7 +68,10 @@ def text_sheet(games: Sequence[tuple[str, Game]], *, unicode: bool = True) -> li
     return [*lines, rule("└┴┘")]
 
 
-def _text_rows(name: str, game: Game) -> tuple[list[str], list[str]]:
+def _text_rows(name: str, game: Game | int) -> tuple[list[str], list[str]]:
+    if isinstance(game, int):
+        return [name, *[""] * FRAMES], [*[""] * FRAMES, str(game)]
+
     def mark(ball: Ball | None) -> str:
         return " " if ball is None else f"({ball.mark})" if ball.split else ball.mark
 

@@ -35,10 +35,11 @@ def _finish(game: Game, strikes: int, spares: int) -> Game:
 
 
 def _eased(game: Game, balls: tuple[Ball, ...], target: int) -> Game:
-    """Lower the counts, last first, until none is to spare. Strikes and spares stay, so the frames keep their shape."""
+    """Lower the counts of open frames, last first, as far as the target allows."""
     counts = [None if ball.cleared and ball.attempt < 3 else ball.pins for ball in balls]
     for index in reversed(range(len(counts))):
-        while pins := counts[index]:
+        leads_to_spare = counts[index + 1 : index + 2] == [None] and balls[index + 1].attempt == 2
+        while (pins := counts[index]) and not leads_to_spare:
             counts[index] = pins - 1
             if _rolled(game, counts).total < target:
                 counts[index] = pins

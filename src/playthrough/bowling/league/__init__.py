@@ -1,0 +1,1 @@
+"""A league: its rules, each night's matches, and the standings."""

@@ -1,0 +1,199 @@
+"""The games in a table, row by row. A bad row never stops the others."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from playthrough.bowling.cells import BrokenRow, DateCell, Row
+from playthrough.bowling.columns import Columns, check_headings, read_headings
+from playthrough.bowling.dates import iso_dates, looks_like_date
+from playthrough.bowling.errors import BowlingError, shown
+from playthrough.bowling.game import PERFECT, Game
+from playthrough.bowling.layouts import ball_columns, choose_reader
+from playthrough.bowling.notation import read_words, words_of
+from playthrough.bowling.records import Record, Scores, name_key, tidy_name
+
+HEADER_WITHIN = 30
+_SAMPLE = 100
+_NOT_BOWLED = re.compile(r"-|–|—|a|abs|absent|b|blind|v|vac|vacant|dnb|n/?a|[abv] ?\d+|\d+ ?[abv]", re.IGNORECASE)
+_SUMMARY = re.compile(r"(team |grand |sub ?)?(totals?|averages?|avg|sum|handicap):?", re.IGNORECASE)
+_WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,]00?)?")
+_DECIMAL_ZERO = re.compile(r"(?<=\d)\.00?$")
+_WEEK = re.compile(r"(?<![a-z])(?:week|wk)[ ._#-]*([0-9]{1,3})(?![0-9])", re.IGNORECASE)
+
+
+def find_header(rows: Sequence[Row]) -> tuple[int, int] | None:
+    """How many columns the likeliest header explains, and its index. Titles may stand above it."""
+    found = []
+    for index in range(min(len(rows), HEADER_WITHIN)):
+        columns = _columns(rows, index)
+        if columns.hold_scores:
+            found.append((len({*columns.named.values(), *ball_columns(columns), *columns.games}), -index))
+    return (max(found)[0], -max(found)[1]) if found else None
+
+
+def _columns(rows: Sequence[Row], header: int) -> Columns:
+    return read_headings(rows[header].cells, [row.cells for row in rows[header + 1 : header + 11]])
+
+
+def week_in(*titles: str) -> int | None:
+    return next((int(match[1]) for title in titles if (match := _WEEK.search(title))), None)
+
+
+class TableReader:
+    """Reads the rows under one header. A blank week or date is that of the row above, as in merged cells."""
+
+    def __init__(self, rows: Sequence[Row], header: int, *, file: str, where: str, variant: str, week: int | None):
+        self.file, self.where, self.variant = file, where, variant
+        self.columns, self.rows = _columns(rows, header), rows[header + 1 :]
+        check_headings(self.columns)
+        self.ball_columns = ball_columns(self.columns)
+        sample = [self._ball_cells(row) for row in self.rows[:_SAMPLE]]
+        self.read_balls = choose_reader(self.columns, sample, variant)
+        self.dates = iso_dates(self._named(row, "date") for row in self.rows)
+        self.week = week_in(*(" ".join(row.cells) for row in reversed(rows[:header]))) or week
+        self.date: str | None = None
+        self.games_seen = Counter[tuple[object, ...]]()
+
+    def read_into(self, scores: Scores) -> None:
+        for row in self.rows:
+            place = f"{self.where} {row.number}"
+            try:
+                results = list(self._row(row, place))
+            except BowlingError as error:
+                results = [error]
+            for result in results:
+                if isinstance(result, Record):
+                    scores.records.append(result)
+                else:
+                    within = ", ".join(filter(None, (place, result.place)))
+                    scores.problems.append(BowlingError(result.cause, file=self.file, place=within))
+
+    def _row(self, row: Row, place: str) -> Iterator[Record | BowlingError]:
+        if self._is_no_game(row):
+            return
+        self._check_shape(row)
+        if week := self._named(row, "week"):
+            self.week = week_in(week) or self._whole(row, "week")
+        self.date = self.dates[self._named(row, "date")] or self.date
+        bowler = tidy_name(self._bowler(row))
+        games = self._series(row) if self.columns.games else self._single(row, bowler)
+        for number, result in games:
+            if not bowler and self.columns.named.keys() & {"bowler", "first", "last"}:
+                raise BowlingError("the bowler's name is missing")
+            if isinstance(result, BowlingError):
+                yield result
+                continue
+            game, total = (result, result.total) if isinstance(result, Game) else (None, result)
+            yield Record(
+                file=self.file,
+                place=place,
+                bowler=bowler,
+                total=total,
+                game=game,
+                number=number,
+                date=self.date,
+                week=self.week,
+                team=tidy_name(self._named(row, "team")) or None,
+            )
+
+    def _is_no_game(self, row: Row) -> bool:
+        """A repeated header, a row of sums, or a line of text such as `Week 2`."""
+        filled = [cell for cell in row.cells if cell]
+        if len(filled) == 1 and (week := week_in(filled[0])):
+            self.week = week
+            return True
+        is_sum = any(map(_SUMMARY.fullmatch, [self._bowler(row)] if self._bowler(row) else filled))
+        return is_sum or filled == [heading for heading in self.columns.headings if heading]
+
+    def _check_shape(self, row: Row) -> None:
+        if isinstance(row.cells, BrokenRow):
+            raise BowlingError("a quote is opened and not closed")
+        if any(row.cells[len(self.columns.headings) :]):
+            raise BowlingError("more cells than headings; put quotes round a cell that holds the separator")
+
+    def _single(self, row: Row, bowler: str) -> Iterator[tuple[int | None, Game | int]]:
+        night = (name_key(bowler), self.week, self.date)
+        self.games_seen[night] += 1
+        number = self.games_seen[night] if self.week or self.date else None
+        if label := re.fullmatch(r"(?:game|g|#)? ?([0-9]{1,6})(?:[.,]00?)?", self._named(row, "number").lower()):
+            number = int(label[1])
+        total = self._total(row, self.columns.named.get("total"))
+        cells = self._ball_cells(row)
+        if not any(cells) or _NOT_BOWLED.fullmatch("".join(cells)):
+            if total is not None:
+                yield number, total
+            return
+        for column in self.ball_columns:
+            self._refuse_date(row, column)
+        game = self.read_balls(cells, self.variant, total)
+        if total is not None and not game.finished:
+            raise BowlingError(f"the balls stop in frame {game.frame}, but a total of {total} is recorded")
+        if total is not None and total != game.total:
+            raise BowlingError(f"the balls score {game.total}, but the recorded total is {total}")
+        yield number, game
+
+    def _series(self, row: Row) -> Iterator[tuple[int, Game | int | BowlingError]]:
+        """A column a game. Their sum is checked, with or without the handicap, unless a game is missing."""
+        games: list[tuple[int, Game | int | BowlingError]] = []
+        for column, number in self.columns.games.items():
+            try:
+                if (game := self._game_cell(row, column)) is not None:
+                    games.append((number, game))
+            except BowlingError as error:
+                place = ", ".join(filter(None, (f"game {number}", error.place)))
+                games.append((number, BowlingError(error.cause, place=place)))
+        totals = [game if isinstance(game, int) else game.total for _, game in games if isinstance(game, Game | int)]
+        recorded = _WHOLE.fullmatch(self._named(row, "series") or self._named(row, "total"))
+        given = _WHOLE.fullmatch(self._named(row, "handicap"))
+        handicaps = (0, int(given[1]), int(given[1]) * len(totals)) if given else (0,)
+        if recorded and len(totals) == len(self.columns.games) and int(recorded[1]) - sum(totals) not in handicaps:
+            raise BowlingError(f"the games add up to {sum(totals)}, but the recorded series is {recorded[1]}")
+        yield from games
+
+    def _game_cell(self, row: Row, column: int) -> Game | int | None:
+        cell = _cell(row, column)
+        self._refuse_date(row, column)
+        if len(cell) > 9 or (cell and re.search("[xX/] ", cell)):
+            return read_words(words_of(cell), self.variant)
+        return self._total(row, column)
+
+    def _total(self, row: Row, column: int | None) -> int | None:
+        cell = _cell(row, column)
+        if column is None or not cell or _NOT_BOWLED.fullmatch(cell):
+            return None
+        self._refuse_date(row, column)
+        match = _WHOLE.fullmatch(cell)
+        if not match or int(match[1]) > PERFECT:
+            raise BowlingError(f"a game's total must be a whole number from 0 to {PERFECT}, not {shown(cell)}")
+        return int(match[1])
+
+    def _whole(self, row: Row, kind: str) -> int:
+        match = _WHOLE.fullmatch(self._named(row, kind))
+        if not match or int(match[1]) < 1:
+            raise BowlingError(f"the {kind} must be a whole number, 1 or more, not {shown(self._named(row, kind))}")
+        return int(match[1])
+
+    def _refuse_date(self, row: Row, column: int) -> None:
+        cell = _cell(row, column)
+        if isinstance(cell, DateCell) or looks_like_date(cell):
+            raise BowlingError(
+                f"a spreadsheet has turned this cell into the date {shown(cell)}; format it as text and type it again",
+                place=f"column {shown(self.columns.headings[column])}",
+            )
+
+    def _ball_cells(self, row: Row) -> list[str]:
+        cells = [_cell(row, column) for column in self.ball_columns]
+        return [_DECIMAL_ZERO.sub("", cell).lstrip("'") if len(cell) > 1 else cell for cell in cells]
+
+    def _bowler(self, row: Row) -> str:
+        first = self._named(row, "bowler") or self._named(row, "first")
+        last = self._named(row, "last")
+        return first if first.endswith(last) else f"{first} {last}"
+
+    def _named(self, row: Row, kind: str) -> str:
+        return _cell(row, self.columns.named.get(kind))
+
+
+def _cell(row: Row, column: int | None) -> str:
+    return row.cells[column] if column is not None and column < len(row.cells) else ""
