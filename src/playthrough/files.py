@@ -84,8 +84,8 @@ def write_atomically(path: StrPath, content: bytes | Iterable[bytes], *, overwri
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
         return
-    if not overwrite and os.path.lexists(name):
-        raise FileExistsError(errno.EEXIST, "the file exists; use --force to replace it", name)
+    if not overwrite:
+        refuse_existing(name)
     try:
         if os.path.exists(name) and not os.path.isfile(name):  # a device or pipe must not be renamed over
             with open(name, "wb") as stream:
@@ -96,8 +96,30 @@ def write_atomically(path: StrPath, content: bytes | Iterable[bytes], *, overwri
         raise OSError(error.errno, error.strerror, name) from None
 
 
+def refuse_existing(name: str) -> None:
+    if os.path.lexists(name):
+        raise FileExistsError(errno.EEXIST, "the file exists; use --force to replace it", name)
+
+
+def remove_drafts(outputs: Iterable[str]) -> None:
+    """Clear away what a process that was killed had half written towards these files."""
+    stems: dict[str, set[str]] = {}
+    for folder, stem in map(_draft_stem, map(os.path.realpath, outputs)):
+        stems.setdefault(folder, set()).add(stem)
+    for folder, wanted in stems.items():
+        with suppress(OSError):
+            for name in os.listdir(folder):
+                if name.endswith(".part") and name.rsplit(".", 2)[0] in wanted:
+                    os.unlink(os.path.join(folder, name))
+
+
+def _draft_stem(name: str) -> tuple[str, str]:
+    folder, base = os.path.split(name)
+    return folder, f".{base[-50:]}"
+
+
 def _replace(name: str, chunks: Iterable[bytes]) -> None:
-    draft = os.path.join(os.path.dirname(name), f".{os.urandom(6).hex()}.part")
+    draft = f"{os.path.join(*_draft_stem(name))}.{os.urandom(6).hex()}.part"
     try:
         with open(draft, "xb") as stream:
             stream.writelines(chunks)

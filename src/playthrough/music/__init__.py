@@ -1,0 +1,50 @@
+"""Unfold repeats, endings and jumps into the order that a musician plays."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from playthrough.music.problems import Problem
+from playthrough.music.route import Route, Visit
+from playthrough.music.score import Piece, Score, load, unfold_text
+from playthrough.music.unfolded import Unfolded
+
+# These load on first use, because start-up counts when a command runs on one small file.
+_LATER = {
+    "Outcome": "batch",
+    "unfold_files": "batch",
+    "Match": "performance.match",
+    "Routes": "performance.routes",
+    "RouteMap": "views.route_map",
+    "Timeline": "views.timeline",
+}
+
+if TYPE_CHECKING:
+    from playthrough.music.batch import Outcome, unfold_files
+    from playthrough.music.performance.match import Match
+    from playthrough.music.performance.routes import Routes
+    from playthrough.music.views.route_map import RouteMap
+    from playthrough.music.views.timeline import Timeline
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in _LATER:
+            return getattr(import_module(f"{__name__}.{_LATER[name]}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = [
+    "Match",
+    "Outcome",
+    "Piece",
+    "Problem",
+    "Route",
+    "RouteMap",
+    "Routes",
+    "Score",
+    "Timeline",
+    "Unfolded",
+    "Visit",
+    "load",
+    "unfold_files",
+    "unfold_text",
+]

@@ -1,0 +1,76 @@
+"""Ask one question of every piece in many files, and print the answers in order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from playthrough import terminal
+from playthrough.errors import PlaythroughError, describe
+from playthrough.music.cli.flags import report
+from playthrough.music.options import RouteOptions
+from playthrough.music.problems import Problem
+from playthrough.music.score import Score, load
+from playthrough.music.sources import find_sources
+from playthrough.music.workers import run_all
+
+
+class Answer(NamedTuple):
+    record: dict[str, object]  # the JSON fields
+    lines: Sequence[str] = ()
+    warnings: Sequence[Problem] = ()
+    failed: bool = False
+
+
+# Takes the score, the options for one piece, and the name under which people should see that piece.
+Question = Callable[[Score, RouteOptions, str], Answer]
+
+
+def print_answers(
+    question: Question, paths: Iterable[str], options: RouteOptions, jobs: int | None, as_json: bool
+) -> None:
+    files = [source.file for source in find_sources(paths)]
+    failed = False
+    with terminal.progress("Reading", len(files)) as advance:
+        job = partial(_ask, question, options, len(files) > 1)
+        for answers in run_all(job, files, _lost, jobs=1 if "-" in files else jobs):
+            for answer in answers:
+                _print(answer, as_json)
+                failed |= answer.failed
+            advance()
+    if failed:
+        raise SystemExit(1)
+
+
+def _print(answer: Answer, as_json: bool) -> None:
+    report(str(answer.record["file"]), answer.warnings)
+    if "error" in answer.record:
+        terminal.complain(str(answer.record["error"]))
+    if as_json:
+        terminal.say_json(answer.record)
+    else:
+        for line in answer.lines:
+            terminal.say(line)
+
+
+def _ask(question: Question, options: RouteOptions, among_others: bool, file: str) -> list[Answer]:
+    try:
+        return list(_ask_pieces(question, options, among_others, file))
+    except (PlaythroughError, OSError) as error:
+        return [Answer({"file": file, "error": describe(error)}, failed=True)]
+
+
+def _ask_pieces(question: Question, options: RouteOptions, among_others: bool, file: str) -> Iterator[Answer]:
+    score = load(file)
+    pieces = score._chosen(options)
+    for piece in pieces:
+        names = [file] * among_others + [f"piece {piece + 1}"] * (len(pieces) > 1)
+        head: dict[str, object] = {"file": file, "piece": piece + 1}
+        try:
+            answer = question(score, options | {"piece": piece + 1}, ", ".join(names))
+            yield answer._replace(record=head | answer.record)
+        except PlaythroughError as error:
+            yield Answer(head | {"error": describe(error)}, failed=True)
+
+
+def _lost(file: str, cause: str) -> list[Answer]:
+    return [Answer({"file": file, "error": f"{file}: {cause}"}, failed=True)]

@@ -1,0 +1,64 @@
+"""The flags and messages that the music commands share."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, cast, get_args
+
+import click
+
+from playthrough import terminal
+from playthrough.commands import PATH
+from playthrough.music.options import AfterJump, Repeats, RouteOptions
+from playthrough.music.problems import Problem
+
+
+def _counts(context: click.Context, parameter: click.Parameter, values: Iterable[str]) -> dict[str, int]:
+    counts = {}
+    for value in values:
+        bar, _, count = value.rpartition("=")
+        if not bar or not count.strip().isdecimal():
+            raise click.BadParameter(f"'{value}' is not BAR=N, as in 8=3")
+        counts[bar.strip()] = int(count[:12])
+    return counts
+
+
+piece_option = click.option("--piece", type=click.IntRange(1), metavar="N", help="Only this piece of a tune book.")
+jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: all cores]")
+like_option = click.option("--like", type=PATH, metavar="MIDI", help="Take the route of this performance.")
+tempo_option = click.option(
+    "--tempo", type=click.FloatRange(1, 10_000), metavar="BPM", help="Quarter notes a minute at the start."
+)
+_ROUTE_FLAGS = [
+    click.option("--repeats", type=click.Choice(get_args(Repeats)), help="Take the repeats or not.  [default: all]"),
+    click.option(
+        "--after-jump", type=click.Choice(get_args(AfterJump)), help="Repeats after a D.C. or D.S.  [default: written]"
+    ),
+    click.option("--skip-repeat", metavar="BAR", multiple=True, help="Leave out the repeat that closes in this bar."),
+    click.option("--times", metavar="BAR=N", multiple=True, callback=_counts, help="Play that repeat N times."),
+    click.option("--expansion", metavar="NAME", help="Follow this named order of a kern or MEI file."),
+    click.option("--order", metavar="RANGES", help='State the route outright, as in "1-8, 1-7, 9-16".'),
+    piece_option,
+]
+
+
+def route_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the route flags. The command gets those that were given as one argument, `options`."""
+
+    @wraps(command)
+    def gathered(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in RouteOptions.__annotations__}
+        options = cast(RouteOptions, {name: value for name, value in given.items() if value not in (None, (), {})})
+        for other in ("order", "like"):
+            if (given.get(other) or arguments.get(other)) and (clash := options.keys() - {"piece", other}):
+                raise click.UsageError(f"--{other} gives the whole route; leave out --{min(clash).replace('_', '-')}")
+        command(options=options, **arguments)
+
+    decorated: Callable[..., None] = gathered
+    for flag in reversed(_ROUTE_FLAGS):
+        decorated = flag(decorated)
+    return decorated
+
+
+def report(file: str, problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        terminal.tell(f"{problem.severity}: {file}: {problem}")

@@ -1,0 +1,124 @@
+import os
+from collections import Counter
+from typing import get_args
+
+import click
+
+from playthrough import terminal
+from playthrough.commands import PATH, examples, force_option, output_option, refuse_to_replace
+from playthrough.files import decode, read_bytes
+from playthrough.music.cli.flags import jobs_option, like_option, report, route_options
+from playthrough.music.formats.document import Numbers, Style, Verses
+from playthrough.music.limits import MAX_FILE_BYTES
+from playthrough.music.options import RouteOptions
+from playthrough.music.score import load, unfold_text
+
+
+@click.command(
+    "unfold",
+    epilog=examples(
+        "music unfold song.musicxml -o played.musicxml",
+        "music unfold scores/ --out-dir played/ --skip-existing",
+        'music unfold --text "a S b D.S. al fine c"',
+    ),
+)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=PATH)
+@output_option("Write the one result here; - is standard output.")
+@click.option("--out-dir", type=PATH, metavar="DIR", help="Write each result here, under its own name.")
+@click.option("--text", metavar="TOKENS", help="Unfold a piece written as text; - reads it from standard input.")
+@force_option
+@click.option("--skip-existing", is_flag=True, help="Leave the results that --out-dir already holds.")
+@click.option(
+    "--verses", type=click.Choice(get_args(Verses)), default="own", show_default=True, help="Verses a hearing keeps."
+)
+@click.option(
+    "--numbers", type=click.Choice(get_args(Numbers)), default="played", show_default=True, help="Bar numbers."
+)
+@click.option("--strict", is_flag=True, help="Refuse a score that gives a warning.")
+@like_option
+@route_options
+@jobs_option
+def command(
+    sources: tuple[str, ...],
+    output: str | None,
+    out_dir: str | None,
+    text: str | None,
+    force: bool,
+    skip_existing: bool,
+    verses: Verses,
+    numbers: Numbers,
+    strict: bool,
+    like: str | None,
+    jobs: int | None,
+    options: RouteOptions,
+) -> None:
+    """Write a score out as it is played, in its own format."""
+    style = Style(verses, numbers)
+    if text is not None:
+        if sources or output or out_dir or options or like:
+            raise click.UsageError("--text takes no SOURCE, output or route option")
+        terminal.say(unfold_text(decode(read_bytes("-", MAX_FILE_BYTES))[0] if text == "-" else text))
+    elif not sources:
+        raise click.UsageError("name a SOURCE, or give --text")
+    elif out_dir is not None:
+        if output or like:
+            raise click.UsageError(f"--{'output' if output else 'like'} is for one score; leave out --out-dir")
+        _unfold_many(sources, out_dir, jobs, options, style, strict, force, skip_existing)
+    elif len(sources) > 1 or os.path.isdir(sources[0]) or skip_existing:
+        raise click.UsageError("name a folder for the results with --out-dir")
+    elif output is None and os.isatty(1):
+        raise click.UsageError("name the result with -o FILE, or print it with -o -")
+    else:
+        _unfold_one(sources[0], output or "-", like, options, style, strict, force)
+
+
+def _unfold_one(
+    source: str, output: str, like: str | None, options: RouteOptions, style: Style, strict: bool, force: bool
+) -> None:
+    refuse_to_replace(output, filter(None, (source, like)))
+    score = load(source)
+    if like:
+        match = score.match(like, piece=options.get("piece"))
+        options |= {"order": str(match.route)}
+        for note in match.notes:
+            terminal.warn(f"{like}: {note}")
+    unfolded = score.unfold(verses=style.verses, numbers=style.numbers, strict=strict, **options)
+    unfolded.save(output, overwrite=force)
+    report(source, unfolded.problems)
+    if output != "-":
+        terminal.tell(f"wrote {output}")
+    if any(problem.severity == "error" for problem in unfolded.problems):
+        raise SystemExit(1)
+
+
+def _unfold_many(
+    sources: tuple[str, ...],
+    out_dir: str,
+    jobs: int | None,
+    options: RouteOptions,
+    style: Style,
+    strict: bool,
+    force: bool,
+    skip_existing: bool,
+) -> None:
+    from playthrough.music.batch import Outcome, Settings, plan_tasks, run_tasks
+
+    tasks = plan_tasks(sources, out_dir)
+    outcomes: list[Outcome] = []
+    try:
+        with terminal.progress("Unfolding", len(tasks)) as advance:
+            for outcome in run_tasks(tasks, Settings(options, style, strict, force, skip_existing), jobs=jobs):
+                report(outcome.file, outcome.problems)
+                outcomes.append(outcome)
+                advance()
+    except KeyboardInterrupt:
+        terminal.tell("stopped; finished files are kept, and --skip-existing goes on from here")
+        raise
+    for outcome in outcomes:
+        if outcome.error:
+            terminal.complain(outcome.error)
+    counts = Counter(outcome.status for outcome in outcomes)
+    if len(tasks) > 1 or not counts["failed"]:
+        terminal.tell(f"{out_dir}: {counts['written']} written, {counts['skipped']} skipped, {counts['failed']} failed")
+    if counts["failed"] or any(each.severity == "error" for outcome in outcomes for each in outcome.problems):
+        raise SystemExit(1)

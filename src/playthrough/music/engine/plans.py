@@ -1,0 +1,76 @@
+"""Choose among the orders that a file states outright, and lay one out as a roadmap."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+
+from playthrough.errors import PlaythroughError, suggestion
+from playthrough.music.limits import refuse_long_route
+from playthrough.music.options import RouteOptions
+from playthrough.music.problems import Finding
+from playthrough.music.roadmap import Plan, Roadmap
+from playthrough.music.signs import Ending, Heading, Mark, MovementEnd, RepeatEnd, RepeatStart, mark
+
+
+def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]) -> Plan | None:
+    """The plan to follow, or None to go by the signs."""
+    by_sign = options.get("times") or options.get("skip_repeat")
+    if (name := options.get("expansion")) is not None:
+        named = {plan.name: plan for plan in roadmap.plans if plan.name}
+        if name not in named:
+            raise PlaythroughError(
+                f"there is no expansion '{name}'{suggestion(name, named) or '; the file names none'}"
+            )
+        if by_sign and not named[name].takes_repeats:
+            raise PlaythroughError("an expansion replaces the repeat signs, so single repeats cannot be changed in it")
+        return named[name]
+    default = next((plan for plan in roadmap.plans if plan.default), None)
+    if options.get("repeats") == "none":
+        if plan := _plan_without_repeats(roadmap):
+            return plan
+    elif default is None or default.takes_repeats or not (by_sign or options.get("after_jump", "written") != "written"):
+        return default
+    if default:
+        message = "the options ask for another order than the one that the file states, so the signs are followed"
+        findings.append(Finding("plan-ignored", 0, f"{message}; use --order if they do not tell the whole route"))
+    return None
+
+
+def _plan_without_repeats(roadmap: Roadmap) -> Plan | None:
+    named = [plan for plan in roadmap.plans if re.search(r"(?i)no.?rep|minimal", plan.name)]
+    once = [plan for plan in roadmap.plans if len(set(plan.passages)) == len(plan.passages)]
+    return next(iter(named + once), None)
+
+
+def laid_out(roadmap: Roadmap, plan: Plan) -> tuple[Roadmap, list[int]]:
+    """The plan's passages end to end, each closed off like a movement, and the written bar for each of its bars."""
+    refuse_long_route(sum(len(passage.bars) for passage in plan.passages))
+    kept = [m for m in roadmap.marks if plan.takes_repeats and isinstance(m.sign, RepeatStart | RepeatEnd | Ending)]
+    kept.sort(key=lambda each: each.bar)
+    origins: list[int] = []
+    marks: list[Mark] = []
+    for name, bars in filter(lambda passage: passage.bars, plan.passages):
+        shift = len(origins) - bars.start
+        origins += bars
+        marks.append(mark(Heading(name), bars.start + shift))
+        low, high = (bisect_left(kept, edge, key=lambda each: each.bar) for edge in (bars.start, bars.stop))
+        for each in kept[low:high]:
+            sign = each.sign
+            if isinstance(sign, Ending) and sign.length:
+                sign = replace(sign, length=min(sign.length, bars.stop - each.bar))
+            marks.append(mark(sign, each.bar + shift, each.source))
+        marks.append(mark(MovementEnd(), len(origins) - 1))
+    marks.sort(key=lambda each: each.place)
+    return _LaidOut(roadmap, origins, marks), origins
+
+
+class _LaidOut(Roadmap):
+    """Its bars keep the names that they have in the written piece."""
+
+    def __init__(self, written: Roadmap, origins: list[int], marks: list[Mark]) -> None:
+        labels, positions = [written.labels[bar] for bar in origins], [written.positions[bar] for bar in origins]
+        super().__init__(labels, positions, marks, place=written.place, starts_optional=written.starts_optional)
+        self._written, self._origins = written, origins
+
+    def name(self, bar: int) -> str:
+        return self._written.name(self._origins[bar])

@@ -1,0 +1,71 @@
+"""What every adapter offers. An adapter module has one entry point, `read(data: bytes) -> Document`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.problems import Finding
+from playthrough.music.roadmap import Roadmap
+from playthrough.music.route import Path
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+Verses = Literal["own", "all"]
+Numbers = Literal["played", "written"]
+
+
+class Style(NamedTuple):
+    verses: Verses = "own"
+    numbers: Numbers = "played"
+
+
+class Written(NamedTuple):
+    chunks: Sequence[bytes]  # the score, not zipped
+    ids: Mapping[str, str] = {}  # played id -> written id, for every id inside the bars
+    findings: Sequence[tuple[int, Finding]] = ()  # with the index of the piece
+
+
+class BarTime(NamedTuple):
+    """Lengths and offsets are in quarter notes, and a tempo in quarter notes a minute."""
+
+    length: "Fraction"  # as filled, so an upbeat is short
+    metre: tuple[int, int] | None
+    tempos: Sequence[tuple["Fraction", float]] = ()  # only the changes written in this bar, by offset
+
+
+class Onset(NamedTuple):
+    """A note that is struck, not one that a tie holds."""
+
+    offset: float  # in quarter notes from the start of its bar
+    pitch: int  # MIDI, as it sounds
+
+
+class Document(ABC):
+    """One file. No method changes it, so that it can be unfolded any number of times."""
+
+    roadmaps: Sequence[Roadmap]  # one a piece
+
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+
+    @abstractmethod
+    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+        """The file with each piece as played; a piece whose path is None is copied as it is."""
+
+    @abstractmethod
+    def timing(self, piece: int) -> Sequence[BarTime]:
+        """One entry for each bar of the roadmap."""
+
+    def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
+        """The notes of each bar of the roadmap, over all parts."""
+        raise PlaythroughError("a performance can be matched with MusicXML and MuseScore files only; convert this one")
+
+    def unzipped(self) -> bytes:
+        """The source's score, taken out of its archive if it has one."""
+        return self.source
+
+    def zipped(self, chunks: Sequence[bytes]) -> bytes:
+        """A score in the archive of its format. Called only for formats that list a zipped suffix."""
+        raise NotImplementedError

@@ -1,0 +1,65 @@
+"""The numbers and closing barlines of the bars as played."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from playthrough.music.formats.document import Numbers
+from playthrough.music.route import Path
+from playthrough.music.signs import MovementEnd
+
+_TOLERANCE = 1e-6
+
+
+class PlayedBar(NamedTuple):
+    label: str
+    uncounted: bool  # an upbeat, or the second half of a bar
+    joins_next: bool  # the first half of a bar, so its barline is invisible
+    ends_movement: bool  # the only place for a final barline
+
+
+def number_bars(path: Path, fill: Callable[[int], float], numbers: Numbers) -> list[PlayedBar]:
+    """One entry a visit. Numbers start again with each movement.
+
+    `fill` gives a written bar's length as a share of its metre (1 where there is none). It is asked only near
+    signs and cuts, so it may be slow.
+    """
+    fill = cache(fill)
+    bars, labels = path.bars, path.roadmap.labels
+    endings = movement_ends(path)
+    signed = {each.at for each in path.roadmap.marks}
+    played: list[PlayedBar] = []
+    number, joined = 0, False
+    for visit, (bar, following) in enumerate(pairwise([*bars, -1])):
+        last = visit in endings
+        begins = visit == 0 or visit - 1 in endings
+        if begins:
+            upbeat = not last and (labels[bar] == "0" or 0 < fill(bar) < 1 - _TOLERANCE)
+            number = 0 if upbeat else 1
+        elif not joined:
+            number += 1
+        may_be_split = following != bar + 1 or following in signed or not _counts_on(labels[bar], labels[following])
+        joins = not (last or joined or number == 0) and may_be_split and _make_a_bar(fill, bar, following)
+        played.append(
+            PlayedBar(labels[bar] if numbers == "written" else str(number), joined or not number, joins, last)
+        )
+        joined = joins
+    return played
+
+
+def movement_ends(path: Path) -> set[int]:
+    """The visits after which play enters a movement not yet heard, or stops."""
+    starts = {each.at for each in path.roadmap.marks if isinstance(each.sign, MovementEnd)}
+    ends = {len(path.bars) - 1}
+    if starts:
+        ends |= {visit - 1 for visit, bar in enumerate(path.bars) if bar in starts and path.hearings[visit] == 1}
+    return ends
+
+
+def _counts_on(label: str, following: str) -> bool:
+    return label != following and following.isdecimal()
+
+
+def _make_a_bar(fill: Callable[[int], float], first: int, second: int) -> bool:
+    return 0 < fill(first) < 1 - _TOLERANCE and abs(fill(first) + fill(second) - 1) < _TOLERANCE

@@ -1,0 +1,35 @@
+"""Which verse each hearing sings."""
+
+from collections.abc import Collection, Mapping
+from itertools import groupby
+
+from playthrough.music.route import Path
+
+
+def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | None]:
+    """For each visit the line of lyrics to keep, or None to keep what the bar has.
+
+    `lines` gives, for one part, the numbers of the lines that hold a syllable in each bar. No syllable is lost: a bar
+    with one line keeps it, and where a passage has more verses than hearings they all stay. With fewer, they come
+    round again.
+    """
+    if not any(len(numbers) > 1 for numbers in lines.values()):
+        return [None] * len(path.bars)
+    edges = {edge for leg in path.legs for edge in (leg.bars.start, leg.bars.stop)}
+    passage = 0
+
+    def passage_of(bar: int) -> int:
+        nonlocal passage
+        passage += bar in edges
+        return passage
+
+    verses: dict[int, list[int]] = {}
+    for _, run in groupby(range(len(path.roadmap)), passage_of):
+        bars = list(run)
+        numbers = sorted({number for bar in bars for number in lines.get(bar, ())})
+        if len(numbers) <= path.totals[bars[0]]:
+            verses |= {bar: numbers for bar in bars if len(lines.get(bar, ())) > 1}
+    return [
+        verses[bar][(hearing - 1) % len(verses[bar])] if bar in verses else None
+        for bar, hearing in zip(path.bars, path.hearings, strict=True)
+    ]

@@ -1,0 +1,63 @@
+"""Reading and editing XML, with entities and external references never followed."""
+
+import re
+
+from lxml import etree
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import decode
+
+Element = etree._Element
+
+
+def parse_xml(data: bytes) -> Element:
+    """The root element. The parser refuses nesting deeper than 256."""
+    try:
+        root = etree.fromstring(data, _parser())
+    except etree.XMLSyntaxError as error:
+        root = _parse_resaved(data, error)
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and any(True for _ in declarations.iterentities()):
+        raise PlaythroughError("the file declares XML entities, which are never expanded; save it again without them")
+    return root
+
+
+def _parser() -> etree.XMLParser:
+    return etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, collect_ids=False)
+
+
+def _parse_resaved(data: bytes, first_error: etree.XMLSyntaxError) -> Element:
+    """An editor may have changed the encoding and not its declaration, or put blank lines before it."""
+    text, encoding = decode(data)
+    if encoding.codec != "utf-8" or first_error.lineno == 1 or text[:1].isspace():
+        undeclared = re.sub(r"\A\s*<\?xml\s[^>]*>", lambda found: "\n" * found[0].count("\n"), text)
+        try:
+            return etree.fromstring(undeclared.encode(), _parser())
+        except etree.XMLSyntaxError as error:
+            first_error = error
+    cause = re.sub(r",? (line \d+, column \d+|use XML_PARSE_HUGE option|see xmlCtxt\w+\.?)", "", first_error.msg)
+    cause = " ".join(cause.split())
+    raise PlaythroughError(f"the XML is broken or cut short: {cause}", place=f"line {first_error.lineno}")
+
+
+def remove(element: Element) -> None:
+    """Take an element out, and leave the indentation around it tidy."""
+    parent, before = element.getparent(), element.getprevious()
+    if parent is None:
+        return
+    lead = (parent.text if before is None else before.tail) or ""
+    joined = (lead if lead.strip() else "") + (element.tail or "")
+    if before is None:
+        parent.text = joined
+    else:
+        before.tail = joined
+    parent.remove(element)
+
+
+def insert(parent: Element, index: int, element: Element) -> None:
+    """Put an element in, indented like its neighbours."""
+    indent = parent.text if parent.text and parent.text.isspace() else None
+    element.tail = indent
+    if index >= len(parent) > 0 and not (parent[-1].tail or "").strip():
+        element.tail, parent[-1].tail = parent[-1].tail, indent
+    parent.insert(index, element)

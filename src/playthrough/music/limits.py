@@ -1,0 +1,23 @@
+"""Limits on input, far above real scores. The manual states them."""
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import MEGABYTE
+
+MAX_FILE_BYTES = 64 * MEGABYTE
+MAX_UNPACKED_BYTES = 64 * MEGABYTE
+MAX_RESULT_BYTES = 500 * MEGABYTE
+MAX_ROUTE_BARS = 100_000
+MAX_REPEAT_COUNT = 10_000
+MAX_ENDING_NUMBER = 200
+MAX_NESTING = 32
+MAX_JUMPS = 500
+
+
+def refuse_long_route(bars: int) -> None:
+    if bars > MAX_ROUTE_BARS:
+        raise PlaythroughError(f"the route is longer than the limit of {MAX_ROUTE_BARS:,} bars")
+
+
+def refuse_large_result(size: int) -> None:
+    if size > MAX_RESULT_BYTES:
+        raise PlaythroughError(f"the result would be larger than the limit of {MAX_RESULT_BYTES // MEGABYTE} MB")

@@ -1,0 +1,83 @@
+"""The bars and signs of one piece, free of any format."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.problems import ERRORS, Finding, Problem
+from playthrough.music.signs import Mark
+
+
+class Passage(NamedTuple):
+    """A labelled run of bars that a plan plays."""
+
+    name: str
+    bars: range
+
+
+class Plan(NamedTuple):
+    """An order that the file states outright, already flattened. The first plan of a roadmap is its default."""
+
+    name: str
+    passages: Sequence[Passage]
+    takes_repeats: bool = False  # as in ABC; otherwise the plan replaces the repeat signs
+    default: bool = True  # False for an alternative that applies only when it is asked for
+
+
+@dataclass(frozen=True)
+class Roadmap:
+    """A bar here is a stretch between two barlines: a sign on a barline inside a bar makes two at one position."""
+
+    labels: Sequence[str]
+    positions: Sequence[int]
+    marks: Sequence[Mark]  # sorted by place
+    plans: Sequence[Plan] = ()
+    findings: Sequence[Finding] = ()
+    title: str = ""
+    place: str = ""  # where a piece stands in a book, such as "tune 3, line 40"
+    starts_optional: bool = False  # the format's custom is to leave start repeats out
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def _label_counts(self) -> Counter[str]:
+        return Counter(dict(zip(self.positions, self.labels, strict=True)).values())
+
+    def bars_at(self, position: int) -> range:
+        return range(bisect_left(self.positions, position), bisect_right(self.positions, position))
+
+    def name(self, bar: int) -> str:
+        """What people call a bar: its label, or `@POSITION` where that would not be clear."""
+        position, label = self.positions[bar], self.labels[bar]
+        stretches = self.bars_at(position)
+        if len(stretches) > 1:
+            return f"@{position}.{stretches.index(bar) + 1}"
+        return label if self._label_counts[label] == 1 and label.isalnum() else f"@{position}"
+
+    def ranges(self, bars: Iterable[int]) -> str:
+        """Bars as people read them: `1-8, 1-7, 9-16`."""
+        runs: list[list[int]] = []
+        for bar in bars:
+            if runs and bar == runs[-1][1] + 1:
+                runs[-1][1] = bar
+            else:
+                runs.append([bar, bar])
+        return ", ".join(self.name(a) if a == b else f"{self.name(a)}-{self.name(b)}" for a, b in runs)
+
+    def problem(self, finding: Finding, piece: int) -> Problem:
+        code, bar, message = finding
+        bar = min(bar, len(self) - 1)
+        position, label = (self.positions[bar], self.labels[bar]) if bar >= 0 else (1, "")
+        return Problem(code, "error" if code in ERRORS else "warning", position, label, message, piece, self.where(bar))
+
+    def where(self, bar: int) -> str:
+        in_piece = f"bar {self.name(bar)}" if 0 <= bar < len(self) else ""
+        return ", ".join(filter(None, (self.place, in_piece)))
+
+    def error(self, bar: int, cause: str) -> PlaythroughError:
+        return PlaythroughError(cause, place=self.where(bar))

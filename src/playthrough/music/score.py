@@ -1,0 +1,192 @@
+"""A loaded file, and all that can be asked of it."""
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Unpack
+
+from playthrough.errors import PlaythroughError, located
+from playthrough.files import StrPath, read_bytes
+from playthrough.music.engine.chart import make_chart
+from playthrough.music.formats import detect
+from playthrough.music.formats.document import Numbers, Style, Verses
+from playthrough.music.limits import MAX_FILE_BYTES
+from playthrough.music.options import RouteOptions, require_choice, validated
+from playthrough.music.playing import Playing, play
+from playthrough.music.problems import Finding, Problem, refusal
+from playthrough.music.route import Path, Route, follow
+from playthrough.music.signs import Coda, Fine, Heading, MovementEnd
+from playthrough.music.unfolded import Unfolded
+
+if TYPE_CHECKING:
+    from playthrough.music.performance.match import Match
+    from playthrough.music.performance.routes import Routes
+    from playthrough.music.views.route_map import RouteMap
+    from playthrough.music.views.timeline import Timeline
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """One piece of a file; only an ABC book has several. `labels[0]` is the number printed on position 1."""
+
+    number: int
+    title: str
+    labels: tuple[str, ...]
+
+
+def load(path: StrPath) -> "Score":
+    """Read a score in any of the formats; `-` is standard input."""
+    return Score(os.fspath(path), read_bytes(path, MAX_FILE_BYTES))
+
+
+def unfold_text(text: str) -> str:
+    """The notes of a piece of token text, as played."""
+    from playthrough.music.formats.tokens import read_tokens
+
+    roadmap = read_tokens(text)
+    return " ".join(roadmap.labels[note] for note in follow(make_chart(roadmap, {})).bars)
+
+
+class Score:
+    """Made by `load`. Asking anything of it leaves it as it was."""
+
+    def __init__(self, file: str, data: bytes) -> None:
+        self._file = file
+        with located(file=file):
+            self._format = detect(data, file)
+            self._document = self._format.read(data)
+
+    def __repr__(self) -> str:
+        return f"<Score {self._file!r}>"
+
+    @property
+    def format(self) -> str:
+        """`musicxml`, `musescore`, `mei`, `abc` or `kern`."""
+        return self._format.name
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(
+            Piece(number, each.title, tuple(dict(zip(each.positions, each.labels, strict=True)).values()))
+            for number, each in enumerate(self._document.roadmaps, 1)
+        )
+
+    def route(self, **options: Unpack[RouteOptions]) -> Route:
+        """The order in which the bars are played."""
+        playing = self._play(options).sound()
+        return Route(playing.path, playing.problems)
+
+    def check(self, **options: Unpack[RouteOptions]) -> list[Problem]:
+        """Every problem of the roadmap, in every piece unless one is chosen."""
+        options = validated(options)
+        return [problem for piece in self._chosen(options) for problem in self._attempt(piece, options)[1]]
+
+    def unfold(
+        self,
+        *,
+        verses: Verses = "own",
+        numbers: Numbers = "played",
+        strict: bool = False,
+        **options: Unpack[RouteOptions],
+    ) -> Unfolded:
+        """The score as played. In a book, a piece that is faulty or not chosen is copied as it is."""
+        require_choice("verses", verses, Verses)
+        require_choice("numbers", numbers, Numbers)
+        options = validated(options)
+        roadmaps, chosen = self._document.roadmaps, self._chosen(options)
+        paths: list[Path | None] = [None] * len(roadmaps)
+        problems: list[Problem] = []
+        for piece in chosen:
+            path, found = self._attempt(piece, options)
+            problems += found
+            if path and _needs_writing(path) and all(each.severity != "error" for each in found):
+                paths[piece] = path
+        self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
+        with located(file=self._file):
+            written = self._document.write(paths, Style(verses, numbers)) if any(paths) else None
+        losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
+        self._refuse(losses if strict else [])
+        return Unfolded(self._file, self._format, self._document, written, problems + losses)
+
+    def timeline(
+        self, *, tempo: float | None = None, like: StrPath | None = None, **options: Unpack[RouteOptions]
+    ) -> "Timeline":
+        """Every visit in beats and seconds; `like` takes the route and the seconds from a MIDI performance."""
+        from playthrough.music.views.timeline import make_timeline
+
+        match = None if like is None else self.match(like, piece=options.get("piece"))
+        playing = self._play(options if match is None else {"piece": options.get("piece"), "order": str(match.route)})
+        if match:
+            playing = playing._replace(path=match.route._path)
+        with located(file=self._file):
+            return make_timeline(playing.sound(), tempo=tempo, seconds=match and (*match.seconds, match.end))
+
+    def map(self, **options: Unpack[RouteOptions]) -> "RouteMap":
+        """The route as a picture, with its problems marked."""
+        from playthrough.music.views.route_map import RouteMap
+
+        return RouteMap(self._play(options), self.format)
+
+    def measure_map(self, **options: Unpack[RouteOptions]) -> list[dict[str, object]]:
+        """The written bars in the MeasureMap format, ready for `json.dump`."""
+        from playthrough.music.views.measure_map import make_measure_map
+
+        with located(file=self._file):
+            return make_measure_map(self._play(options).sound())
+
+    def match(self, performance: StrPath, *, piece: int | None = None) -> "Match":
+        """The route that a MIDI performance took."""
+        from playthrough.music.performance.match import find_match
+
+        with located(file=self._file):
+            return find_match(self._play({"piece": piece}).sound(), performance)
+
+    def routes(self, *, tempo: float | None = None, piece: int | None = None) -> "Routes":
+        """All the ways to take the repeats."""
+        from playthrough.music.performance.routes import Routes
+
+        with located(file=self._file):
+            return Routes(self._play({"piece": piece}).sound(), tempo=tempo)
+
+    def _chosen(self, options: RouteOptions) -> range:
+        count, piece = len(self._document.roadmaps), options.get("piece")
+        if piece is None:
+            if count > 1 and (options.get("order") or options.get("times") or options.get("skip_repeat")):
+                raise self._needs_piece()
+            return range(count)
+        if type(piece) is not int or not 1 <= piece <= count:
+            raise PlaythroughError(f"there is no piece {piece!r}; the file holds {count}", file=self._file)
+        return range(piece - 1, piece)
+
+    def _needs_piece(self) -> PlaythroughError:
+        cause = f"the file holds {len(self._document.roadmaps)} pieces; choose one with --piece N"
+        return PlaythroughError(cause, file=self._file)
+
+    def _play(self, options: RouteOptions) -> Playing:
+        options = validated(options)
+        chosen = self._chosen(options)
+        if len(chosen) > 1:
+            raise self._needs_piece()
+        return play(self._file, self._document, chosen[0], options)
+
+    def _attempt(self, piece: int, options: RouteOptions) -> tuple[Path | None, list[Problem]]:
+        """A piece's path and problems. In a book, a piece past a limit is a problem and does not stop the rest."""
+        try:
+            playing = play(self._file, self._document, piece, options)
+        except PlaythroughError as error:
+            if len(self._chosen(options)) == 1:
+                raise
+            return None, [self._document.roadmaps[piece].problem(Finding("unreadable", 0, error.cause), piece + 1)]
+        return playing.path, list(playing.problems)
+
+    def _refuse(self, problems: list[Problem]) -> None:
+        if problems:
+            raise refusal(problems[0], self._file)
+
+
+def _needs_writing(path: Path) -> bool:
+    """A heading or a last "Fine" in words is no reason to touch a score."""
+    harmless = (
+        isinstance(each.sign, Heading | MovementEnd) or (each.source == "words" and isinstance(each.sign, Coda | Fine))
+        for each in path.roadmap.marks
+    )
+    return not (path.is_straight and all(harmless) and not path.roadmap.plans)

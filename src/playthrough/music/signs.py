@@ -1,0 +1,150 @@
+"""The signs that steer a player, as values, and a sign's place in a piece."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class RepeatStart:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class RepeatEnd:
+    times: int | None = None  # plays in all; None where the file does not say, which means 2
+    after_jump: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    passes: tuple[int, ...]  # empty for a blank bracket, which takes the next number
+    length: int | None = None  # in bars; None for one never closed, which reaches to the next end repeat
+
+
+@dataclass(frozen=True, slots=True)
+class Segno:
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Coda:
+    """Where to land. Of two bare coda signs the engine takes the first as the place to leave."""
+
+    label: str | None = None
+    late: bool = False  # written towards the end of its bar
+
+
+@dataclass(frozen=True, slots=True)
+class ToCoda:
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fine:
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Jump:
+    """D.C. or D.S. With no `until` it obeys a Fine or To Coda that lies between its target and itself."""
+
+    to: Literal["start", "segno"]
+    label: str | None = None  # of the segno, or of the heading in "Menuetto D.C."
+    until: Literal["fine", "coda", "segno", "end"] | None = None
+    stop: str | None = None  # label of the Fine or To Coda
+    coda: str | None = None  # label of the coda, where it is not that of the To Coda
+    repeats: bool | None = None
+    times: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class MovementEnd:
+    firm: bool = True  # False where it is inferred, so that a D.C. may cross it
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    name: str
+
+
+Sign = RepeatStart | RepeatEnd | Ending | Segno | Coda | ToCoda | Fine | Jump | MovementEnd | Heading
+Source = Literal["notation", "playback", "words", "implied"]
+
+
+class Rank(IntEnum):
+    """The order in which signs act at one barline.
+
+    Stops and jumps come before the end repeat, but wait for the last pass through their bar.
+    """
+
+    STOP = 0
+    JUMP = 1
+    REPEAT_END = 2
+    ENDING_CLOSE = 3
+    REPEAT_CLOSE = 4
+    MOVEMENT_END = 5
+    TARGET = 6
+    ENDING = 7
+    REPEAT_START = 8
+    ENDING_AFTER_START = 9
+
+
+_RANKS: dict[type[Sign], Rank] = {
+    Fine: Rank.STOP,
+    ToCoda: Rank.STOP,
+    Jump: Rank.JUMP,
+    RepeatEnd: Rank.REPEAT_END,
+    MovementEnd: Rank.MOVEMENT_END,
+    Heading: Rank.TARGET,
+    Segno: Rank.TARGET,
+    Coda: Rank.TARGET,
+    Ending: Rank.ENDING,
+    RepeatStart: Rank.REPEAT_START,
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mark:
+    """A sign in its place. Inside the package, bars and the boundaries before them count from 0."""
+
+    sign: Sign
+    bar: int
+    at: int  # the boundary at which it acts
+    rank: int
+    source: Source = "notation"
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.at, self.rank
+
+
+def mark(sign: Sign, bar: int, source: Source = "notation") -> Mark:
+    """A sign of a score: targets and starts act at the start of their bar, all others at its end."""
+    rank = _RANKS[type(sign)]
+    return Mark(sign, bar, bar + (rank < Rank.TARGET), rank, source)
+
+
+def printed(sign: Sign) -> str:
+    """The sign as a musician would name it."""
+    match sign:
+        case Jump(to, until=until):
+            start = "D.C." if to == "start" else "D.S."
+            return start if until is None or until == "end" else f"{start} al {until.capitalize()}"
+        case Ending(passes):
+            return f"ending {', '.join(map(str, passes))}".strip()
+        case Heading(name):
+            return name.capitalize()
+        case _:
+            return _NAMES[type(sign)]
+
+
+_NAMES: dict[type[Sign], str] = {
+    RepeatStart: "start repeat",
+    RepeatEnd: "end repeat",
+    Segno: "segno",
+    Coda: "coda",
+    ToCoda: "To Coda",
+    Fine: "Fine",
+    MovementEnd: "end of the movement",
+}
