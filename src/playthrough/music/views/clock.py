@@ -1,0 +1,74 @@
+"""From quarter notes to seconds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from math import inf
+from typing import NamedTuple
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.document import BarTime
+
+ASSUMED_TEMPO = 120.0
+_TEMPO_RANGE = 1, 10_000
+_OPENING_BARS = 2  # the first mark often stands after the upbeat
+
+
+class Stride(NamedTuple):
+    """A part of a bar at one tempo."""
+
+    quarters: float
+    tempo: float
+
+    @property
+    def seconds(self) -> float:
+        return self.quarters * 60 / self.tempo
+
+
+class Pace(NamedTuple):
+    strides: Sequence[Sequence[Stride]]  # for each bar played; never empty
+    unmarked: int  # the bars played that begin before any tempo mark
+
+
+def bar_seconds(times: Sequence[BarTime], tempo: float | None) -> list[float]:
+    """The length of each written bar; `tempo` is as in `pace`."""
+    return [sum(each.seconds for each in bar) for bar in pace(times, range(len(times)), tempo).strides]
+
+
+def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | None) -> Pace:
+    """How fast these bars go when they are played in this order.
+
+    `tempo` replaces the opening mark, and later marks keep their proportion to it. Without an opening mark it holds
+    until the first mark, and the marks stay as written.
+    """
+    low, high = _TEMPO_RANGE
+    if tempo is not None and not (isinstance(tempo, int | float) and low <= tempo <= high):
+        raise PlaythroughError(f"tempo must be from {low} to {high:,} quarter notes a minute, not {tempo!r}")
+    marked = list(_as_marked(times, bars))
+    opening = next((mark for bar in marked[:_OPENING_BARS] for _, mark in bar if mark), None)
+    scale = tempo / opening if tempo and opening else 1
+    start = float(tempo or ASSUMED_TEMPO)
+    return Pace(
+        [[Stride(quarters, mark * scale if mark else start) for quarters, mark in bar] for bar in marked],
+        sum(bar[0][1] is None for bar in marked),
+    )
+
+
+def _as_marked(times: Sequence[BarTime], bars: Iterable[int]) -> Iterator[list[tuple[float, float | None]]]:
+    """A bar has the tempo written before it, however it is reached; where none is, the current one carries on."""
+    changes = [
+        sorted(((float(offset), mark) for offset, mark in each.tempos if 0 < mark < inf), key=lambda pair: pair[0])
+        for each in times
+    ]
+    closing = (each[-1][1] if each else None for each in changes)
+    written = list(accumulate(closing, lambda held, mark: mark or held, initial=None))
+    lengths = [float(each.length) for each in times]
+    current = None
+    for bar in bars:
+        current = written[bar] or current
+        strides, reached = [], 0.0
+        for offset, mark in [*changes[bar], (inf, None)]:
+            if (stop := min(offset, lengths[bar])) > reached:
+                strides.append((stop - reached, current))
+                reached = stop
+            current = mark or current
+        yield strides or [(0.0, current)]
