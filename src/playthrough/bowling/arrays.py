@@ -102,14 +102,14 @@ class _Block:
         # A strike or spare is worth three balls from its first on, and an open frame two.
         needed = np.less_equal(self.rack, FRAMES, out=flag)
         opens = np.logical_and(fresh, needed, out=fresh)[:_STARTS]
+        needed[FRAMES:-1] |= opens[FRAMES - 1 :]  # the tenth begins at the tenth ball or later, and takes at least two
         worth = np.multiply(pair[:_STARTS], opens.view(np.int8), out=pair[:_STARTS])
         marked = np.greater_equal(worth, PINS, out=opens)
         worth += np.multiply(balls[2:], marked.view(np.int8), out=self.rack[:_STARTS])
         # Either part holds at most eight frames of 30, and so fits a byte.
         early, late = (part.view(np.uint8).sum(axis=0, dtype=np.uint8) for part in (worth[:8], worth[8:]))
 
-        # Exactly the balls of ten frames and their fill must be there. The tenth begins at the tenth ball or later.
-        needed[FRAMES:-1] |= marked[FRAMES - 1 :]
+        # Exactly the balls of ten frames and their fill must be there.
         needed[FRAMES + 1 :] |= marked[FRAMES - 1 :]
         bad |= np.equal(np.less(balls, 0, out=fresh), needed, out=flag).any(axis=0)
         return early.astype(np.int32) + late, bad

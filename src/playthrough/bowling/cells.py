@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ MAX_COLUMNS = 16_384  # as in a spreadsheet
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_WORKBOOK_CELLS = 5_000_000
 DELIMITERS = ",;\t|"
+_NUMBER = re.compile(r"\+?\d{1,9}([.,]\d\d?)?|\d(\.\d{1,9})?[eE]\+0?\d")
 _CELL_NAME = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,12})""")
 
 
@@ -30,6 +32,12 @@ class DateCell(str):
 
 class BrokenRow(list[str]):
     """The cells of a line whose opening quote is never closed."""
+
+
+def whole_number(cell: str) -> int | None:
+    """The number in a cell such as `185` or `185.0`, if it is whole and not negative."""
+    value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else 0.5
+    return int(value) if value.is_integer() else None
 
 
 def is_workbook(data: bytes) -> bool:
@@ -67,9 +75,8 @@ def workbook_rows(data: bytes) -> Iterator[tuple[str, list[Row]]]:
     """The name and rows of each visible worksheet."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    _check_workbook(data)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(_prepared(data))
         for sheet in book.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                 values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
@@ -79,10 +86,11 @@ def workbook_rows(data: bytes) -> Iterator[tuple[str, list[Row]]]:
         raise BowlingError(f"the workbook is damaged: {error}") from None
 
 
-def _check_workbook(data: bytes) -> None:
-    """Calamine fills the whole rectangle up to the farthest cell, so that is measured first."""
-    import zlib
+def _prepared(data: bytes) -> io.BytesIO:
+    """Calamine fills the rectangle up to the farthest cell, so that is measured first.
 
+    It also reads a cell such as #REF! as blank, which would pass for an absence, so those become text.
+    """
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if not any(name.lower() == "xl/workbook.xml" for name in archive.namelist()):
@@ -91,11 +99,17 @@ def _check_workbook(data: bytes) -> None:
                 raise BowlingError(
                     f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB"
                 )
-            area = sum(_area(archive.read(member)) for member in archive.infolist())
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+            members = {name: archive.read(name) for name in set(archive.namelist())}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OverflowError) as error:
         raise BowlingError(f"the workbook is damaged: {error}") from None
-    if area > MAX_WORKBOOK_CELLS:
+    if sum(map(_area, members.values())) > MAX_WORKBOOK_CELLS:
         raise BowlingError(f"the workbook spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells")
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content.replace(b' t="e"', b' t="str"'))
+    stream.seek(0)
+    return stream
 
 
 def _area(xml: bytes) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playthrough.bowling.dates import looks_like_date
 from playthrough.bowling.errors import BowlingError, shown
 from playthrough.bowling.variants import FRAMES
 
@@ -26,6 +27,7 @@ HEADINGS = {
 }
 _BALL = "(?:ball|roll|throw|shot|[brt])"
 _BALL_OF_FRAME = re.compile(rf"(?:frame|fr|f)? ?(\d\d?)(?: ?{_BALL} ?| )([123])|(?:frame|fr|f)? ?(\d\d?) ?([abc])")
+_NOTATION = re.compile(r"[-–\dXFGS/()①-⑨|,; ]{10,}", re.IGNORECASE)
 _NUMBERED = {
     "frames": re.compile(r"(?:frame|fr|f)? ?(\d\d?)|(\d\d?)(?:st|nd|rd|th)(?: frame)?"),
     "balls": re.compile(rf"{_BALL} ?(\d\d?)"),
@@ -63,7 +65,7 @@ def read_headings(headings: Sequence[str], below: Sequence[Sequence[str]] = ()) 
     numbered = {kind: _numbered(words, pattern) for kind, pattern in _NUMBERED.items()}
     if len(numbered["frames"]) > FRAMES + 2 and all(words[column].isdigit() for column in numbered["frames"]):
         numbered["balls"], numbered["frames"] = numbered["frames"], {}
-    layouts = {"boxes": _boxes(words), **numbered}
+    layouts = {"boxes": _boxes(words) or _merged_boxes(words, numbered["frames"]), **numbered}
     least = {"boxes": FRAMES, "frames": FRAMES, "balls": FRAMES, "games": 1}
     chosen = next((kind for kind, columns in layouts.items() if len(columns) >= least[kind]), None)
     return Columns(headings, named, **{kind: columns if kind == chosen else {} for kind, columns in layouts.items()})
@@ -82,7 +84,11 @@ def _numbered(words: Sequence[str], pattern: re.Pattern[str]) -> dict[int, int]:
     found = {
         column: int(match[1] or match[2]) for column, word in enumerate(words) if (match := pattern.fullmatch(word))
     }
-    return dict(sorted(found.items(), key=lambda item: item[1])) if 1 in found.values() else {}
+    return (
+        dict(sorted(found.items(), key=lambda item: item[1]))
+        if set(found.values()) == set(range(1, len(set(found.values())) + 1))
+        else {}
+    )
 
 
 def _boxes(words: Sequence[str]) -> dict[int, int]:
@@ -92,6 +98,22 @@ def _boxes(words: Sequence[str]) -> dict[int, int]:
     return boxes if set(boxes.values()) >= set(range(1, FRAMES + 1)) else {}
 
 
+def _merged_boxes(words: Sequence[str], frames: dict[int, int]) -> dict[int, int]:
+    """Ball columns under frame headings that span them, which leaves the later ones blank."""
+    boxes = {}
+    for first, frame in frames.items():
+        for column in range(first, min(first + 3, len(words))):
+            if column > first and words[column]:
+                break
+            boxes[column] = frame
+    return boxes if len(frames) == FRAMES and len(boxes) >= 2 * FRAMES else {}
+
+
 def _holds_notation(column: int, rows: Sequence[Sequence[str]]) -> bool:
     cells = [row[column] for row in rows if column < len(row) and row[column]]
-    return 2 * sum(bool(re.fullmatch(r"[-\dXFGS/()|,; ]{11,}", cell.upper())) for cell in cells) > len(cells)
+    return 2 * sum(map(is_notation, cells)) > len(cells)
+
+
+def is_notation(cell: str) -> bool:
+    """Whether a cell that might hold a total holds a game's balls."""
+    return bool(_NOTATION.fullmatch(cell)) and not looks_like_date(cell)

@@ -8,13 +8,15 @@ from contextlib import suppress
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})", re.IGNORECASE)
 _TIME = re.compile(r"[T ]\d{1,2}:\d\d.*")
-_LOOKS_LIKE_DATE = re.compile(r"\d{1,2}([-/.])\d{1,2}\1\d{4}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d\d$|4\d{4}$")
+_LOOKS_LIKE_DATE = re.compile(
+    r"(\d\d?([-/.])\d\d?\2(19|20)\d\d|(19|20)\d\d-[01]\d-[0-3]\d)([T ]\d\d?:.*)?|\d\d?/\d\d?/\d\d|4\d{4}"
+)
 ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def looks_like_date(text: str) -> bool:
     """Whether this is what a spreadsheet makes of a cell such as `4-7`: `7-Apr`, `4/7/2024` or `45389`."""
-    return len(text) > 4 and bool(_LOOKS_LIKE_DATE.match(text) or (_MONTH.search(text) and re.search(r"\d", text)))
+    return len(text) > 4 and bool(_LOOKS_LIKE_DATE.fullmatch(text) or (_MONTH.search(text) and re.search(r"\d", text)))
 
 
 def iso_dates(texts: Iterable[str]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from playthrough.bowling.sheet import advice, status, text_sheet
 from playthrough.errors import PlaythroughError
 
 _KEYS = "Type the pins, or X / - F, then Enter.  u undo   ?200 what 200 needs   q quit"
+_LONGEST_LINE = 4 * MAX_NOTATION + 4  # in bytes: enough to see that a line is past the limit
 _KEYS_AFTER = "n next game   u undo   q quit"
 
 
@@ -24,7 +25,7 @@ def converse(sheet: LiveSheet) -> None:
                 click.clear()
                 _draw(sheet)
                 _ask(sheet, message)
-            line = sys.stdin.readline(MAX_NOTATION + 2)
+            line = sys.stdin.buffer.readline(_LONGEST_LINE).decode(errors="replace")
             if not line or line.strip().lower() in ("q", "quit", "exit"):
                 break
             try:

@@ -44,5 +44,5 @@ def tidy_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in letter case or spacing are one name."""
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    """Names that differ only in letter case, spacing or a final full stop are one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".")

@@ -12,7 +12,7 @@ from playthrough.bowling.variants import variant_named
 from playthrough.errors import located
 
 VERSION = 1
-_SIGNATURE = re.compile(r"\s*playthrough bowling (\d{1,9}) *, *(\S+) *$", re.IGNORECASE | re.MULTILINE)
+_SIGNATURE = re.compile(r"\s*playthrough bowling (\d{1,9}) *, *([\w-]+) *$", re.IGNORECASE | re.MULTILINE)
 _HEADING = re.compile(r"game (\d{1,9})(?: *, *(\d{4}-\d\d-\d\d))?", re.IGNORECASE)
 
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from playthrough.bowling.cells import BrokenRow, DateCell, Row
-from playthrough.bowling.columns import Columns, check_headings, read_headings
+from playthrough.bowling.cells import BrokenRow, DateCell, Row, whole_number
+from playthrough.bowling.columns import Columns, check_headings, is_notation, read_headings
 from playthrough.bowling.dates import iso_dates, looks_like_date
 from playthrough.bowling.errors import BowlingError, shown
 from playthrough.bowling.game import PERFECT, Game
@@ -17,7 +17,6 @@ HEADER_WITHIN = 30
 _SAMPLE = 100
 _NOT_BOWLED = re.compile(r"-|–|—|a|abs|absent|b|blind|v|vac|vacant|dnb|n/?a|[abv] ?\d+|\d+ ?[abv]", re.IGNORECASE)
 _SUMMARY = re.compile(r"(team |grand |sub ?)?(totals?|averages?|avg|sum|handicap):?", re.IGNORECASE)
-_WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,]00?)?")
 _DECIMAL_ZERO = re.compile(r"(?<=\d)\.00?$")
 _WEEK = re.compile(r"(?<![a-z])(?:week|wk)[ ._#-]*([0-9]{1,3})(?![0-9])", re.IGNORECASE)
 
@@ -74,7 +73,9 @@ class TableReader:
             return
         self._check_shape(row)
         if week := self._named(row, "week"):
-            self.week = week_in(week) or self._whole(row, "week")
+            self.week = week_in(week) or whole_number(week) or None
+            if self.week is None:
+                raise BowlingError(f"the week must be a whole number, 1 or more, not {shown(week)}")
         self.date = self.dates[self._named(row, "date")] or self.date
         bowler = tidy_name(self._bowler(row))
         games = self._series(row) if self.columns.games else self._single(row, bowler)
@@ -144,17 +145,17 @@ class TableReader:
                 place = ", ".join(filter(None, (f"game {number}", error.place)))
                 games.append((number, BowlingError(error.cause, place=place)))
         totals = [game if isinstance(game, int) else game.total for _, game in games if isinstance(game, Game | int)]
-        recorded = _WHOLE.fullmatch(self._named(row, "series") or self._named(row, "total"))
-        given = _WHOLE.fullmatch(self._named(row, "handicap"))
-        handicaps = (0, int(given[1]), int(given[1]) * len(totals)) if given else (0,)
-        if recorded and len(totals) == len(self.columns.games) and int(recorded[1]) - sum(totals) not in handicaps:
-            raise BowlingError(f"the games add up to {sum(totals)}, but the recorded series is {recorded[1]}")
+        recorded = whole_number(self._named(row, "series") or self._named(row, "total"))
+        given = whole_number(self._named(row, "handicap")) or 0
+        handicaps = (0, given, given * len(totals))
+        if recorded and len(totals) == len(self.columns.games) and recorded - sum(totals) not in handicaps:
+            raise BowlingError(f"the games add up to {sum(totals)}, but the recorded series is {recorded}")
         yield from games
 
     def _game_cell(self, row: Row, column: int) -> Game | int | None:
         cell = _cell(row, column)
         self._refuse_date(row, column)
-        if len(cell) > 9 or (cell and re.search("[xX/] ", cell)):
+        if is_notation(cell):
             return read_words(words_of(cell), self.variant)
         return self._total(row, column)
 
@@ -163,16 +164,10 @@ class TableReader:
         if column is None or not cell or _NOT_BOWLED.fullmatch(cell):
             return None
         self._refuse_date(row, column)
-        match = _WHOLE.fullmatch(cell)
-        if not match or int(match[1]) > PERFECT:
+        total = whole_number(cell)
+        if total is None or total > PERFECT:
             raise BowlingError(f"a game's total must be a whole number from 0 to {PERFECT}, not {shown(cell)}")
-        return int(match[1])
-
-    def _whole(self, row: Row, kind: str) -> int:
-        match = _WHOLE.fullmatch(self._named(row, kind))
-        if not match or int(match[1]) < 1:
-            raise BowlingError(f"the {kind} must be a whole number, 1 or more, not {shown(self._named(row, kind))}")
-        return int(match[1])
+        return total
 
     def _refuse_date(self, row: Row, column: int) -> None:
         cell = _cell(row, column)

@@ -1,11 +1,10 @@
 """Fitting the games of the score files to the league's bowlers, teams and weeks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from playthrough.bowling.dates import ISO
 from playthrough.bowling.errors import BowlingError, shown
-from playthrough.bowling.league.rules import MAX_WEEKS, Member, Rules
+from playthrough.bowling.league.rules import MAX_WEEKS, Member, Rules, team_keys
 from playthrough.bowling.records import Record, name_key
 from playthrough.errors import suggestion
 
@@ -17,18 +16,20 @@ _MOST_SUGGESTIONS = 50
 def nights_of(records: list[Record], rules: Rules, problems: list[BowlingError]) -> dict[int, Night]:
     """The games by week. One that does not fit is added to `problems`."""
     weeks = _weeks_of_dates(records)
-    teams = {str(number): team for number, team in enumerate(rules.teams, 1)} | {name_key(t): t for t in rules.teams}
+    teams = team_keys(rules.teams)
     nights: dict[int, Night] = defaultdict(dict)
     seen: dict[tuple[int, Member, int], Record] = {}
     for record in records:
         try:
-            member = _member(record, rules, suggest=len(problems) < _MOST_SUGGESTIONS)
-            team, week, number = _team(record, member, teams), _week(record, weeks), _number(record, rules)
+            suggest = len(problems) < _MOST_SUGGESTIONS  # finding the nearest name is slow
+            member = _member(record, rules, suggest=suggest)
+            team = _team(record, member, teams, suggest=suggest)
+            week, number = _week(record, weeks), _number(record, rules)
             if first := seen.get((week, member, number)):
                 raise BowlingError(
                     f"{member.name} already has game {number} of week {week} ({first.file}, {first.place})"
                 )
-            if sum(number in games for games in nights[week].get(team, {}).values()) == rules.team_size:
+            if sum(number in games for games in nights.get(week, {}).get(team, {}).values()) == rules.team_size:
                 raise BowlingError(f"{team} already has {rules.team_size} bowlers in game {number} of week {week}")
         except BowlingError as error:
             problem = BowlingError(error.cause, file=record.file, place=record.place)
@@ -40,9 +41,8 @@ def nights_of(records: list[Record], rules: Rules, problems: list[BowlingError])
     return dict(sorted(nights.items()))
 
 
-def _weeks_of_dates(records: Iterable[Record]) -> dict[str | None, int]:
+def _weeks_of_dates(records: list[Record]) -> dict[str | None, int]:
     """Where no game states its week, each date is one."""
-    records = list(records)
     if any(record.week for record in records):
         return {record.date: record.week for record in records if record.date and record.week}
     dates = list(dict.fromkeys(record.date for record in records if record.date))
@@ -62,13 +62,14 @@ def _member(record: Record, rules: Rules, *, suggest: bool) -> Member:
     return member
 
 
-def _team(record: Record, member: Member, teams: dict[str, str]) -> str:
+def _team(record: Record, member: Member, teams: dict[str, str], *, suggest: bool) -> str:
     if record.team is None:
         if member.team is None:
             raise BowlingError(f"{member.name} is a substitute; say for whom in a Team column")
         return member.team
     if name_key(record.team) not in teams:
-        raise BowlingError(f"unknown team {shown(record.team)}{suggestion(record.team, teams.values())}")
+        hint = suggestion(record.team, teams.values()) if suggest else ""
+        raise BowlingError(f"unknown team {shown(record.team)}{hint}")
     return teams[name_key(record.team)]
 
 

@@ -94,6 +94,11 @@ def read_rules(path: StrPath) -> Rules:
     )
 
 
+def team_keys(teams: Collection[str]) -> dict[str, str]:
+    """Each team by its `name_key`, and by its number, as on a printed schedule."""
+    return {str(number): team for number, team in enumerate(teams, 1)} | {name_key(team): team for team in teams}
+
+
 def _section(top: Table, key: str) -> Table:
     table = top.table(key)
     table.allow(_KEYS[key])
@@ -144,8 +149,7 @@ def _pairings(table: Table, week: str, teams: Collection[str]) -> list[Pairing]:
     pairs = table.get(week)
     if not isinstance(pairs, list) or not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
         raise table.error(week, 'must be a list of pairs, such as [["Owls", "Larks"], ["Jays", "Wrens"]]')
-    # A team may go by its number, as on a printed schedule.
-    known = {str(number): team for number, team in enumerate(teams, 1)} | {name_key(team): team for team in teams}
+    known = team_keys(teams)
     free, pairings = dict.fromkeys(teams), list[Pairing]()
     for pair in pairs:
         names = [str(name) for name in pair if name_key(str(name)) != BYE]

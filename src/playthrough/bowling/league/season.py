@@ -64,7 +64,7 @@ def read_season(rules: StrPath, *scores: StrPath, week: int | None = None) -> Se
     nights = nights_of(found.records, league, found.problems)
     if week is not None and week not in nights and not found.problems:
         raise BowlingError(f"week {week} has no scores; the last that has is week {max(nights, default=0)}")
-    nights = {number: night for number, night in nights.items() if night and (week is None or number <= week)}
+    nights = {number: night for number, night in nights.items() if week is None or number <= week}
     history: History = defaultdict(list)
     results: list[Result] = []
     for number, night in nights.items():

@@ -1,0 +1,102 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from playthrough.bowling import BowlingError, read_games
+from playthrough.bowling.live import LiveSheet
+
+VERSION_1 = Path(__file__).parent / "saved/version-1.txt"  # users hold files like this: never change it
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def saved():
+    return [line for line in Path("bowling.txt").read_text("utf-8").splitlines() if ":" in line]
+
+
+def test_version_1_opens_whole():
+    scores = read_games(VERSION_1)
+    assert scores.problems == []
+    assert [(r.bowler, r.number, r.date, r.total, r.game.variant, r.game.notation) for r in scores.records] == [
+        ("Zoë", 1, "2025-03-14", 190, "no-tap", "9 9 7/ 81 X 9 -9 6/ 9 98/"),
+        ("=Ben: the 2nd", 1, "2025-03-14", 100, "no-tap", "(8)/ F9 X -- 1- 72 (7)1 5F -/ XX8"),
+        ("Zoë", 2, "2025-03-15", 0, "no-tap", "7"),
+    ]
+
+
+def test_version_1_resumes_and_is_written_back_as_it_was(run):
+    shutil.copy(VERSION_1, "bowling.txt")
+    assert run("bowling", "play", input="/\nundo\n").exit_code == 0
+    assert Path("bowling.txt").read_bytes() == VERSION_1.read_bytes()
+
+
+def test_every_ball_is_saved_in_turn():
+    sheet = LiveSheet("bowling.txt", ["Ana", "Ben"], None)
+    assert not Path("bowling.txt").exists()
+    for ball, lines in [("10", ["Ana: X", "Ben:"]), ("s7", ["Ana: X", "Ben: (7)"]), ("3", ["Ana: X", "Ben: (7)/"])]:
+        sheet.enter(ball)
+        assert saved() == lines
+
+
+def test_resume_undo_and_the_next_game(run):
+    run("bowling", "play", "Ana", "Ben", input="X 7/\n9\n")
+    assert "Ana is up" in run("bowling", "play", "ana", "ben", input="u\nu\n2\n").stdout
+    assert saved() == ["Ana: X", "Ben: 72"]
+    assert "Ana wins with 300" in run("bowling", "play", input="X 9- " * 8 + "XXX 9-\n").stdout
+    run("bowling", "play", input="u\n/ 5\nn\n8\n")
+    assert saved()[1:] == ["Ben: 72 9- 9- 9- 9- 9- 9- 9- 9- 9/5", "Ana: 8", "Ben:"]
+    assert "300" in run("bowling", "stats", "bowling.txt").stdout
+
+
+def test_a_refused_line_changes_nothing(run):
+    result = run("bowling", "play", "Ana", "Ben", input="X\n72 85\nX\n")
+    assert (result.exit_code, saved()) == (1, ["Ana: X", "Ben:"])
+    assert "Ana, frame 2: Pin count exceeds pins on the lane" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "cause"),
+    [
+        ("shopping list\n", ["Ana"], "not saved by `bowling play`"),
+        ("playthrough bowling 2, ten-pin\n", [], "upgrade playthrough"),
+        ("playthrough bowling 1, ten-pin\nAna: 88\n", [], "line 2, frame 1, ball 2"),
+        ("playthrough bowling 1, ten-pin\nAna: 8\nana: 7\n", [], "a name of its own"),
+        ("playthrough bowling 1, ten-pin\nAna: 8\n", ["Ben"], "unfinished game of Ana"),
+        ("playthrough bowling 1, ten-pin\nAna: 8\n", ["--variant", "no-tap"], "its games are ten-pin"),
+        ("", [], "name the bowlers"),
+        ("", ["Ana", "ANA"], "two bowlers are called"),
+        ("", ["\x1b[2J"], "printable"),
+    ],
+)
+def test_a_file_that_cannot_be_resumed_is_left_alone(run, content, arguments, cause):
+    Path("bowling.txt").write_text(content)
+    result = run("bowling", "play", *arguments, input="1\n")
+    assert (result.exit_code, Path("bowling.txt").read_text()) == (1, content)
+    assert cause in result.stderr
+
+
+def test_two_sheets_do_not_overwrite_each_other():
+    first, second = (LiveSheet("bowling.txt", [name], None) for name in ("Ana", "Ben"))
+    first.enter("X")
+    with pytest.raises(BowlingError, match="has changed this file"):
+        second.enter("7")
+    assert saved() == ["Ana: X"]
+
+
+def test_at_a_terminal_a_slip_is_asked_again():
+    keyboard, terminal = pytest.importorskip("pty", reason="needs a Unix terminal").openpty()
+    os.write(keyboard, b"8\n5\n?290\n/\nq\n")
+    command = [sys.executable, "-m", "playthrough", "bowling", "play", "Ana"]
+    screen = subprocess.run(command, stdin=terminal, capture_output=True, text=True, timeout=60, check=True).stdout
+    os.close(keyboard)
+    os.close(terminal)
+    assert "Pin count exceeds" in screen
+    assert "To reach 290, for example: / X X" in screen
+    assert saved() == ["Ana: 8/"]
