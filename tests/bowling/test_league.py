@@ -155,3 +155,15 @@ def test_the_example_league_gives_out_every_point(examples):
     played = read_season(examples / "bowling/league.toml", examples / "bowling/scores.csv")
     assert (played.problems, played.warnings) == ([], [])
     assert {standing.won + standing.lost + standing.unearned for standing in played.standings} == {12}
+
+
+def test_one_undated_night_is_week_1(season):
+    played = season(SINGLES, "Ana,2,2,2", "Ben,1,1,1", headings="Name,G1,G2,G3")
+    assert (played.week, played.standings[0].won) == (1, 4)
+    assert "taken as week 1" in played.warnings[0]
+
+
+def test_a_zero_is_queried(season):
+    assert season(SINGLES, "1,Ana,0,0,0", "1,Ben,1,1,1").warnings == [
+        "week 1: Ana's 0 counts as a game; for an absence leave it blank"
+    ]

@@ -75,11 +75,12 @@ def test_what_a_tenth_frame_needs():
 
 @given(games())
 def test_undo_takes_back_one_ball(game):
-    before = (game.balls, game.frames, game.standing)
+    before = (game.balls, game.total, game.standing)
     if not game.finished:
         game.roll(game.standing)
+        assert game.total == parse(game.notation, variant=game.variant).total
         game.undo()
-    assert (game.balls, game.frames, game.standing) == before
+    assert (game.balls, game.total, game.standing) == before
 
 
 def test_a_new_game_has_nothing_to_undo():

@@ -31,6 +31,7 @@ LAYOUTS = {
     "frames": (numbered("Frame {}", 10), GAME.replace(" ", ",")),
     "frames by number": (numbered("{}", 10), "X0,x,10 0,7-2,8 2,F9,X,7-3,9-0,10-10-8"),
     "boxes": (BOX_HEADINGS, BOXES),
+    "boxes after a practice frame": (f"F0 B1,{BOX_HEADINGS}", f"0,{BOXES}"),
     "boxes with 0 after a strike": (BOX_HEADINGS, BOXES.replace(",,", ",0,")),
     "boxes as on a sheet": (BOX_HEADINGS, ",X,,X,X,-,7,2,8,/,F,9,X,,7,/,9,-,X,X,8"),
     "boxes under merged headings": (numbered("Frame {},", 10) + ",", BOXES),

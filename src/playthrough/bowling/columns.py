@@ -94,7 +94,7 @@ def _numbered(words: Sequence[str], pattern: re.Pattern[str]) -> dict[int, int]:
 def _boxes(words: Sequence[str]) -> dict[int, int]:
     matches = [(column, match) for column, word in enumerate(words) if (match := _BALL_OF_FRAME.fullmatch(word))]
     ordered = sorted((int(match[1] or match[3]), match[2] or match[4], column) for column, match in matches)
-    boxes = {column: frame for frame, _, column in ordered}
+    boxes = {column: frame for frame, _, column in ordered if frame > 0}
     return boxes if set(boxes.values()) >= set(range(1, FRAMES + 1)) else {}
 
 

@@ -41,13 +41,14 @@ class _Lane(NamedTuple):
 class Game:
     """A game in progress or finished. A refused roll leaves it as it was."""
 
-    __slots__ = ("_balls", "_lanes", "_variant")
+    __slots__ = ("_balls", "_lanes", "_total", "_variant")
 
     def __init__(self, *, variant: str = TEN_PIN) -> None:
         variant_named(variant)
         self._variant = variant
         self._balls: list[Ball] = []
         self._lanes = [_Lane()]
+        self._total: int | None = None  # worked out when first asked for
 
     def roll(self, pins: int, *, foul: bool = False, split: bool = False) -> None:
         """Record a ball. A foul counts 0, whatever fell; a split changes only the mark."""
@@ -62,6 +63,7 @@ class Game:
         ball, lane = _step(self._variant, self._lanes[-1], 0 if foul else int(pins), bool(foul), bool(split))
         self._balls.append(ball)
         self._lanes.append(lane)
+        self._total = None
 
     def undo(self) -> None:
         """Take back the last ball."""
@@ -69,6 +71,7 @@ class Game:
             raise BowlingError("there is no ball to take back")
         self._balls.pop()
         self._lanes.pop()
+        self._total = None
 
     def score(self) -> int:
         """The total of a finished game."""
@@ -119,7 +122,9 @@ class Game:
     @property
     def total(self) -> int:
         """The latest running total that is known."""
-        return next((total for total in reversed(self.frames) if total is not None), 0)
+        if self._total is None:
+            self._total = next((total for total in reversed(self.frames) if total is not None), 0)
+        return self._total
 
     @property
     def max(self) -> int:

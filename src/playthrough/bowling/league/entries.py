@@ -42,13 +42,13 @@ def nights_of(records: list[Record], rules: Rules, problems: list[BowlingError])
 
 
 def _weeks_of_dates(records: list[Record]) -> dict[str | None, int]:
-    """Where no game states its week, each date is one."""
+    """Where no game states its week, each date is one. With no dates either, all is week 1."""
     if any(record.week for record in records):
         return {record.date: record.week for record in records if record.date and record.week}
     dates = list(dict.fromkeys(record.date for record in records if record.date))
     if all(ISO.fullmatch(date) for date in dates):
         dates.sort()
-    return {date: week for week, date in enumerate(dates, 1)}
+    return {date: week for week, date in enumerate(dates, 1)} or {None: 1}
 
 
 def _member(record: Record, rules: Rules, *, suggest: bool) -> Member:

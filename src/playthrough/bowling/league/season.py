@@ -9,6 +9,7 @@ from playthrough.bowling.league.entries import Night, nights_of
 from playthrough.bowling.league.matches import Result, neat, pairings, play_night
 from playthrough.bowling.league.rules import Member, Rules, read_rules
 from playthrough.bowling.reading import read_all
+from playthrough.bowling.records import Record
 from playthrough.bowling.stats import order_warning
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath
@@ -79,7 +80,7 @@ def read_season(rules: StrPath, *scores: StrPath, week: int | None = None) -> Se
         standings=_standings(league, results),
         results=results,
         bowlers=sorted(bowlers, key=lambda bowler: -bowler.pins / (bowler.games or 1)),
-        warnings=[*filter(None, [order_warning(found.records)]), *_warnings(league, nights)],
+        warnings=[*_calendar_warnings(found.records), *_warnings(league, nights)],
         problems=found.problems,
     )
 
@@ -134,6 +135,12 @@ def _standings(rules: Rules, results: list[Result]) -> list[Standing]:
         )
         for team in sorted(rules.teams, key=lambda team: merit[team], reverse=True)
     ]
+
+
+def _calendar_warnings(records: list[Record]) -> list[str]:
+    if records and not any(record.week or record.date for record in records):
+        return ["no week is given, so this is taken as week 1; add a Week column, or name the file like week3.csv"]
+    return list(filter(None, [order_warning(records)]))
 
 
 def _warnings(rules: Rules, nights: dict[int, Night]) -> list[str]:
