@@ -1,0 +1,153 @@
+"""The content of each bar of one part as played: the source's bytes wherever possible, an edited copy elsewhere."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from copy import deepcopy
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from lxml import etree
+
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.cuts import Cut
+from playthrough.music.formats.document import Style
+from playthrough.music.formats.musicxml.bars import add_at_start
+from playthrough.music.formats.musicxml.expression import Instruments, Loudness
+from playthrough.music.formats.musicxml.hearing import Lyrics, choose_for_time
+from playthrough.music.formats.musicxml.layout import without_breaks
+from playthrough.music.formats.musicxml.lines import LINE_TAGS, Lines
+from playthrough.music.formats.musicxml.navigation import set_barline, strip_navigation
+from playthrough.music.formats.musicxml.parts import Part
+from playthrough.music.formats.musicxml.shorthand import Restyling, restylings
+from playthrough.music.formats.musicxml.state import State
+from playthrough.music.formats.musicxml.survey import Survey
+from playthrough.music.formats.musicxml.ties import ties_at
+from playthrough.music.formats.verses import verses_sung
+from playthrough.music.formats.xml import Element
+from playthrough.music.route import Path
+
+
+class Unfolding(NamedTuple):
+    """What holds for all parts. Equal cuts are one value, so that a bar is edited once for all of them."""
+
+    root: Element
+    builder: RoadmapBuilder
+    path: Path
+    style: Style
+    cuts: Mapping[int, Cut]  # by the visit that follows
+    barlines: Mapping[int, str]  # the visits that need a certain style
+    finals: Container[int]  # the bars that keep a final barline
+
+
+class Occasion(NamedTuple):
+    """All that the content of a played bar depends on."""
+
+    bar: int
+    before: Cut | None
+    after: Cut | None
+    barline: str | None
+    verse: int | None
+    time: int | None
+    restylings: Sequence[Restyling]
+
+
+class PartEditor:
+    def __init__(
+        self,
+        part: Part,
+        found: Survey,
+        state: State,
+        signed: Container[int],
+        tempos: Mapping[Cut, Element],
+        unfolding: Unfolding,
+    ) -> None:
+        self.part, self.found, self.signed, self.tempos, self.unfolding = part, found, signed, tempos, unfolding
+        self.lyrics = Lyrics(found["lyric"] if unfolding.style.verses == "own" else [])
+        self.state = state
+        self.lines = Lines(found, set(unfolding.cuts.values()))
+        self.loudness = Loudness(part, found)
+        self.instruments = Instruments(unfolding.root, found)
+        self.ties = cache(partial(ties_at, part.bars))
+
+    def contents(self) -> Iterator[bytes]:
+        """For each visit, what stands between the bar's tags."""
+        path, cuts, barlines = self.unfolding.path, self.unfolding.cuts, self.unfolding.barlines
+        verses, styles = verses_sung(path, self.lyrics.lines), restylings(self.found["attributes"], path)
+        special = {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles}
+        plain: dict[int, bytes | None] = {}
+        edited: dict[Occasion, bytes] = {}
+        timed: set[int] = set()
+        for visit, bar in enumerate(path.bars):
+            if bar not in plain:
+                content = _content(self.part.bars[bar], visit)
+                if b"time-only" in content:
+                    timed.add(bar)
+                plain[bar] = None if bar in timed or bar in self.signed else content
+            if (reused := plain[bar]) is not None and visit not in special and verses[visit] is None:
+                yield reused
+                continue
+            time = self._time(visit) if bar in timed else None
+            occasion = Occasion(
+                bar,
+                cuts.get(visit),
+                cuts.get(visit + 1),
+                barlines.get(visit),
+                verses[visit],
+                time,
+                styles.get(visit, ()),
+            )
+            if occasion not in edited:
+                edited[occasion] = _content(self._edited(occasion), visit)
+            yield edited[occasion]
+
+    def _time(self, visit: int) -> int:
+        """Which time through: under an ending the pass is ahead of the hearing, and after a jump behind it."""
+        return max(self.unfolding.path.hearings[visit], self.unfolding.path.passes[visit])
+
+    @cached_property
+    def _times(self) -> dict[int, set[int]]:
+        times: dict[int, set[int]] = {}
+        for visit, bar in enumerate(self.unfolding.path.bars):
+            times.setdefault(bar, set()).add(self._time(visit))
+        return times
+
+    def _edited(self, occasion: Occasion) -> Element:
+        source = self.part.bars[occasion.bar]
+        bar = deepcopy(source)
+        at_cut = occasion.before or occasion.after
+        twins = dict(zip(source.iter("note", *LINE_TAGS), bar.iter("note", *LINE_TAGS), strict=True)) if at_cut else {}
+        if occasion.bar in self.signed:
+            strip_navigation(bar, occasion.bar, self.unfolding.builder)
+        if occasion.barline or occasion.bar not in self.unfolding.finals:
+            set_barline(bar, occasion.barline)
+        if occasion.before:
+            self._enter(bar, occasion.before, twins)
+        if occasion.after:
+            self._leave(bar, occasion.after, twins)
+        for restyling in occasion.restylings:
+            restyling.apply(bar)
+        if occasion.time is not None:
+            choose_for_time(
+                bar, occasion.time, self._times[occasion.bar], all_verses=self.unfolding.style.verses == "all"
+            )
+        if occasion.verse is not None:
+            self.lyrics.keep(bar, occasion.verse)
+        return bar
+
+    def _enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
+        self.state.enter(bar, cut)
+        self.ties(cut.left, cut.entered)[1].apply(twins)
+        self.lines.enter(bar, cut, twins)
+        tempo = [deepcopy(self.tempos[cut])] if cut in self.tempos else []
+        for element in (*self.instruments.restated(cut), *self.loudness.restated(cut), *tempo):
+            add_at_start(bar, element)
+
+    def _leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
+        self.state.leave(bar)
+        self.ties(cut.left, cut.entered)[0].apply(twins)
+        self.lines.leave(bar, cut, twins)
+
+
+def _content(bar: Element, visit: int) -> bytes:
+    whole = etree.tostring(bar, encoding="utf-8", with_tail=False)
+    content = whole[whole.index(b">") + 1 : -len(b"</measure>")]
+    return without_breaks(content, is_first=visit == 0) if b"<print" in content else content

@@ -1,0 +1,35 @@
+"""Keep ids unique when a bar is played again."""
+
+import re
+from functools import cached_property
+
+from playthrough.music.formats.cuts import copy_id
+from playthrough.music.formats.xml import Element
+
+_ID = re.compile(r'(?<= id=")[^"]*(?="[^<>]*>)')
+
+
+class Ids:
+    def __init__(self, root: Element) -> None:
+        self.root = root
+        self.written: dict[str, str] = {}
+
+    @cached_property
+    def _instruments(self) -> set[str]:
+        """Inside a bar these ids are references to the part list, and stay."""
+        return set(self.root.xpath("part-list//@id", smart_strings=False))
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(self.root.xpath("//@id[contains(., '-h')]", smart_strings=False))
+
+    def for_hearing(self, markup: bytes, hearing: int) -> bytes:
+        def renamed(found: re.Match[str]) -> str:
+            if found[0] in self._instruments:
+                return found[0]
+            played = copy_id(found[0], hearing, self._taken if hearing > 1 else ())
+            self.written[played] = found[0]
+            return played
+
+        changed = _ID.sub(renamed, markup.decode())
+        return markup if hearing == 1 else changed.encode()

@@ -1,0 +1,80 @@
+"""A score as parts that all have the same bars."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lxml import etree
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.xml import Element
+from playthrough.music.limits import refuse_long_route
+
+
+class Part(NamedTuple):
+    element: Element
+    bars: list[Element]
+
+
+class Parts(NamedTuple):
+    root: Element
+    parts: Sequence[Part]
+    labels: Sequence[str]
+    positions: Sequence[int]
+
+    @property
+    def title(self) -> str:
+        titles = [self.root.findtext(path) or "" for path in ("work/work-title", "movement-title")]
+        credit = self.root.findtext("credit[credit-type='title']/credit-words") or ""
+        return " ".join((": ".join(dict.fromkeys(filter(str.strip, titles))) or credit).split())
+
+    def name_of(self, part: Part) -> str:
+        listed = (
+            each for each in self.root.iterfind("part-list/score-part") if each.get("id") == part.element.get("id")
+        )
+        name = " ".join(next((each.findtext("part-name") or "" for each in listed), "").split())
+        return f"{part.element.get('id')} ({name})" if name else str(part.element.get("id"))
+
+
+def read_parts(root: Element) -> Parts:
+    if root.tag == "score-timewise":
+        _turn_partwise(root)
+    elif root.tag != "score-partwise":
+        raise PlaythroughError(f"this is no MusicXML score: its root element is <{etree.QName(root).localname}>")
+    parts = [Part(part, list(part.iterchildren("measure"))) for part in root.iterchildren("part")]
+    longest = max((part.bars for part in parts), key=len, default=[])
+    if not longest:
+        raise PlaythroughError("the score has no bars")
+    refuse_long_route(len(longest))
+    labels = [(bar.get("text") or bar.get("number") or "").strip() for bar in longest]
+    _refuse_sparse(len(parts) * len(labels), sum(len(part.bars) for part in parts))
+    for part in parts:
+        part.bars.extend([etree.SubElement(part.element, "measure", number=n) for n in labels[len(part.bars) :]])
+    positions: Sequence[int] = range(1, len(labels) + 1)
+    if inner := [each for each in root.iter("barline") if each.get("location") == "middle" and len(each)]:
+        from playthrough.music.formats.musicxml.splitting import split_bars
+
+        positions = split_bars(parts, inner)
+    return Parts(root, parts, [labels[position - 1] for position in positions], positions)
+
+
+def _turn_partwise(root: Element) -> None:
+    """The root keeps its name, which tells the writer to turn the bars back."""
+    measures = root.findall("measure")
+    cells = [{cell.get("id", ""): cell for cell in measure.iterchildren("part")} for measure in measures]
+    names = dict.fromkeys(name for row in cells for name in row)
+    _refuse_sparse(len(names) * len(cells), sum(map(len, cells)))
+    for name in names:
+        part = etree.SubElement(root, "part", id=name)
+        for measure, row in zip(measures, cells, strict=True):
+            cell = row[name] if name in row else etree.Element("part")
+            cell.tag = "measure"
+            cell.attrib.clear()
+            cell.attrib.update(measure.attrib)
+            part.append(cell)
+    for measure in measures:
+        root.remove(measure)
+
+
+def _refuse_sparse(wanted: int, present: int) -> None:
+    if wanted > 10 * present:
+        raise PlaythroughError("most parts lack most of the bars; give every part the same bars")

@@ -1,0 +1,152 @@
+"""Find the signs: on barlines, in playback data, and in print."""
+
+from collections.abc import Iterator, Sequence
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.builder import RoadmapBuilder, parse_passes
+from playthrough.music.formats.musicxml.bars import child_holding, is_opening, timed
+from playthrough.music.formats.musicxml.parts import Part, Parts
+from playthrough.music.formats.musicxml.wording import WORDING, wording_of
+from playthrough.music.formats.xml import Element
+from playthrough.music.signs import Coda, Ending, Fine, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno, Sign, ToCoda
+from playthrough.music.words import read_words
+
+PLAYBACK = frozenset({"segno", "coda", "tocoda", "fine", "dacapo", "dalsegno", "forward-repeat"})
+FINAL_STYLES = ("light-heavy", "heavy-heavy")
+_YES_NO = {"yes": True, "no": False}
+
+
+def read_signs(score: Parts, builder: RoadmapBuilder) -> list[set[int]]:
+    """Give the signs to the builder. Returns, for each part, the bars that hold a barline or may hold navigation."""
+    readers = [_PartReader(part, score.name_of(part), builder) for part in score.parts]
+    signed = [reader.read() for reader in readers]
+    finals = {bar for reader in readers for bar in reader.finals}
+    signs = [(bar, sign) for reader in readers for bar, sign in reader.spoken]
+    for bar in sorted(finals - {len(score.labels) - 1}):
+        if _numbers_start_again(score.labels, bar) or _jump_closes_movement(score, signs, bar):
+            builder.add(bar, MovementEnd(firm=False))
+    return signed
+
+
+def _numbers_start_again(labels: Sequence[str], bar: int) -> bool:
+    first, second = [*labels[bar + 1 : bar + 3], ""][:2]
+    return labels[bar] not in ("0", first) and (first in ("0", "1") or (not first.isdecimal() and second == "1"))
+
+
+def _jump_closes_movement(score: Parts, signs: Sequence[tuple[int, Sign]], bar: int) -> bool:
+    """After a D.C. al Fine at a final barline, a new metre can only begin the next movement."""
+    kinds_at = {(at - bar if at >= bar else -1, type(sign)) for at, sign in signs}
+    leads_nowhere = {(0, Jump), (-1, Fine)} <= kinds_at and (1, Coda) not in kinds_at
+    return leads_nowhere and score.parts[0].bars[bar + 1].find("attributes/time") is not None
+
+
+def playback_signs(sound: Element) -> Iterator[Sign]:
+    times = max(len(parse_passes(sound.get("time-only", ""))), 1)
+    for name, value in sound.items():
+        match name:
+            case "segno":
+                yield Segno(value or None)
+            case "coda":
+                yield Coda(value or None)
+            case "tocoda":
+                yield ToCoda(value or None)
+            case "dalsegno":
+                yield Jump("segno", value or None, times=times)
+            case "dacapo" if value != "no":
+                yield Jump("start", times=times)
+            case "fine" if value != "no":
+                yield Fine()
+
+
+class _PartReader:
+    def __init__(self, part: Part, name: str, builder: RoadmapBuilder) -> None:
+        self.part, self.name, self.builder = part, name, builder
+        self.signed: set[int] = set()
+        self.finals: set[int] = set()
+        self.spoken: list[tuple[int, Sign]] = []
+        self.endings: list[tuple[int, Ending]] = []
+
+    def read(self) -> set[int]:
+        bar, seen = -1, None
+        for element in self.part.element.iter("measure", "barline", "sound", *WORDING):
+            tag = element.tag
+            if tag == "measure":
+                bar += element.getparent() is self.part.element
+            elif tag == "barline":
+                self._barline(bar, seen := element)
+            elif (tag != "sound" or not PLAYBACK.isdisjoint(element.keys())) and (
+                holder := child_holding(element)
+            ) is not seen:
+                self._direction(bar, seen := holder)
+        for bar, ending in self.endings:
+            self.builder.add(bar, ending, part=self.name)
+        return self.signed
+
+    def _direction(self, bar: int, direction: Element) -> None:
+        text = wording_of(direction).text
+        sounds = [sound for sound in direction.iter("sound") if not PLAYBACK.isdisjoint(sound.keys())]
+        playback = [sign for sound in sounds for sign in playback_signs(sound)]
+        if any(sound.get("forward-repeat") == "yes" for sound in sounds):
+            self.builder.add(bar, RepeatStart(), "playback", part=self.name)
+        signs = (*read_words(text).signs, *playback)
+        late = False
+        if any(isinstance(sign, Coda) for sign in signs):
+            onset, length = timed(direction)
+            late = 2 * onset >= length > 0
+        self.spoken += [(bar, sign) for sign in signs]
+        is_drawn = next(direction.iter("segno", "coda"), None) is not None
+        if self.builder.add_words(bar, text, playback, late=late, part=self.name) or sounds or is_drawn:
+            self.signed.add(bar)
+
+    def _barline(self, bar: int, barline: Element) -> None:
+        self.signed.add(bar)
+        location = barline.get("location")
+        closed = bar - 1 if location == "left" else bar
+        # Exporters forget `location` on an opening barline, but also write closing ones before the notes.
+        opened = bar if location == "left" or (location is None and is_opening(barline)) else bar + 1
+        if location != "middle" and barline.findtext("bar-style") in FINAL_STYLES:
+            self.finals.add(closed)
+        for child in barline.iterchildren("repeat", "ending"):
+            if child.tag == "ending":
+                self._ending(child, opened, closed)
+            elif child.get("direction") == "forward":
+                self.builder.add(opened, RepeatStart(), part=self.name)
+            else:
+                end = RepeatEnd(_count(child), _YES_NO.get(child.get("after-jump", "")))
+                self.builder.add(closed, end, part=self.name)
+        for name, kind in (("segno", Segno), ("coda", Coda)):
+            if name in barline.attrib or barline.find(name) is not None:
+                self.builder.add(opened, kind(barline.get(name) or None), part=self.name)
+                self.spoken.append((opened, kind()))
+
+    def _ending(self, ending: Element, opened: int, closed: int) -> None:
+        passes = parse_passes(ending.get("number", ""))
+        if ending.get("type") == "start":
+            shown = parse_passes(ending.text or "")
+            if passes and set(shown) > set(passes):
+                message = f"ending '{ending.text}' is printed, but the playback data says {ending.get('number')}"
+                self.builder.report(
+                    "playback-contradicts-words", opened, f"{message}; the print is followed, so correct one of them"
+                )
+            self.endings.append((opened, Ending(shown if set(shown) > set(passes) else passes)))
+            return
+        first, last = self.endings[-1] if self.endings else (0, None)
+        if (
+            last
+            and first <= closed
+            and (last.length is None or (passes and passes == last.passes and self._is_open(first, closed)))
+        ):
+            self.endings[-1] = first, Ending(last.passes, closed - first + 1)
+        elif passes:
+            self.endings.append((closed, Ending(passes, 1)))
+
+    def _is_open(self, first: int, closed: int) -> bool:
+        """Whether a second stop lengthens an ending: a bracket may be written in pieces, one a system."""
+        return not any(bar.find("barline/repeat") is not None for bar in self.part.bars[first:closed])
+
+
+def _count(repeat: Element) -> int | None:
+    text = repeat.get("times", "").strip()
+    if text and not text.isdecimal():
+        raise PlaythroughError(f"the repeat count '{text[:20]}' is no whole number", place=f"line {repeat.sourceline}")
+    return int(text[:12]) if text else None

@@ -1,0 +1,117 @@
+"""Join the bars as played into a file."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+
+from lxml import etree
+
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.cuts import Cut, cuts
+from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.musicxml.editing import PartEditor, Unfolding
+from playthrough.music.formats.musicxml.ids import Ids
+from playthrough.music.formats.musicxml.layout import without_claims
+from playthrough.music.formats.musicxml.parts import Parts
+from playthrough.music.formats.musicxml.state import State
+from playthrough.music.formats.musicxml.survey import survey
+from playthrough.music.formats.musicxml.tempo import Tempos
+from playthrough.music.formats.musicxml.timing import fill_of
+from playthrough.music.formats.numbering import PlayedBar, number_bars
+from playthrough.music.formats.xml import Element
+from playthrough.music.limits import refuse_large_result
+from playthrough.music.route import Path
+
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+Bar = tuple[bytes, bytes]  # its start tag and its content
+
+
+def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], path: Path, style: Style) -> Written:
+    surveys = [survey(part) for part in score.parts]
+    states = [State(found["attributes"]) for found in surveys]
+    played = number_bars(path, partial(fill_of, score, states), style.numbers)
+    by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(path)}
+    unfolding = Unfolding(score.root, builder, path, style, by_visit, _barlines(path, played), _free_standing(path))
+    tempos: list[dict[Cut, Element]] = [{} for _ in score.parts]
+    if by_visit:
+        marks = Tempos(surveys)
+        for cut in set(by_visit.values()):
+            for number, mark in marks.restated(cut):
+                tempos[number][cut] = mark
+    ids, size = Ids(score.root), 0
+    rows: list[list[Bar]] = []
+    for number, part in enumerate(score.parts):
+        editor = PartEditor(part, surveys[number], states[number], signed[number], tempos[number], unfolding)
+        rows.append(row := [])
+        tags = _start_tags(part.bars, path, played, style)
+        for tag, content, hearing in zip(tags, editor.contents(), path.hearings, strict=True):
+            if b' id="' in tag:
+                tag = ids.for_hearing(tag, hearing)
+            if b' id="' in content:
+                content = ids.for_hearing(content, hearing)
+            row.append((tag, content))
+            refuse_large_result(size := size + len(content))
+    names = [_attributes(part.element.items()) for part in score.parts]
+    body = _timewise(names, rows) if score.root.tag == "score-timewise" else _partwise(names, rows)
+    return Written([_header(score.root), *body, f"</{score.root.tag!s}>\n".encode()], ids.written)
+
+
+def _barlines(path: Path, played: Sequence[PlayedBar]) -> dict[int, str]:
+    """A last bar that is written with no final barline and no sign, as in an excerpt, stays so."""
+    styles = {visit: "none" for visit, bar in enumerate(played) if bar.joins_next}
+    styles |= {visit: "light-heavy" for visit, bar in enumerate(played) if bar.ends_movement}
+    end = len(path.roadmap)
+    if path.bars[-1] == end - 1 and all(each.at != end for each in path.roadmap.marks):
+        del styles[len(played) - 1]
+    return styles
+
+
+def _free_standing(path: Path) -> set[int]:
+    """The bars whose final barline has nothing to do with the route, and so must close a movement."""
+    touched = {each.at - 1 for each in path.roadmap.marks} | {leg.bars[-1] for leg in path.legs[:-1]}
+    return {bar for bar, count in path.totals.items() if count == 1} - touched | {len(path.roadmap) - 1} - touched
+
+
+def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
+    return "".join([f' {name}="{value.translate(_ESCAPES)}"' for name, value in items if name[0] != "{"]).encode()
+
+
+def _start_tags(bars: Sequence[Element], path: Path, played: Sequence[PlayedBar], style: Style) -> Iterator[bytes]:
+    if style.numbers == "written":
+        yield from (b"<measure%s>" % _attributes(bars[bar].items()) for bar in path.bars)
+        return
+
+    @cache
+    def others(bar: int) -> bytes:
+        return _attributes([item for item in bars[bar].items() if item[0] not in ("number", "implicit", "text")])
+
+    for bar, (label, uncounted, _, _) in zip(path.bars, played, strict=True):
+        yield b'<measure number="%s"%s%s>' % (label.encode(), b' implicit="yes"' * uncounted, others(bar))
+
+
+def _header(root: Element) -> bytes:
+    lines = [b'<?xml version="1.0" encoding="UTF-8"?>', root.getroottree().docinfo.doctype.encode()]
+    lines += reversed([etree.tostring(each, encoding="utf-8") for each in root.itersiblings(preceding=True)])
+    shell = etree.tostring(etree.Element(root.tag, root.attrib, root.nsmap), encoding="utf-8")
+    lines.append(shell.removesuffix(b"/>") + b">")
+    heads = [child for child in root if child.tag != "part"]
+    lines += [b"  " + etree.tostring(child, encoding="utf-8", with_tail=False) for child in heads]
+    return without_claims(b"\n".join(filter(None, lines)) + b"\n")
+
+
+def _partwise(names: Sequence[bytes], rows: Sequence[Sequence[Bar]]) -> Iterator[bytes]:
+    for name, row in zip(names, rows, strict=True):
+        yield b"  <part%s>" % name
+        gap = b"\n    "
+        for tag, content in row:
+            yield gap + tag
+            yield content
+            gap = b"</measure>\n    "
+        yield b"</measure>\n  </part>\n"
+
+
+def _timewise(names: Sequence[bytes], rows: Sequence[Sequence[Bar]]) -> Iterator[bytes]:
+    for bars in zip(*rows, strict=True):
+        yield b"  %s\n" % bars[0][0]
+        for name, (_, content) in zip(names, bars, strict=True):
+            yield from (b"    <part%s>" % name, content, b"</part>\n")
+        yield b"  </measure>\n"
