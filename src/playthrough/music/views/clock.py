@@ -1,7 +1,6 @@
 """From quarter notes to seconds."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
@@ -55,12 +54,10 @@ def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | None) -> 
 
 def _as_marked(times: Sequence[BarTime], bars: Iterable[int]) -> Iterator[list[tuple[float, float | None]]]:
     """A bar has the tempo written before it, however it is reached; where none is, the current one carries on."""
-    changes = [
-        sorted(((float(offset), mark) for offset, mark in each.tempos if 0 < mark < inf), key=lambda pair: pair[0])
-        for each in times
-    ]
-    closing = (each[-1][1] if each else None for each in changes)
-    written = list(accumulate(closing, lambda held, mark: mark or held, initial=None))
+    changes = list(map(_changes, times))
+    written: list[float | None] = [None]
+    for marks in changes:
+        written.append(marks[-1][1] if marks else written[-1])
     lengths = [float(each.length) for each in times]
     current = None
     for bar in bars:
@@ -72,3 +69,9 @@ def _as_marked(times: Sequence[BarTime], bars: Iterable[int]) -> Iterator[list[t
                 reached = stop
             current = mark or current
         yield strides or [(0.0, current)]
+
+
+def _changes(time: BarTime) -> list[tuple[float, float]]:
+    """A bar's tempo marks by offset. One that would stop the clock, such as 0, is no tempo."""
+    marks = [(float(offset), mark) for offset, mark in time.tempos if 1e-3 < mark < 1e9]
+    return sorted(marks, key=lambda pair: pair[0])

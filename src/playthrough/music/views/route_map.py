@@ -1,0 +1,64 @@
+"""A route as a picture."""
+
+import os
+import shutil
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import StrPath, refuse_existing, write_atomically
+from playthrough.music.formats import suffix_of
+from playthrough.music.playing import Playing
+from playthrough.music.views.sketch import sketch
+from playthrough.music.views.strip import make_strip
+
+if TYPE_CHECKING:
+    from playthrough.music.views.engraving import Engraving
+
+SUFFIXES = (".html", ".svg")
+
+
+class RouteMap:
+    """Made by `Score.map`. `str()` draws it for a terminal, and a notebook shows it as a picture."""
+
+    def __init__(self, playing: Playing, format_name: str) -> None:
+        self._playing, self._format_name = playing, format_name
+        self._strip = make_strip(playing.path, playing.problems)
+        self.problems = tuple(playing.problems)
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Write an `.html` page or an `.svg` picture; `-` is the picture on standard output."""
+        name = os.fspath(path)
+        if name != "-" and suffix_of(name) not in SUFFIXES:
+            raise PlaythroughError(f"the name must end in {' or '.join(SUFFIXES)}", file=name)
+        if name != "-" and not overwrite:
+            refuse_existing(name)  # before the engraving, which takes a while
+        text = self._page() if suffix_of(name) == ".html" else self._repr_svg_()
+        write_atomically(name, f"{text}\n".encode(), overwrite=overwrite)
+
+    def __str__(self) -> str:
+        return "\n".join(sketch(self._strip, self._title, shutil.get_terminal_size().columns))
+
+    def __repr__(self) -> str:
+        return f"<RouteMap {self._title!r}>"
+
+    def _repr_svg_(self) -> str:
+        from playthrough.music.views.drawing import picture
+
+        return picture(self._strip, self._title)
+
+    def _page(self) -> str:
+        from playthrough.music.views.drawing import page
+
+        return page(self._strip, self._title, self._engraving)
+
+    @cached_property
+    def _engraving(self) -> "Engraving":
+        from playthrough.music.views.engraving import engrave
+
+        return engrave(self._playing, self._format_name)
+
+    @property
+    def _title(self) -> str:
+        file = self._playing.file
+        return " ".join(self._playing.roadmap.title.split()) or ("Route" if file == "-" else os.path.basename(file))
