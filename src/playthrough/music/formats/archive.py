@@ -44,13 +44,14 @@ class Archive:
             return member.read(self._zip.getinfo(name).file_size + 1)  # bounded, should the stated size be a lie
 
     def score_name(self, suffixes: tuple[str, ...]) -> str:
-        """The member that the container lists first; failing that, the first with a score's suffix."""
+        """The first member with a score's suffix, in the container's order; failing that, the first one listed."""
         listed = []
         if CONTAINER in self.names:
             listed = [each.get("full-path", "") for each in parse_xml(self.read(CONTAINER)).iter("{*}rootfile")]
-        for name in (*listed, *(name for name in self.names if not name.startswith(("META-INF/", "__MACOSX/")))):
-            if name in self.names and (name.lower().endswith(suffixes) or name in listed[:1]):
-                return name
+        others = [name for name in self.names if not name.startswith(("META-INF/", "__MACOSX/"))]
+        present = [name for name in listed if name in self.names]
+        for name in (*(each for each in (*present, *others) if each.lower().endswith(suffixes)), *present):
+            return name
         raise PlaythroughError("this zip archive holds no score")
 
 

@@ -1,6 +1,7 @@
 """Reading and editing XML, with entities and external references never followed."""
 
 import re
+from typing import Any
 
 from lxml import etree
 
@@ -22,8 +23,15 @@ def parse_xml(data: bytes) -> Element:
     return root
 
 
+class _Blank(etree.Resolver):
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any) -> Any:
+        return self.resolve_string(" ", context)
+
+
 def _parser() -> etree.XMLParser:
-    return etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, collect_ids=False)
+    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, collect_ids=False)
+    parser.resolvers.add(_Blank())  # without `collect_ids`, libxml2 asks for the DTD whatever `load_dtd` says
+    return parser
 
 
 def _parse_resaved(data: bytes, first_error: etree.XMLSyntaxError) -> Element:

@@ -26,7 +26,7 @@ def tempo_of(child: Element) -> float | None:
     for metronome in child.iter("metronome"):
         beat, rate = _QUARTERS.get(metronome.findtext("beat-unit") or ""), _positive(metronome.findtext("per-minute"))
         if beat and rate:
-            return rate * beat * (2 - 0.5 ** len(metronome.findall("beat-unit-dot")))
+            return rate * beat * (2 - 1 / (1 << len(metronome.findall("beat-unit-dot"))))
     return None
 
 
