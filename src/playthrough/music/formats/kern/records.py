@@ -1,0 +1,142 @@
+"""The Humdrum syntax: the lines of a file, each with its kind and its spines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.kern.spines import UNNAMED, Layout, Spine, follow
+
+# A piece's kinds are one string, with one of these letters for each line, so that patterns can search it.
+GLOBAL, COMMENT, INTERPRETATION, BARLINE, NOTES, OTHER_DATA = "gcibnd"
+DATA = NOTES + OTHER_DATA
+_UNTIDY = ("\t\t", "\t\n", " \n", "\n\t", "\n ", " \t", "\t ")
+_SEPARATOR = re.compile(r"(?<![ \t]) *+\t[ \t]*+")
+_PATH = re.compile(r"\*(?:\*|[-+^vx](?:\t|$))")
+_MIXED = {"*": re.compile(r"\t[^*]"), "!": re.compile(r"\t[^!]")}
+
+
+@dataclass(frozen=True)
+class Records:
+    """One piece: from the comments before its spines to the record that ends them."""
+
+    offset: int  # the lines of the file before it
+    written: Sequence[str]
+    lines: Sequence[str]  # without stray tabs and spaces
+    kinds: str
+    layouts: Sequence[Layout]  # the spines of each line
+
+    @property
+    def opening(self) -> int:
+        return self.kinds.index(INTERPRETATION)
+
+    @property
+    def terminator(self) -> int:
+        return self.kinds.rindex(INTERPRETATION)
+
+    def of_kind(self, kinds: str, start: int = 0, stop: int | None = None) -> list[int]:
+        return [line for line, kind in enumerate(self.kinds[start:stop], start) if kind in kinds]
+
+    def tokens(self, line: int) -> list[str]:
+        return self.lines[line].split("\t")
+
+    def cells(self, line: int) -> Iterator[tuple[int, tuple[Spine, str]]]:
+        """Each column with its spine and token."""
+        return enumerate(zip(self.layouts[line], self.lines[line].split("\t"), strict=True))
+
+    def line_number(self, line: int) -> int:
+        return self.offset + line + 1
+
+    def error(self, line: int, cause: str) -> PlaythroughError:
+        return PlaythroughError(cause, place=f"line {self.line_number(line)}")
+
+    def as_written(self) -> str:
+        return "\n".join(self.written) + "\n"
+
+
+def read_records(text: str) -> list[Records]:
+    written = text.removesuffix("\n").split("\n")
+    untidy = text.startswith((" ", "\t")) or text.endswith((" ", "\t")) or any(each in text for each in _UNTIDY)
+    lines = list(map(_tidied, written)) if untidy else written
+    kinds: list[str] = []
+    layouts: list[Layout] = []
+    try:
+        ends = _classify(lines, kinds, layouts)
+    except PlaythroughError as error:
+        raise PlaythroughError(error.cause, place=f"line {min(len(kinds) + 1, len(lines))}") from None
+    if not ends:
+        raise PlaythroughError("this is no Humdrum score: no line starts a spine with **kern")
+    edges = [0, *ends[:-1], len(lines)]
+    return [
+        Records(part.start, written[part], lines[part], "".join(kinds[part]), layouts[part])
+        for part in map(slice, edges, edges[1:])
+    ]
+
+
+def _tidied(line: str) -> str:
+    """Editors pad columns with extra tabs and spaces."""
+    return line if line.startswith("!!") else _SEPARATOR.sub("\t", line).strip(" \t")
+
+
+def _classify(lines: Sequence[str], kinds: list[str], layouts: list[Layout]) -> list[int]:
+    """Fill in each line's kind and layout. Returns where each piece ends."""
+    layout: Layout = ()
+    ends: list[int] = []
+    noted: list[int] = []  # the columns that hold notes
+    for index, line in enumerate(lines):
+        first = line[:1]
+        if not layout and line.startswith("**"):
+            layout = _opened(line)
+        layouts.append(layout)
+        if not first or (first == "!" and line.startswith("!!")) or not (layout or ends):
+            kinds.append(GLOBAL)
+        elif line.count("\t") + 1 != len(layout):
+            raise PlaythroughError(_width_fault(line, layout))
+        elif first in "*!":
+            if _MIXED[first].search(line):
+                raise PlaythroughError(
+                    f"the line starts with {first}, so every spine in it must; add the missing {first}"
+                )
+            if first == "*" and _PATH.search(line):
+                layout = follow(layout, line.split("\t"), index)
+                _require_names(layout, lines, index)
+                noted = [column for column, spine in enumerate(layout) if spine.has_notes]
+                ends += [] if layout else [index + 1]
+            kinds.append(INTERPRETATION if first == "*" else COMMENT)
+        elif noted and not noted[0] and first != "." and "=" not in line:
+            kinds.append(NOTES)
+        else:
+            kinds.append(_data_kind(line.split("\t"), noted))
+    if layout:
+        raise PlaythroughError("the spines never end, so the file may be cut short; if it is whole, end each with *-")
+    return ends
+
+
+def _opened(line: str) -> Layout:
+    if " **" in line:
+        raise PlaythroughError("the spines are parted by spaces; Humdrum needs tabs")
+    return (UNNAMED,) * (line.count("\t") + 1)
+
+
+def _require_names(layout: Layout, lines: Sequence[str], index: int) -> None:
+    if UNNAMED in layout:
+        following = (lines[each] for each in range(index + 1, len(lines)) if lines[each][:2] not in ("", "!!"))
+        if "**" not in (line := next(following, "")) or line[0] != "*":
+            raise PlaythroughError("the spine added by *+ has no name; name it on the next line, as with **kern")
+
+
+def _width_fault(line: str, layout: Layout) -> str:
+    if not layout:
+        return "all spines have ended before this line; remove it, or start it with !! to make it a comment"
+    found = line.count("\t") + 1
+    return f"the number of spines is {found} here, but {len(layout)} before; check the tabs, and any *^ or *v above"
+
+
+def _data_kind(tokens: Sequence[str], noted: Sequence[int]) -> str:
+    sounding = barred = False
+    for column in noted:
+        if (token := tokens[column]) != ".":
+            barred, sounding = barred or token[0] == "=", sounding or token[0] != "="
+    if barred and sounding and any(token[0] == "=" and ":" in token for token in tokens):
+        raise PlaythroughError("a repeat sign shares this line with notes; give the barline a line of its own")
+    return NOTES if sounding else BARLINE if barred else OTHER_DATA

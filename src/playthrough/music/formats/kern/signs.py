@@ -1,0 +1,125 @@
+"""From a piece's records to its roadmap."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.kern.bars import Bar, bar_labels, barline_tokens, find_bars, is_final, written_number
+from playthrough.music.formats.kern.directions import printed_text
+from playthrough.music.formats.kern.records import COMMENT, GLOBAL, INTERPRETATION, Records
+from playthrough.music.formats.kern.sections import ending_stem, find_endings, find_sections, make_plans, read_outline
+from playthrough.music.formats.kern.spines import Spine
+from playthrough.music.roadmap import Roadmap
+from playthrough.music.signs import Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno
+from playthrough.music.words import read_words
+
+_REPEAT_END = re.compile(r":[|!]|::")
+_REPEAT_START = re.compile(r"[|!]:|::")
+_TITLE = re.compile(r"!!!OTL[^:]*:(.*)")
+
+
+class Direction(NamedTuple):
+    line: int
+    column: int
+    bar: int
+    text: str
+    late: bool
+
+
+@dataclass(frozen=True)
+class Piece:
+    records: Records
+    bars: Sequence[Bar]
+    closing: Sequence[int]  # the barlines after the last bar
+    roadmap: Roadmap
+    endings: frozenset[str]  # the section labels that are drawn as brackets
+    navigation: Mapping[tuple[int, int], Sequence[tuple[int, int]]]  # by line and column, the characters to remove
+
+    @cached_property
+    def spines(self) -> set[Spine]:
+        layouts = self.records.layouts
+        return {spine for line in self.records.of_kind(INTERPRETATION) for spine in layouts[line]}
+
+    def barlines_after(self, bar: int) -> Sequence[int]:
+        return self.bars[bar + 1].barlines if bar + 1 < len(self.bars) else self.closing
+
+
+def read_piece(records: Records, place: str) -> Piece:
+    builder, outline = RoadmapBuilder(), read_outline(records)
+    bars, closing = find_bars(records, outline.labels if outline.expansions else ())
+    numbers = [written_number(records, bar) for bar in bars]
+    # Stretches that only a label parts share a position and a number.
+    positions = list(accumulate(int(index == 0 or bool(bar.barlines)) for index, bar in enumerate(bars)))
+    counted = list(bar_labels([numbers[index] for index, bar in enumerate(bars) if index == 0 or bar.barlines]))
+    labels = [counted[position - 1] for position in positions]
+
+    repeat_ends = _add_barlines(builder, records, [*(bar.barlines for bar in bars), closing], labels)
+    sections = find_sections(outline.labels, bars)
+    endings = set()
+    for (name, stretch), number in find_endings(sections, repeat_ends):
+        builder.add(stretch.start, Ending((number,), len(stretch)))
+        endings.add(name)
+    if outline.expansions:
+        names = set(outline.labels.values())
+        endings |= {name for name in names if ending_stem(name) in names}
+    directions = [each for each in _directions(records, bars) if builder.add_words(each.bar, each.text, late=each.late)]
+
+    plans = make_plans(records, outline, sections, builder)
+    titles = (found[1].strip() for line in records.of_kind(GLOBAL) if (found := _TITLE.match(records.lines[line])))
+    roadmap = builder.build(labels, positions=positions, plans=plans, title=next(titles, ""), place=place)
+    spans = {(each.line, each.column): builder.navigation_in(each.bar, each.text) for each in directions}
+    return Piece(records, bars, closing, roadmap, frozenset(endings), {key: at for key, at in spans.items() if at})
+
+
+def _add_barlines(
+    builder: RoadmapBuilder, records: Records, boundaries: Sequence[Sequence[int]], labels: Sequence[str]
+) -> set[int]:
+    """Returns the bars in which a repeat closes."""
+    repeat_ends = set()
+    for bar, barlines in enumerate(boundaries):
+        text = "".join([records.lines[line] for line in barlines])
+        restarts = 0 < bar < len(labels) and labels[bar] in ("0", "1") and labels[bar - 1] != "0"
+        for token in barline_tokens(records, barlines) if restarts or ":" in text else ():
+            if _REPEAT_END.search(token):
+                builder.add(bar - 1, RepeatEnd())
+                repeat_ends.add(bar - 1)
+            if _REPEAT_START.search(token):
+                builder.add(bar, RepeatStart())
+            if restarts and is_final(token) and labels[bar] != labels[bar - 1]:
+                builder.add(bar - 1, MovementEnd(firm=False))
+    return repeat_ends
+
+
+def _directions(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
+    found = list(_texts(records, bars))
+    jumps = {each.bar for each in found if any(isinstance(sign, Jump) for sign in read_words(each.text).signs)}
+    for each in found:
+        signs = read_words(each.text).signs
+        targets = signs and all(isinstance(sign, Heading if each.bar in jumps else Heading | Segno) for sign in signs)
+        # A comment after the last note is drawn on the barline, where a target marks the next bar.
+        if targets and each.line > bars[each.bar].last and each.bar + 1 < len(bars):
+            yield each._replace(bar=each.bar + 1, late=False)
+        else:
+            yield each
+
+
+def _texts(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
+    starts = [bar.start for bar in bars]
+    for line in records.of_kind(GLOBAL + COMMENT):
+        record = records.lines[line]
+        if record.startswith("!!!OMD"):
+            heading = record.partition(":")[2].strip()
+            signs = read_words(heading).signs
+            texts = [heading] if signs and all(isinstance(sign, Heading) for sign in signs) else []
+        elif "LO:TX" in record:
+            texts = list(map(printed_text, records.tokens(line) if records.kinds[line] == COMMENT else [record]))
+        else:
+            continue
+        bar = max(bisect_right(starts, line) - 1, 0)
+        late = 2 * line > bars[bar].first + bars[bar].last
+        yield from (Direction(line, column, bar, text, late) for column, text in enumerate(texts) if text)

@@ -1,0 +1,124 @@
+"""Interpretations that hold until they are changed, and how to restate them at a cut."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from playthrough.music.formats.cuts import StateLog
+from playthrough.music.formats.kern.records import INTERPRETATION, NOTES
+from playthrough.music.formats.kern.signs import Piece
+from playthrough.music.formats.kern.spines import Layout, Spine, columns_of, record, voice_of
+
+
+class Aspect(NamedTuple):
+    pattern: str
+    default: str = ""  # what undoes it, for a bar before the first is written
+    is_line: bool = False  # `*X` before its name ends it
+    per_voice: bool = False
+
+
+def _switch(name: str, *, on: bool = False) -> Aspect:
+    return Aspect(f"X?{name}", f"*{name}" if on else f"*X{name}", per_voice=True)
+
+
+# In the order in which they are restated.
+_ASPECTS = {
+    "instrument class": Aspect(r"IC[a-z].*"),
+    "instrument": Aspect(r"I[a-z].*"),
+    "name": Aspect(r'I".*'),
+    "short name": Aspect(r"I'.*"),
+    "transposition": Aspect(r"ITrd.*", "*ITrd0c0"),
+    "transposed": Aspect(r"Trd.*", "*Trd0c0"),
+    "staff lines": Aspect(r"stria\d+", "*stria5"),
+    "clef": Aspect(r"clef.+"),
+    "signature": Aspect(r"k\[.*", "*k[]"),
+    "key": Aspect(r"[A-Ga-g?X][-#]*:[a-z]{0,3}", "*?:"),
+    "metre": Aspect(r"M[\dX?].*"),
+    "metre sign": Aspect(r"met\(.*"),
+    "tempo": Aspect(r"MM[\d\[].*"),
+    **{name: _switch(name) for name in ("cue", "tremolo", "rep")},
+    **{name: _switch(name, on=True) for name in ("tuplet", "beamtup", "brackettup")},
+    "pedal": Aspect(r"X?ped", is_line=True),
+    "octave": Aspect(r"X?(?:8va|8ba|15ma|15ba)", is_line=True),
+    "ligature": Aspect(r"X?lig", is_line=True),
+    "coloration": Aspect(r"X?col", is_line=True),
+}
+_NAMES = list(_ASPECTS)
+_ANY = re.compile("|".join(rf"(\*(?:{aspect.pattern}))" for aspect in _ASPECTS.values()))
+
+
+class Key(NamedTuple):
+    aspect: str
+    spine: Spine
+    voice: int
+
+
+@lru_cache(maxsize=1024)
+def aspect_of(token: str) -> str | None:
+    found = _ANY.fullmatch(token)
+    return _NAMES[found.lastindex - 1] if found and found.lastindex else None
+
+
+class State:
+    """All that stands between two bars' notes counts as set by the second. At a cut it is replaced as a whole."""
+
+    def __init__(self, piece: Piece) -> None:
+        self._piece = piece
+        self._log: StateLog[Key, str] = StateLog()
+        records, lasts = piece.records, [bar.last for bar in piece.bars]
+        signed: dict[Spine, int] = {}  # the lines of data before the latest metre sign
+        data = previous = 0
+        for line in records.of_kind(INTERPRETATION, 0, lasts[-1]):
+            bar = bisect_right(lasts, line)
+            opening = line < piece.bars[bar].first
+            data, previous = data + records.kinds.count(NOTES, previous, line), line
+            for column, (spine, token) in records.cells(line):
+                if token == "*" or not (aspect := aspect_of(token)):
+                    continue
+                voice = voice_of(records.layouts[line], column) if _ASPECTS[aspect].per_voice else 0
+                self._log.record(bar, Key(aspect, spine, voice), token, opening=opening)
+                if aspect == "metre sign":
+                    signed[spine] = data
+                elif aspect == "metre" and signed.get(spine, data) != data:
+                    self._log.record(bar, Key("metre sign", spine, 0), "", opening=opening)
+
+    def closing(self, left: int, layout: Layout) -> list[str]:
+        """The records that end the lines still open in a bar."""
+        held = self._log.before(left + 1)
+        return _records({key: f"*X{token[1:]}" for key, token in held.items() if _is_open(key, token)}, layout)
+
+    def opening(self, left: int | None, entered: int, layout: Layout) -> list[str]:
+        """The records that bring in what a bar takes for granted."""
+        held: dict[Key, str] = {}
+        if left is not None:
+            lasting = set(self._piece.records.layouts[self._piece.bars[left].stop])
+            held = {key: token for key, token in self._log.before(left + 1).items() if key.spine in lasting}
+        wanted = {key: _ASPECTS[key.aspect].default for key in held} | self._log.opening(entered)
+        changed = {
+            key
+            for key, token in wanted.items()
+            if (_is_open(key, token) if _ASPECTS[key.aspect].is_line else token != held.get(key, ""))
+        }
+        return _records({key: wanted[key] for key in _with_whole_metres(changed) if wanted.get(key)}, layout)
+
+
+def _is_open(key: Key, token: str) -> bool:
+    return _ASPECTS[key.aspect].is_line and token[:2] not in ("", "*X")
+
+
+def _with_whole_metres(changed: Collection[Key]) -> set[Key]:
+    """A metre and its sign, such as C, are stated together."""
+    pair = ("metre", "metre sign")
+    return {*changed, *(key._replace(aspect=aspect) for key in changed if key.aspect in pair for aspect in pair)}
+
+
+def _records(tokens: Mapping[Key, str], layout: Layout) -> list[str]:
+    rows: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for (name, spine, voice), token in tokens.items():
+        aspect, columns = _ASPECTS[name], columns_of(layout, spine)
+        for column in columns[voice : voice + 1] if aspect.is_line or aspect.per_voice else columns:
+            rows[name][column] = token
+    return [record(len(layout), rows[name]) for name in _NAMES if name in rows]
