@@ -1,0 +1,82 @@
+"""Find the tunes of a book. All that lies between them is free text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_REFERENCE = re.compile(r"^[ \t]*X[ \t]*:|^x:[ \t]*\d+[ \t]*$", re.MULTILINE)
+_KEY = re.compile(r"^[ \t]*[Kk]:.*\n?", re.MULTILINE)
+_EMPTY_LINE_OR_TEXT = re.compile(r"^(?:[^\S\n]*\n|(?P<text>%%begintext))", re.MULTILINE)
+_FIELD = re.compile(r"^[ \t]*([A-Za-z]):(.*)", re.MULTILINE)
+_MUSIC = re.compile(r"^(?![A-Za-z]:|%)[^|\n]*+\|[^|\n]*+\|", re.MULTILINE)
+_VERSION = re.compile(r"%abc-(2\.[1-9]|[3-9])")
+_COMMENT = re.compile(r"(?<!\\)%.*")
+
+Fields = list[tuple[str, str]]
+
+
+class Entry(NamedTuple):
+    """One tune as text, and its place in the book."""
+
+    number: int
+    line: int
+    start: int
+    header: str
+    body: str
+    stray_line: int | None  # of music that an empty line has cut off
+    defaults: Fields  # from the file header
+    strict: bool  # the file says that it follows version 2.1
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.header) + len(self.body)
+
+    @property
+    def place(self) -> str:
+        return f"tune {self.number}, line {self.line}"
+
+    def line_at(self, offset: int) -> int:
+        """The line of the book for an offset in the body."""
+        return self.line + self.header.count("\n") + self.body.count("\n", 0, offset)
+
+
+def uncommented(value: str) -> str:
+    return (_COMMENT.sub("", value) if "%" in value else value).strip()
+
+
+def fields_of(header: str) -> Fields:
+    return [(name.replace("k", "K"), uncommented(value)) for name, value in _FIELD.findall(header)]
+
+
+def entries(text: str) -> Iterator[Entry]:
+    starts = [found.start() for found in _REFERENCE.finditer(text)]
+    if not starts and _KEY.search(text):
+        starts = [0]  # a lone tune is often pasted without its X:
+    file_header = text[: starts[0]].lstrip().partition("\n\n")[0] if starts else ""
+    defaults = list({(n, v[:1] * (n == "U")): (n, v) for n, v in fields_of(file_header) if n in "LMU"}.values())
+    strict = bool(_VERSION.match(text))
+    line, counted = 1, 0
+    for number, (start, limit) in enumerate(zip(starts, [*starts[1:], len(text)], strict=False), 1):
+        line, counted = line + text.count("\n", counted, start), start
+        body = _body_start(text, start, limit)
+        stop = _body_stop(text, body, limit)
+        stray = _MUSIC.search(text, stop, limit)
+        stray_line = line + text.count("\n", start, stray.start()) if stray else None
+        yield Entry(number, line, start, text[start:body], text[body:stop], stray_line, defaults, strict)
+
+
+def _body_start(text: str, start: int, limit: int) -> int:
+    """After the first K:, or where the music begins if that comes first."""
+    key = _KEY.search(text, start, limit)
+    end = key.end() if key else limit
+    music = _MUSIC.search(text, start, key.start() if key else limit)
+    return music.start() if music else end
+
+
+def _body_stop(text: str, start: int, limit: int) -> int:
+    while found := _EMPTY_LINE_OR_TEXT.search(text, start, limit):
+        if not found["text"]:
+            return found.start()
+        if (start := text.find("\n%%endtext", found.end(), limit) + 1) == 0:
+            break
+    return limit

@@ -1,0 +1,138 @@
+"""A tune's roadmap."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.abc.parts import Bracket, Order, read_order
+from playthrough.music.formats.abc.tune import Bar, Kind, Tune, Voice
+from playthrough.music.formats.abc.words import less_navigation, printed_words
+from playthrough.music.roadmap import Roadmap
+from playthrough.music.signs import Coda, Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
+from playthrough.music.words import read_words
+
+
+class Reading(NamedTuple):
+    tune: Tune
+    roadmap: Roadmap
+    builder: RoadmapBuilder
+    order: Order
+
+    def less_navigation(self, bar: int, text: str) -> str:
+        """A decoration or quoted text as the result has it. `bar` is where `signs_in` places it."""
+        words = printed_words(text)
+        return less_navigation(text, self.builder.navigation_in(bar, words)) if words else text
+
+
+class Words(NamedTuple):
+    token: int
+    bar: int  # the bar that the sign belongs to, which may be a neighbour
+    text: str
+    late: bool
+
+
+def read_signs(tune: Tune) -> Reading:
+    builder, count = RoadmapBuilder(), len(tune.lead.bars)
+    has_jumps = False
+    for voice in tune.voices:
+        for bar, text, late in _words(tune, voice):
+            builder.add_words(bar, text, late=late, part=voice.name)
+            has_jumps = has_jumps or any(isinstance(sign, Jump) for sign in read_words(text).signs)
+    brackets = [list(_brackets(voice.bars)) for voice in tune.voices]
+    order = read_order(tune, max(brackets, key=len), builder, has_jumps=has_jumps)
+    for voice, own in zip(tune.voices, brackets, strict=True):
+        _add_repeats(builder, voice, own, order)
+    if tune.entry.stray_line:
+        message = f"an empty line ends the tune, so the music in line {tune.entry.stray_line} is read as free text"
+        builder.report("never-played" if count else "unreadable", count - 1, f"{message}; remove the empty line")
+    positions = tune.positions()
+    roadmap = builder.build(
+        list(map(str, positions)),
+        positions=positions,
+        plans=order.plans,
+        title=tune.header("T"),
+        place=tune.entry.place,
+        starts_optional=True,
+    )
+    if roadmap.marks or roadmap.plans:
+        _require_voices_in_step(tune)
+    return Reading(tune, roadmap, builder, order)
+
+
+def signs_in(voice: Voice, index: int) -> Iterator[Words]:
+    """The words of one bar that may steer. What stands at a barline, with no note of its own, belongs to that line."""
+    tokens = voice.bar(index).tokens
+    found = [
+        (at, text) for at, each in enumerate(tokens) if each.kind is Kind.WORDS and (text := printed_words(each.value))
+    ]
+    if not found:
+        return
+    notes = [at for at, each in enumerate(tokens) if each.kind is Kind.NOTES] or [len(tokens)]
+    parted = max((at for at in range(notes[0]) if tokens[at].kind in (Kind.BREAK, Kind.GAP)), default=-1)
+    before, widths = 0, []
+    for each in tokens:
+        widths.append(before := before + len(each.text.strip()) * (each.kind is Kind.NOTES))
+    for at, text in found:
+        signs = read_words(text).signs
+        is_target = bool(signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in signs)
+        if is_target and at > notes[-1] and index + 1 < len(voice.bars):
+            yield Words(at, index + 1, text, False)
+        elif index == len(voice.bars) or (not is_target and signs and at < parted and index):
+            yield Words(at, index - 1, text, True)
+        else:
+            yield Words(at, index, text, 2 * widths[at] >= widths[-1])
+
+
+def _words(tune: Tune, voice: Voice) -> Iterator[tuple[int, str, bool]]:
+    for index in sorted(voice.worded):
+        yield from (each[1:] for each in signs_in(voice, index))
+    if any(each.name == "s" for each in voice.underlays):
+        from playthrough.music.formats.abc.lyrics import align
+
+        for index, rows in align(voice, "s", strict=tune.entry.strict).bars.items():
+            for row in rows:
+                yield from (
+                    (index, text, 2 * at >= len(row)) for at, each in enumerate(row) if (text := printed_words(each))
+                )
+
+
+def _brackets(bars: list[Bar]) -> Iterator[Bracket]:
+    """An ending runs to the next double bar, repeat sign or ending."""
+    for start in [index for index, bar in enumerate(bars) if bar.ending]:
+        stop = start + 1
+        while stop < len(bars) and not (
+            bars[stop - 1].barline.ends or bars[stop - 1].barline.double or bars[stop].starts or bars[stop].ending
+        ):
+            stop += 1
+        yield Bracket(range(start, stop), bars[start].ending, bool(bars[stop - 1].barline.ends))
+
+
+def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket], order: Order) -> None:
+    colons = 0
+    for index, bar in enumerate(voice.bars):
+        if bar.starts and index not in order.settled:
+            builder.add(index, RepeatStart(), part=voice.name)
+            colons = bar.starts
+        if bar.barline.ends and index not in order.settled:
+            colons = max(colons, bar.barline.ends)
+            builder.add(index, RepeatEnd(colons + 1 if colons > 1 else None), part=voice.name)
+            colons = 0
+    for bars, passes, _ in brackets:
+        if bars.start not in order.settled:
+            builder.add(bars.start, Ending(passes, len(bars)), part=voice.name)
+
+
+def _require_voices_in_step(tune: Tune) -> None:
+    """A voice may stop early. But if its repeats then fall elsewhere, its bars are not those of the others."""
+    if "&" in tune.entry.body:
+        for voice in tune.voices:
+            if any("&&" in bar.notes or "(&" in bar.notes for bar in voice.bars):
+                raise PlaythroughError("an overlay (&) reaches across a barline; write it bar by bar, or as a voice")
+    lead = tune.lead
+    for voice in tune.voices:
+        if len(voice.bars) < len(lead.bars) and any(
+            own.barline.ends and not other.barline.ends for own, other in zip(voice.bars, lead.bars, strict=False)
+        ):
+            counts = f"voice {voice.name} has {len(voice.bars)} bars and voice {lead.name} has {len(lead.bars)}"
+            raise PlaythroughError(f"{counts}, and their repeats fall in different bars; give them the same barlines")

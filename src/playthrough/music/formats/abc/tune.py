@@ -1,0 +1,97 @@
+"""A tune as voices of bars. A bar keeps its text, cut only where something other than notes stands."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import accumulate
+from typing import NamedTuple
+
+from playthrough.music.formats.abc.book import Entry, Fields
+
+
+class Kind(Enum):
+    NOTES = auto()  # a run with a note or rest in it
+    PLAIN = auto()  # a run with none
+    WORDS = auto()  # a quoted text or a decoration
+    INLINE = auto()  # a field in brackets
+    LINE = auto()  # a field, directive or comment on a line of its own
+    BREAK = auto()  # the end of a line of music, with its comment
+    GAP = auto()  # where a barline stood that closed no bar
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    name: str = ""  # a field's letter; a directive counts as I
+    value: str = ""  # a field's value; for words, their text once a U: symbol is spelled out
+
+
+class Barline(NamedTuple):
+    text: str = ""
+    ends: int = 0  # the colons that close a repeat
+    starts: int = 0
+    double: bool = False
+
+
+class Underlay(NamedTuple):
+    """Adjacent `w:` or `s:` lines, and the tokens that they follow as (bar, token) places."""
+
+    name: str
+    rows: list[str]
+    line_start: tuple[int, int]
+    stop: tuple[int, int]
+
+
+class Bar:
+    __slots__ = ("barline", "ending", "line_end", "sounds", "starts", "tokens")
+
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self.sounds = False
+        self.starts = 0  # the colons of a start repeat before it
+        self.ending: tuple[int, ...] = ()
+        self.barline = Barline()
+        self.line_end = ""  # what follows its barline, if the line ends there
+
+    @property
+    def notes(self) -> str:
+        """The music without words and fields."""
+        return "".join([token.text for token in self.tokens if token.kind in _MUSIC])
+
+
+_MUSIC = (Kind.NOTES, Kind.PLAIN)
+
+
+@dataclass(slots=True)
+class Voice:
+    name: str
+    declaration: str = ""  # the value of its first V: in the body
+    bars: list[Bar] = field(default_factory=list)
+    tail: Bar = field(default_factory=Bar)  # what follows the last barline; while scanning, the bar being read
+    underlays: list[Underlay] = field(default_factory=list)
+    worded: set[int] = field(default_factory=set)  # the bars with words
+    changed: set[int] = field(default_factory=set)  # the bars with fields
+    line_start: tuple[int, int] = (0, 0)
+
+    def bar(self, index: int) -> Bar:
+        return self.bars[index] if index < len(self.bars) else self.tail
+
+
+@dataclass(slots=True)
+class Tune:
+    entry: Entry
+    fields: Fields  # of the file header, then of its own
+    prelude: list[Token]  # between the header and the first voice
+    voices: list[Voice]
+
+    @property
+    def lead(self) -> Voice:
+        """The first of the longest voices."""
+        return max(self.voices, key=lambda voice: len(voice.bars))
+
+    def positions(self) -> list[int]:
+        """Only a barline begins a new position: an ending or a part may begin without one."""
+        bars = self.lead.bars
+        return list(accumulate((bool(bar.barline.text) for bar in bars), initial=1))[:-1]
+
+    def header(self, name: str) -> str:
+        return next((value for each, value in self.fields if each == name), "")
