@@ -13,15 +13,17 @@ _LATER = {
     "Outcome": "batch",
     "unfold_files": "batch",
     "Match": "performance.match",
+    "Choice": "performance.match",
     "Routes": "performance.routes",
+    "TimedRoute": "performance.routes",
     "RouteMap": "views.route_map",
     "Timeline": "views.timeline",
 }
 
 if TYPE_CHECKING:
     from playthrough.music.batch import Outcome, unfold_files
-    from playthrough.music.performance.match import Match
-    from playthrough.music.performance.routes import Routes
+    from playthrough.music.performance.match import Choice, Match
+    from playthrough.music.performance.routes import Routes, TimedRoute
     from playthrough.music.views.route_map import RouteMap
     from playthrough.music.views.timeline import Timeline
 else:
@@ -33,6 +35,7 @@ else:
 
 
 __all__ = [
+    "Choice",
     "Match",
     "Outcome",
     "Piece",
@@ -41,6 +44,7 @@ __all__ = [
     "RouteMap",
     "Routes",
     "Score",
+    "TimedRoute",
     "Timeline",
     "Unfolded",
     "Visit",

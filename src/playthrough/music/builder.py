@@ -16,6 +16,7 @@ from playthrough.music.signs import (
     Heading,
     Jump,
     Mark,
+    MovementEnd,
     RepeatEnd,
     RepeatStart,
     Segno,
@@ -29,6 +30,7 @@ from playthrough.music.words import read_words
 
 # Parts may leave these signs out, but where two parts both have them they must agree.
 _COMPARED = (RepeatStart, RepeatEnd, Ending, Jump, Fine, ToCoda, Segno)
+_Marks = dict[tuple[int, type[Sign], object], Mark]  # by bar, kind and label
 
 
 def parse_passes(text: str) -> tuple[int, ...]:
@@ -49,10 +51,15 @@ class RoadmapBuilder:
         self._fragments: dict[tuple[int, str], None] = {}
         self._jump_words: dict[int, str] = {}
         self._kept: set[tuple[int, str]] = set()
+        self._double_bars: set[int] = set()
         self._has_jumps = False
 
     def add(self, bar: int, sign: Sign, source: Source = "notation", *, part: str = "") -> None:
         self._parts[part].append(mark(sign, bar, source))
+
+    def add_double_bar(self, bar: int) -> None:
+        """A double or final barline closes this bar: a likely place for a jump whose words begin early."""
+        self._double_bars.add(bar)
 
     def report(self, code: str, bar: int, message: str) -> None:
         self.findings.append(Finding(code, bar, message))
@@ -95,7 +102,7 @@ class RoadmapBuilder:
     ) -> Roadmap:
         positions = range(1, len(labels) + 1) if positions is None else positions
         empty = Roadmap(labels, positions, (), tuple(plans), (), title, place, starts_optional)
-        marks: dict[tuple[int, type[Sign], object], Mark] = {}
+        marks: _Marks = {}
         for each in self._agreed_marks(empty):
             # A coda or segno may stand after the last bar, where it points at nothing.
             if 0 <= each.bar < len(labels):
@@ -103,6 +110,7 @@ class RoadmapBuilder:
                 marks[key] = self._joined(marks[key], each) if key in marks else each
         self._apply_fragments(marks)
         self._apply_counts(marks)
+        self._move_early_jumps(marks, empty)
         self._has_jumps = any(isinstance(each.sign, Jump) for each in marks.values())
         labelled = {(bar, kind) for bar, kind, identity in marks if identity is not None}
         distinct = [m for (bar, kind, identity), m in marks.items() if identity or (bar, kind) not in labelled]
@@ -114,7 +122,20 @@ class RoadmapBuilder:
             case RepeatEnd(int(times)), RepeatEnd(int(other)) if times != other:
                 message = f"one part plays this repeat {times} times and another {other}; the first is followed"
                 self.report("parts-disagree", first.bar, f"{message}, so make them agree")
+            case Jump(to), Jump(elsewhere) if to != elsewhere and {first.source, second.source} == {
+                "words",
+                "playback",
+            }:
+                words, data = (first, second) if first.source == "words" else (second, first)
+                self.report_contradiction(first.bar, printed(words.sign), printed(data.sign))
+                return words
         return _merged(first, second)
+
+    def report_contradiction(self, bar: int, words: object, data: object) -> None:
+        message = (
+            f"{words} is printed, but the playback data says {data}; the print is followed, so correct one of them"
+        )
+        self.report("playback-contradicts-words", bar, message)
 
     def _report_unclear(self, bar: int, text: str, signs: Sequence[Sign]) -> None:
         outcome = f"only '{printed(signs[-1])}' is followed" if signs else "it is ignored"
@@ -137,9 +158,7 @@ class RoadmapBuilder:
             else:
                 unprinted.append(data)
         if unmatched and unprinted:
-            words, data_says = printed(unmatched[0]), printed(unprinted[0])
-            message = f"{words} is printed, but the playback data says {data_says}; the print is followed"
-            self.report("playback-contradicts-words", bar, f"{message}, so correct one of them")
+            self.report_contradiction(bar, printed(unmatched[0]), printed(unprinted[0]))
             unprinted = []
         return [*signs, *((sign, source) for sign in unmatched), *((sign, "playback") for sign in unprinted)]
 
@@ -163,7 +182,7 @@ class RoadmapBuilder:
                     agreed[kind] |= dict.fromkeys(extra, part)
             yield from (m for m in marks if (type(m.sign), m.bar, _gist(m.sign)) not in overruled)
 
-    def _apply_fragments(self, marks: dict[tuple[int, type[Sign], object], Mark]) -> None:
+    def _apply_fragments(self, marks: _Marks) -> None:
         for bar, text in self._fragments:
             if jump := marks.get((bar, Jump, None)):
                 whole = read_words(f"{self._jump_words.get(bar, printed(jump.sign))} {text}").signs
@@ -173,7 +192,26 @@ class RoadmapBuilder:
             if read_words(text).unclear:
                 self._report_unclear(bar, text, ())
 
-    def _apply_counts(self, marks: dict[tuple[int, type[Sign], object], Mark]) -> None:
+    def _move_early_jumps(self, marks: _Marks, roadmap: Roadmap) -> None:
+        """Long words start a bar or two before their barline. Taken literally, those bars would never be played."""
+        closings = {bar for bar, kind, _ in marks if kind in (RepeatEnd, MovementEnd)} | {len(roadmap) - 1}
+        closings |= self._double_bars | {bar - 1 for bar, kind, _ in marks if kind in (RepeatStart, Ending)}
+        codas = {bar for bar, kind, _ in marks if kind is Coda}
+        stops = [each.bar for each in marks.values() if isinstance(each.sign, Fine) or each.sign == Heading("trio")]
+        first_stop = min(stops, default=len(roadmap))
+        for key, each in list(marks.items()):
+            bar = each.bar
+            if key[1] is not Jump or each.source != "words" or bar < first_stop or bar in closings or bar + 1 in codas:
+                continue
+            later = next((later for later in (bar + 1, bar + 2) if later in closings), None)
+            if later is not None and (later, Jump, None) not in marks:
+                marks[later, Jump, None] = mark(marks.pop(key).sign, later, "words")
+                message = (
+                    f"the {printed(each.sign)} is taken at the end of bar {roadmap.name(later)}, where the section ends"
+                )
+                self.report("jump-moved", bar, f"{message}; move its words there")
+
+    def _apply_counts(self, marks: _Marks) -> None:
         """A count such as "3x" belongs to the repeat in which it stands."""
         ends = sorted(bar for bar, kind, _ in marks if kind is RepeatEnd)
         starts = sorted(bar for bar, kind, _ in marks if kind is RepeatStart)
@@ -185,10 +223,7 @@ class RoadmapBuilder:
                 self.report("unclear-words", bar, message)
             elif isinstance(sign := marks[end, RepeatEnd, None].sign, RepeatEnd):
                 if sign.times not in (None, 2, times):
-                    message = (
-                        f"{times} times is printed, but the playback data says {sign.times}; the print is followed"
-                    )
-                    self.report("playback-contradicts-words", bar, f"{message}, so correct one of them")
+                    self.report_contradiction(bar, f"{times} times", sign.times)
                 marks[end, RepeatEnd, None] = mark(replace(sign, times=times), end, "words")
 
 

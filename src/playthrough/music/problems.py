@@ -6,10 +6,13 @@ from typing import Literal, NamedTuple
 from playthrough.errors import PlaythroughError
 
 # With an error nobody can tell what to play; with a warning a musician would still know.
-ERRORS = frozenset({"no-segno", "no-coda", "no-to-coda", "bad-plan", "unreadable"})
+ERRORS = frozenset({"no-segno", "no-coda", "bad-plan", "unreadable"})
 WARNINGS = frozenset(
     {
         "no-fine",
+        "no-to-coda",
+        "jump-moved",
+        "movement-guessed",
         "label-mismatch",
         "unused-sign",
         "never-played",

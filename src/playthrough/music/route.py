@@ -84,6 +84,11 @@ class Route:
 
         return explain(self._path)
 
+    def _repr_svg_(self) -> str:
+        from playthrough.music.views.drawing import route_svg
+
+        return route_svg(self._path, self.problems)
+
     def __str__(self) -> str:
         return self._path.roadmap.ranges(self._path.bars)
 

@@ -118,7 +118,12 @@ class Score:
         if match:
             playing = playing._replace(path=match.route._path)
         with located(file=self._file):
-            return make_timeline(playing.sound(), tempo=tempo, seconds=match and (*match.seconds, match.end))
+            return make_timeline(
+                playing.sound(),
+                tempo=tempo,
+                seconds=match and (*match.seconds, match.end),
+                notes=match.notes if match else (),
+            )
 
     def map(self, **options: Unpack[RouteOptions]) -> "RouteMap":
         """The route as a picture, with its problems marked."""

@@ -30,8 +30,8 @@ VOCABULARY = {
     "with repeats": "con rep | con repl | con replica | con repliche | con le repliche | colla replica | con rip"
     " | con ripetizione | con ripetizioni | con repetizione | con ritornello | con ritornelli | con i ritornelli"
     " | with repeat | with repeats | with rep | with the repeats | w repeats | w repeat | take repeats"
-    " | take all repeats | mit wiederholung | mit wiederholungen | mit wdh | avec reprise | avec reprises | avec les reprises"
-    " | con repeticion | con repeticiones",
+    " | take all repeats | mit wiederholung | mit wiederholungen | mit wdh | avec reprise | avec reprises"
+    " | avec les reprises | con repeticion | con repeticiones",
     "without repeats": "senza rep | senza repl | senza replica | senza repliche | senza replicarlo | senza rip"
     " | senza ripetizione | senza ripetizioni | senza repetizione"
     " | senza ritornello | senza ritornelli"

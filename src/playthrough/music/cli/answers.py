@@ -16,7 +16,7 @@ from playthrough.music.workers import run_all
 
 class Answer(NamedTuple):
     record: dict[str, object]  # the JSON fields
-    lines: Sequence[str] = ()
+    lines: Iterable[str] = ()
     warnings: Sequence[Problem] = ()
     failed: bool = False
 

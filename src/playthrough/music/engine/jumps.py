@@ -148,8 +148,10 @@ class Aimer:
         exits = self._exits(aim, end) or self._between(Fine, aim.target, aim.mark)
         if not exits and self._coda_after(aim) and (implied := self._implied_fine(aim)):
             exits = [implied]
-        if not exits:
-            self._report("no-to-coda", aim.mark, "has no place to leave for the coda; add a To Coda")
+        if not exits and aim.mark.at < end.at:
+            self._report(
+                "no-to-coda", aim.mark, "has no place to leave, so all is played again before the coda; add a To Coda"
+            )
             return aim
         ways = [(each, coda) for each in exits if (coda := self._coda(aim, each, end))]
         if not ways:

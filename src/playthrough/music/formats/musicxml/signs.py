@@ -1,14 +1,15 @@
 """Find the signs: on barlines, in playback data, and in print."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder import RoadmapBuilder, parse_passes
 from playthrough.music.formats.musicxml.bars import child_holding, is_opening, timed
+from playthrough.music.formats.musicxml.movements import add_movement_ends
 from playthrough.music.formats.musicxml.parts import Part, Parts
 from playthrough.music.formats.musicxml.wording import WORDING, wording_of
 from playthrough.music.formats.xml import Element
-from playthrough.music.signs import Coda, Ending, Fine, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno, Sign, ToCoda
+from playthrough.music.signs import Coda, Ending, Fine, Jump, RepeatEnd, RepeatStart, Segno, Sign, ToCoda
 from playthrough.music.words import read_words
 
 PLAYBACK = frozenset({"segno", "coda", "tocoda", "fine", "dacapo", "dalsegno", "forward-repeat"})
@@ -21,23 +22,8 @@ def read_signs(score: Parts, builder: RoadmapBuilder) -> list[set[int]]:
     readers = [_PartReader(part, score.name_of(part), builder) for part in score.parts]
     signed = [reader.read() for reader in readers]
     finals = {bar for reader in readers for bar in reader.finals}
-    signs = [(bar, sign) for reader in readers for bar, sign in reader.spoken]
-    for bar in sorted(finals - {len(score.labels) - 1}):
-        if _numbers_start_again(score.labels, bar) or _jump_closes_movement(score, signs, bar):
-            builder.add(bar, MovementEnd(firm=False))
+    add_movement_ends(score, finals, [each for reader in readers for each in reader.spoken], builder)
     return signed
-
-
-def _numbers_start_again(labels: Sequence[str], bar: int) -> bool:
-    first, second = [*labels[bar + 1 : bar + 3], ""][:2]
-    return labels[bar] not in ("0", first) and (first in ("0", "1") or (not first.isdecimal() and second == "1"))
-
-
-def _jump_closes_movement(score: Parts, signs: Sequence[tuple[int, Sign]], bar: int) -> bool:
-    """After a D.C. al Fine at a final barline, a new metre can only begin the next movement."""
-    kinds_at = {(at - bar if at >= bar else -1, type(sign)) for at, sign in signs}
-    leads_nowhere = {(0, Jump), (-1, Fine)} <= kinds_at and (1, Coda) not in kinds_at
-    return leads_nowhere and score.parts[0].bars[bar + 1].find("attributes/time") is not None
 
 
 def playback_signs(sound: Element) -> Iterator[Sign]:
@@ -65,6 +51,7 @@ class _PartReader:
         self.finals: set[int] = set()
         self.spoken: list[tuple[int, Sign]] = []
         self.endings: list[tuple[int, Ending]] = []
+        self.unstarted: dict[int, tuple[int, ...]] = {}
 
     def read(self) -> set[int]:
         bar, seen = -1, None
@@ -80,7 +67,19 @@ class _PartReader:
                 self._direction(bar, seen := holder)
         for bar, ending in self.endings:
             self.builder.add(bar, ending, part=self.name)
+        self._add_unstarted_endings()
         return self.signed
+
+    def _add_unstarted_endings(self) -> None:
+        """A stop alone is one bar long. Before another ending its own number is not to be trusted."""
+        starts = {bar for bar, _ in self.endings}
+        for bar, passes in self.unstarted.items():
+            if bar not in starts and (passes or bar + 1 in starts):
+                self.builder.add(bar, Ending(() if bar + 1 in starts else passes, 1), part=self.name)
+                message = (
+                    "an ending stops here that never starts, so it is read as this one bar; draw its bracket again"
+                )
+                self.builder.report("ending-too-short", bar, message)
 
     def _direction(self, bar: int, direction: Element) -> None:
         text = wording_of(direction).text
@@ -104,8 +103,9 @@ class _PartReader:
         closed = bar - 1 if location == "left" else bar
         # Exporters forget `location` on an opening barline, but also write closing ones before the notes.
         opened = bar if location == "left" or (location is None and is_opening(barline)) else bar + 1
-        if location != "middle" and barline.findtext("bar-style") in FINAL_STYLES:
-            self.finals.add(closed)
+        if location != "middle" and (style := barline.findtext("bar-style")) in (*FINAL_STYLES, "light-light"):
+            self.builder.add_double_bar(closed)
+            self.finals.update([closed] if style in FINAL_STYLES else [])
         for child in barline.iterchildren("repeat", "ending"):
             if child.tag == "ending":
                 self._ending(child, opened, closed)
@@ -124,10 +124,7 @@ class _PartReader:
         if ending.get("type") == "start":
             shown = parse_passes(ending.text or "")
             if passes and set(shown) > set(passes):
-                message = f"ending '{ending.text}' is printed, but the playback data says {ending.get('number')}"
-                self.builder.report(
-                    "playback-contradicts-words", opened, f"{message}; the print is followed, so correct one of them"
-                )
+                self.builder.report_contradiction(opened, f"ending {ending.text}", ending.get("number"))
             self.endings.append((opened, Ending(shown if set(shown) > set(passes) else passes)))
             return
         first, last = self.endings[-1] if self.endings else (0, None)
@@ -137,8 +134,8 @@ class _PartReader:
             and (last.length is None or (passes and passes == last.passes and self._is_open(first, closed)))
         ):
             self.endings[-1] = first, Ending(last.passes, closed - first + 1)
-        elif passes:
-            self.endings.append((closed, Ending(passes, 1)))
+        else:
+            self.unstarted[closed] = passes
 
     def _is_open(self, first: int, closed: int) -> bool:
         """Whether a second stop lengthens an ending: a bracket may be written in pieces, one a system."""
