@@ -1,0 +1,112 @@
+"""The text of a direction, and the sign that its attributes name."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from playthrough.music.formats.mei.elements import name_of, played_children, tag_like
+from playthrough.music.formats.xml import Element, remove
+from playthrough.music.signs import Coda, Sign, ToCoda
+from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
+from playthrough.music.words import read_words, without
+
+# Values of repeatMark's @func, and of the @type that Verovio gives a <dir>, in lower case.
+_FUNCTIONS = {
+    "segno": SEGNO_GLYPH,
+    "coda": CODA_GLYPH,
+    "tocoda": "To Coda",
+    "fine": "Fine",
+    **{
+        jump + stop: f"{words}{more}"
+        for jump, words in (("dacapo", "D.C."), ("dalsegno", "D.S."))
+        for stop, more in (("", ""), ("alfine", " al Fine"), ("alcoda", " al Coda"))
+    },
+}
+_GLYPHS = {
+    **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
+    **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),
+    "daCapo": "\U0001d10a",
+    "dalSegno": "\U0001d109",
+}
+
+
+class Run(NamedTuple):
+    element: Element
+    slot: Literal["text", "tail", "whole"]
+    text: str
+
+
+class Direction(NamedTuple):
+    text: str
+    playback: Sequence[Sign]
+
+
+def read_direction(element: Element) -> Direction:
+    text = "".join(run.text for run in _runs(element))
+    function = _function(element)
+    if not function:
+        return Direction(text, ())
+    if not text.strip():
+        return Direction(function, ())
+    named, printed = read_words(function).signs, read_words(text).signs
+    # @func has no value for To Coda, so "coda" stands for both.
+    leaves = isinstance(named[0], Coda) and any(isinstance(each, ToCoda) for each in printed)
+    return Direction(text, () if leaves else named)
+
+
+def strip_navigation(element: Element, spans: Sequence[tuple[int, int]]) -> None:
+    """Take these characters out, and the whole direction if no other words remain."""
+    offset, remaining = 0, ""
+    for holder, slot, text in list(_runs(element)):
+        kept = without(text, spans, offset)
+        offset, remaining = offset + len(text), remaining + kept
+        if kept != text and slot == "whole":
+            holder.tag, holder.text = tag_like(holder, "rend"), None
+            holder.attrib.clear()
+        elif kept != text:
+            setattr(holder, slot, kept)
+    if name_of(element) == "tempo" and any(map(element.get, ("mm", "midi.bpm", "midi.mspb"))):
+        return
+    if not spans or not any(map(str.isalnum, remaining)):
+        remove(element)
+    elif name_of(element) == "repeatMark" or _function(element):
+        element.tag = tag_like(element, "dir")
+        for name in ("func", "type", "glyph.auth", "glyph.name", "glyph.num"):
+            element.attrib.pop(name, "")
+
+
+def _function(element: Element) -> str:
+    match name_of(element):
+        case "repeatMark":
+            return _FUNCTIONS.get(element.get("func", "").strip().lower()) or _glyph(element)
+        case "dir":
+            return _FUNCTIONS.get(element.get("type", "").lower(), "")
+    return ""
+
+
+def _glyph(element: Element) -> str:
+    code = element.get("glyph.num", "").upper().removeprefix("U+").removeprefix("#X")
+    with suppress(ValueError, OverflowError):
+        if read_words(character := chr(int(code, 16))).signs:
+            return character
+    return _GLYPHS.get(element.get("glyph.name", ""), "")
+
+
+def _runs(element: Element) -> Iterator[Run]:
+    if element.text:
+        yield Run(element, "text", _unindented(element.text))
+    shown = set(played_children(element)) if len(element) else ()
+    for child in element:
+        if name_of(child) == "lb":
+            yield Run(child, "whole", "\n")
+        elif name_of(child) == "symbol":
+            yield Run(child, "whole", _glyph(child))
+        elif child in shown:
+            yield from _runs(child)
+        if child.tail:
+            yield Run(child, "tail", _unindented(child.tail))
+
+
+def _unindented(text: str) -> str:
+    """A line break in the file is only a space."""
+    return text.replace("\n", " ")

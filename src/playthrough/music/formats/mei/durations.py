@@ -1,0 +1,146 @@
+"""How long the layers of a bar last, in quarter notes. Asked only near signs and cuts, or for a timeline."""
+
+from collections.abc import Iterator
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.mei.elements import ID, name_of, number, played, played_children, target
+from playthrough.music.formats.mei.layout import Layout
+from playthrough.music.formats.xml import Element
+from playthrough.music.limits import MAX_NESTING
+
+Metre = tuple[int, int]
+
+LAYER = frozenset({"layer"})
+_VALUES = {"maxima": 32.0, "long": 16.0, "breve": 8.0} | {str(2**power): 4 / 2**power for power in range(12)}
+_EVENTS = frozenset({"note", "chord", "rest", "space", "tabGrp"})
+_WHOLE_BARS = frozenset({"mRest", "mSpace", "mRpt", "mRpt2", "multiRpt"})
+_MOST_DOTS = 8
+_LONGEST_BAR = 1e6
+
+
+def quarters(metre: Metre | None) -> float:
+    return 4.0 if metre is None else 4 * metre[0] / metre[1]
+
+
+def note_value(dur: str | None, dots: str | None) -> float | None:
+    value = _VALUES.get((dur or "").strip())
+    return value * (2 - 0.5 ** min(number(dots) or 0, _MOST_DOTS)) if value and dots else value
+
+
+def bars_rested(measure: Element) -> int:
+    """How many bars a `<measure>` stands for."""
+    return max((int(number(each.get("num")) or 1) for each in measure.iter("{*}multiRest")), default=1)
+
+
+class Ruler:
+    """Measures one bar."""
+
+    def __init__(self, layout: Layout, measure: Element, metre: Metre | None) -> None:
+        self._layout, self._measure, self._metre = layout, measure, metre
+        self._spans = {target(each, "startid"): each for each in measure.iterchildren("{*}tupletSpan")}
+        self._open_spans: dict[str, float] = {}
+        self._copied: dict[Element, float] = {}
+        self._depth = 0
+        self._rests = False
+
+    def length(self) -> float:
+        """The longest staff. One with a whole-bar rest is as long as the others, so that an upbeat stays short."""
+        lengths = []
+        for staff in played(self._original(self._measure), frozenset({"staff"})):
+            self._rests = False
+            longest = max(map(self._layer, played(self._original(staff), LAYER)), default=0.0)
+            lengths.append(0.0 if self._rests else longest)
+        return min(max(lengths, default=0.0) or quarters(self._metre), _LONGEST_BAR)
+
+    def offsets(self, layer: Element) -> Iterator[tuple[Element, float]]:
+        """Each child of a layer, with the time at which it begins."""
+        self._open_spans, reached = {}, 0.0
+        for child in layer.iterchildren("*"):
+            yield child, reached
+            reached += self._length(child)
+
+    def offset_of(self, event: Element) -> float:
+        reached, self._open_spans = 0.0, {}
+        for parent in event.iterancestors():
+            if name_of(parent) != "chord":
+                reached += sum(map(self._length, reversed(list(event.itersiblings("*", preceding=True)))))
+            if name_of(parent) == "layer":
+                return min(reached, _LONGEST_BAR)
+            reached, event = reached * _scale(parent), parent
+        return 0.0
+
+    def _layer(self, layer: Element) -> float:
+        self._open_spans = {}
+        return self._length(layer)
+
+    def _length(self, element: Element) -> float:
+        name = name_of(element)
+        if name in _EVENTS and (value := self._written_value(element)):
+            return value * self._span_scale(element) if element.get("grace") is None else 0.0
+        if len(element):
+            return _scale(element) * sum(map(self._length, played_children(element))) if name != "note" else 0.0
+        self._rests |= name in _WHOLE_BARS
+        if name == "multiRest":
+            return quarters(self._metre) * (number(element.get("num")) or 1)
+        if name == "halfmRpt":
+            return quarters(self._metre) / 2
+        if name == "beatRpt":
+            return (number(element.get("beatdef")) or 1) * 4 / (self._metre[1] if self._metre else 4)
+        return self._copy_length(element)
+
+    def _written_value(self, event: Element) -> float | None:
+        if (dur := event.get("dur")) is None:
+            return max(map(self._length, event.iterchildren("{*}note")), default=None)
+        value = note_value(dur, event.get("dots"))
+        return value * _ratio(event) if value and event.get("numbase") else value
+
+    def _span_scale(self, event: Element) -> float:
+        if not self._spans:
+            return 1.0
+        names = [name for each in event.iter("*") if (name := each.get(ID))]
+        self._open_spans |= {target(s, "endid"): _ratio(s) for n in names if (s := self._spans.get(n)) is not None}
+        scale = 1.0
+        for ratio in list(self._open_spans.values())[:MAX_NESTING]:
+            scale *= ratio
+        for name in names:
+            self._open_spans.pop(name, None)
+        return scale
+
+    def _original(self, element: Element) -> Element:
+        """What an empty element with `@copyof` stands for."""
+        for _ in range(MAX_NESTING):
+            if len(element) or not (name := target(element, "copyof")):
+                break
+            element = self._layout.by_id.get(name, element)
+        return element
+
+    def _copy_length(self, element: Element) -> float:
+        original = self._original(element)
+        if original is element:
+            return 0.0
+        if original not in self._copied:
+            self._copied[original], self._depth = 0.0, self._depth + sum(1 for _ in element.iterancestors())
+            if self._depth > 8 * MAX_NESTING:
+                raise PlaythroughError("copies of copies are nested too deeply", place=f"line {element.sourceline}")
+            self._copied[original] = self._length(original)
+            self._depth -= sum(1 for _ in element.iterancestors())
+        return self._copied[original]
+
+
+def _ratio(tuplet: Element) -> float:
+    count = number(tuplet.get("num")) or 0
+    if count < 1:
+        return 1.0
+    usual = 3 if count in (2, 4) else 2 ** (int(count).bit_length() - 1)
+    return (number(tuplet.get("numbase")) or usual) / count
+
+
+def _scale(group: Element) -> float:
+    match name_of(group):
+        case "tuplet":
+            return _ratio(group)
+        case "fTrem":  # both notes are written with the length of the whole tremolo
+            return 0.5
+        case "graceGrp":
+            return 0.0
+    return 1.0

@@ -1,0 +1,116 @@
+"""What must change in the bars as played. Changes name elements of the source, and are made on a copy."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from functools import cache
+
+from playthrough.music.formats.cuts import cuts
+from playthrough.music.formats.mei.copies import Copies
+from playthrough.music.formats.mei.durations import LAYER, Ruler, quarters
+from playthrough.music.formats.mei.elements import ID, n_of, name_of, played
+from playthrough.music.formats.mei.layout import Layout
+from playthrough.music.formats.mei.markup import without_ids
+from playthrough.music.formats.mei.state import State
+from playthrough.music.formats.xml import Element, insert, remove
+from playthrough.music.limits import refuse_large_result
+from playthrough.music.problems import Finding
+from playthrough.music.route import Path
+
+Attributes = Mapping[str, str | None]  # None takes an attribute away
+_EVENTS = frozenset({"note", "chord", "rest", "space", "mRest"})
+_BYTES_AN_EDIT = 500
+
+
+class Edits:
+    def __init__(self, layout: Layout, path: Path, copies: Copies) -> None:
+        self.layout, self.path, self.copies = layout, path, copies
+        self.cuts = cuts(path)
+        self.state = State(layout, {cut.entered for cut in self.cuts if cut.entered is not None})
+        self.findings: list[Finding] = []
+        self._changes: defaultdict[int, list[tuple[Element, Callable[[Element], object]]]] = defaultdict(list)
+        self._count = 0
+        self.ruler = cache(lambda bar: Ruler(layout, layout.bars[bar].measure, self.state.metres[bar]))
+        self.length = cache(lambda bar: self.ruler(bar).length())
+        self.events = cache(self._events)
+        self.named = cache(self._named)
+
+    def change(self, visit: int, element: Element, action: Callable[[Element], object]) -> None:
+        self._count += 1
+        refuse_large_result(self._count * _BYTES_AN_EDIT)
+        self._changes[visit].append((element, action))
+
+    def change_always(self, bar: int, element: Element, action: Callable[[Element], object]) -> None:
+        for visit in self.copies.visits.get(bar, ()):
+            self.change(visit, element, action)
+
+    def remove(self, visit: int, element: Element) -> None:
+        self.change(visit, element, remove)
+
+    def set(self, visit: int, element: Element, attributes: Attributes) -> None:
+        self.change(visit, element, lambda copy: _assign(copy, attributes))
+
+    def add(self, visit: int, model: Element, attributes: Attributes) -> None:
+        """Put a new element, like `model`, at the end of a bar."""
+
+        def append(measure: Element) -> None:
+            insert(measure, len(measure), _assign(without_ids(model), attributes))
+
+        self.change(visit, self.layout.bars[self.path.bars[visit]].measure, append)
+
+    def applied(self, visit: int) -> Element | None:
+        """The bar with its changes, or None if it has none."""
+        if not (changes := self._changes.pop(visit, None)):
+            return None
+        measure = self.layout.bars[self.path.bars[visit]].measure
+        copy, tags = deepcopy(measure), {str(element.tag) for element, _ in changes}
+        twins = dict(zip(measure.iter(*tags), copy.iter(*tags), strict=True))
+        for element, action in changes:
+            action(twins[element])
+        return copy
+
+    def fill(self, bar: int) -> float:
+        """A bar's length as a share of its metre."""
+        metre = self.state.metres[bar]
+        return 1.0 if metre is None else float(self.length(bar)) / quarters(metre)
+
+    def beat(self, bar: int, event: Element | None = None) -> str:
+        """The timestamp of an event, or of the closing barline."""
+        metre = self.state.metres[bar]
+        offset = self.length(bar) if event is None else self.ruler(bar).offset_of(event)
+        return f"{1 + offset * (metre[1] if metre else 4) / 4:.5f}".rstrip("0").rstrip(".")
+
+    def start_at(self, visit: int, event: Element) -> Attributes:
+        if name := event.get(ID):
+            return {"startid": self.copies.pinned(name, visit), "tstamp": None}
+        return {"startid": None, "tstamp": self.beat(self.path.bars[visit], event)}
+
+    def end_at(self, visit: int, event: Element, barlines: int) -> Attributes:
+        if name := event.get(ID):
+            return {"endid": self.copies.pinned(name, visit), "tstamp2": None}
+        return {"endid": None, "tstamp2": f"{barlines}m+{self.beat(self.path.bars[visit], event)}"}
+
+    def _events(self, bar: int) -> dict[tuple[str, str], list[Element]]:
+        """The notes, chords and rests of each layer, by the numbers of staff and layer."""
+        return {
+            (n_of(staff), layer.get("n") or str(count)): list(played(layer, _EVENTS))
+            for staff in played(self.layout.bars[bar].measure, frozenset({"staff"}))
+            for count, layer in enumerate(played(staff, LAYER), 1)
+        }
+
+    def _named(self, bar: int) -> dict[str, Element]:
+        events = self.layout.bars[bar].measure.iter(*(f"{{*}}{name}" for name in _EVENTS))
+        return {name: each for each in events if (name := each.get(ID))}
+
+
+def is_sounding(event: Element) -> bool:
+    return name_of(event) in ("note", "chord")
+
+
+def _assign(element: Element, attributes: Attributes) -> Element:
+    for name, value in attributes.items():
+        if value is None:
+            element.attrib.pop(name, "")
+        else:
+            element.set(name, value)
+    return element

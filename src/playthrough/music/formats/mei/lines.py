@@ -1,0 +1,219 @@
+"""Slurs, hairpins, octave lines, pedals and other lines at a cut: each is closed, opened again or left out."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from playthrough.music.formats.cuts import Span, crossings
+from playthrough.music.formats.mei.edits import Attributes, Edits, is_sounding
+from playthrough.music.formats.mei.elements import enclosing, is_played, name_of, number, reach, staff_of, target
+from playthrough.music.formats.xml import Element
+
+Line = TypeVar("Line")
+
+_ON_NOTES = frozenset({"slur", "phrase", "octave", "tupletSpan"})
+_NEEDS_BOTH_ENDS = frozenset({"gliss", "beamSpan"})
+_NOT_REOPENED = frozenset({"lv", "harm", "fing", "tempo", *_NEEDS_BOTH_ENDS})
+_OTHER_STARTS = dict.fromkeys(("startid", "tstamp.ges", "tstamp.real", "startho", "startvo", "startto", "ho", "to"))
+_OTHER_ENDS = dict.fromkeys(("endid", "dur", "tstamp2.ges", "tstamp2.real", "endho", "endvo", "endto"))
+_SHAPE = dict.fromkeys(("plist", "bezier", "bulge", "join"))
+
+
+class Stretch(NamedTuple):
+    """The visits over which a line is drawn once."""
+
+    first: int
+    last: int
+    reopened: bool
+    closed: bool
+
+
+def mend_lines(edits: Edits, texts: Sequence[str], navigation: Container[Element]) -> None:
+    """`texts` are the written bars, serialised; `navigation` holds the directions that are removed anyway."""
+    if not edits.cuts:
+        return
+    homes = {element: bar for bar, element in edits.layout.inside["lines"] if element not in navigation}
+    spans = [span for element, bar in homes.items() if (span := _span(edits, bar, element))]
+    for span, stretches in _severed(edits, spans):
+        _lay(edits, span, homes[span.line], stretches)
+    for pedal, stretches in _severed(edits, list(_pedals(edits))):
+        _lay_pedal(edits, pedal.line, stretches)
+    for slur, stretches in _severed(edits, list(_slur_attributes(edits, texts))):
+        _lay_attributes(edits, slur, stretches)
+
+
+def _span(edits: Edits, home: int, line: Element) -> Span[Element] | None:
+    bar_of = edits.copies.bar_of
+    last = bar_of.get(target(line, "endid"))
+    if last is None:
+        if not (tstamp2 := line.get("tstamp2")):
+            return None
+        last = min(home + reach(tstamp2)[0], len(edits.layout.bars))
+    first = bar_of.get(target(line, "startid"), home)
+    return None if first == last else Span(first, last, line)
+
+
+def _severed(edits: Edits, spans: list[Span[Line]]) -> Iterator[tuple[Span[Line], list[Stretch]]]:
+    """Each line that a cut touches, with the stretches of it that are played."""
+    bars, legs, visits = edits.path.bars, edits.copies.legs, edits.copies.visits
+    lefts = {cut.left for cut in edits.cuts}
+    edges = sorted({edge for leg in edits.path.legs for edge in (leg.bars.start, leg.bars.stop)})
+    touched = [each for each in spans if bisect_left(edges, each.first + 1) < bisect_left(edges, each.last + 1)]
+    reopenings: defaultdict[Span[Line], list[int]] = defaultdict(list)
+    closings = {}
+    for cut, crossing in crossings(edits.cuts, touched).items():
+        closings[cut.visit] = set(crossing.closed)
+        for span in crossing.reopened:
+            reopenings[span].append(cut.visit)
+
+    def stretch(span: Span[Line], first: int, *, reopened: bool) -> Stretch:
+        visit = first
+        while span.last not in legs[visit]:
+            visit += legs[visit].stop - bars[visit]
+            if visit == len(bars) or span in closings[visit]:
+                return Stretch(first, visit - 1, reopened, True)
+        return Stretch(first, visit + span.last - bars[visit], reopened, False)
+
+    for span in touched:
+        begun = [stretch(span, visit, reopened=False) for visit in visits.get(span.first, ())]
+        yield span, begun + [stretch(span, visit, reopened=True) for visit in reopenings[span]]
+    for span in spans:
+        if span.last < span.first and span.first in lefts:  # drawn from the end of a repeat back to its start
+            returns = [visit for visit in visits[span.first] if bars[visit + 1 : visit + 2] == [span.last]]
+            yield span, [Stretch(visit, visit + 1, False, False) for visit in returns]
+
+
+def _lay(edits: Edits, span: Span[Element], home: int, stretches: list[Stretch]) -> None:
+    unused = set(edits.copies.visits.get(home, ()))
+    for stretch in stretches:
+        if (ends := _ends(edits, span, stretch)) is None:
+            continue
+        if stretch.first in unused and not stretch.reopened:
+            unused.remove(stretch.first)
+            edits.set(stretch.first, span.line, ends)
+        elif is_played(span.line):
+            edits.add(stretch.first, span.line, ends)
+    for visit in unused:
+        edits.remove(visit, span.line)
+
+
+def _ends(edits: Edits, span: Span[Element], stretch: Stretch) -> Attributes | None:
+    """Where one stretch of a line starts and ends, or None if nothing is left to draw."""
+    line, name, barlines = span.line, name_of(span.line), stretch.last - stretch.first
+    start, end = _anchor(edits, span.first, line, "startid"), _anchor(edits, span.last, line, "endid")
+    anchor = end if start is None else start
+    staff, layer = _voice(line, anchor)
+    beat = reach(line.get("tstamp2", ""))[1]
+    if (stretch.reopened and name in _NOT_REOPENED) or (stretch.closed and name in _NEEDS_BOTH_ENDS):
+        return None
+    ends: dict[str, str | None] = (
+        dict(_SHAPE, staff=line.get("staff", staff)) if stretch.reopened or stretch.closed else {}
+    )
+    if stretch.reopened:
+        start = _outer_note(edits, stretch.first, staff, layer, 0)
+        at_once = end is start if end is not None else (number(beat) or 0) <= 1
+        if not (barlines or stretch.closed) and at_once and not (name == "octave" and beat != "0"):
+            return None
+        ends |= _OTHER_STARTS | {"tstamp": "1"}
+        ends |= edits.start_at(stretch.first, start) if name in _ON_NOTES and start is not None else {}
+    elif start is not None:
+        ends["startid"] = edits.copies.pinned(target(line, "startid"), stretch.first)
+    if not stretch.closed:
+        ends |= {"tstamp2": f"{barlines}m+{beat}"} if beat else {}
+        return ends | ({} if end is None else {"endid": edits.copies.pinned(target(line, "endid"), stretch.last)})
+    last_bar = edits.path.bars[stretch.last]
+    ends |= _OTHER_ENDS | {"tstamp2": f"{barlines}m+{edits.beat(last_bar)}"}
+    if name not in _ON_NOTES or (end := _outer_note(edits, stretch.last, staff, layer, -1)) is None:
+        return ends
+    if not barlines and name != "octave" and _starts_on(edits, last_bar, line, start, end):
+        return None
+    return ends | dict(edits.end_at(stretch.last, end, barlines))
+
+
+def _starts_on(edits: Edits, bar: int, line: Element, start: Element | None, event: Element) -> bool:
+    if start is not None:
+        return event in (start, start.getparent())
+    return (number(line.get("tstamp")) or 0) > float(edits.beat(bar, event)) - 0.01
+
+
+def _anchor(edits: Edits, bar: int, line: Element, attribute: str) -> Element | None:
+    name = target(line, attribute)
+    return edits.named(bar).get(name) if name in edits.copies.bar_of else None
+
+
+def _voice(line: Element, anchor: Element | None) -> tuple[str, str]:
+    """The numbers of the staff and the layer to which a line belongs."""
+    if anchor is None or (layer := enclosing(anchor, "layer")) is None:
+        return (line.get("staff", "").split() or ["1"])[0], (line.get("layer", "").split() or ["1"])[0]
+    return staff_of(anchor), layer.get("n", "1")
+
+
+def _outer_note(edits: Edits, visit: int, staff: str, layer: str, index: int) -> Element | None:
+    """The first or last note of a layer, or of another layer of its staff if it has none in this bar."""
+    layers = edits.events(edits.path.bars[visit])
+    for key in sorted((key for key in layers if key[0] == staff), key=lambda key: key[1] != layer):
+        if notes := list(filter(is_sounding, layers[key])):
+            return notes[index]
+    return None
+
+
+def _pedals(edits: Edits) -> Iterator[Span[tuple[Element, Element]]]:
+    """A pedal is mostly two marks, down and up."""
+    held: dict[tuple[str | None, str], tuple[int, Element]] = {}
+    for bar, mark in sorted(
+        edits.layout.inside["pedals"], key=lambda each: (each[0], number(each[1].get("tstamp")) or 0)
+    ):
+        key = mark.get("staff"), mark.get("func", "sustain")
+        if mark.get("dir") == "up" and key in held:
+            first, down = held.pop(key)
+            yield Span(first, bar, (down, mark))
+        elif mark.get("dir") in ("down", "half") and not (mark.get("endid") or mark.get("tstamp2")):
+            held[key] = bar, mark
+
+
+def _lay_pedal(edits: Edits, marks: tuple[Element, Element], stretches: list[Stretch]) -> None:
+    down, up = marks
+    for stretch in stretches:
+        if stretch.reopened:
+            edits.add(stretch.first, down, _OTHER_STARTS | {"tstamp": "1"})
+        if stretch.closed:
+            edits.add(stretch.last, up, _OTHER_STARTS | {"tstamp": edits.beat(edits.path.bars[stretch.last])})
+
+
+def _slur_attributes(edits: Edits, texts: Sequence[str]) -> Iterator[Span[tuple[str, Element, Element]]]:
+    """Slurs written as `@slur`: `i1` on the first note and `t1` on the last."""
+    held: dict[tuple[str, str], tuple[int, Element]] = {}
+    for bar, text in enumerate(texts):
+        for event in edits.layout.bars[bar].measure.iterfind(".//*[@slur]") if ' slur="' in text else ():
+            for word in sorted(event.get("slur", "").split(), reverse=True):
+                key = staff_of(event), word[1:]
+                if word[0] == "i":
+                    held[key] = bar, event
+                elif word[0] == "t" and key in held:
+                    first, start = held.pop(key)
+                    yield Span(first, bar, (word[1:], start, event))
+
+
+def _lay_attributes(edits: Edits, span: Span[tuple[str, Element, Element]], stretches: list[Stretch]) -> None:
+    label, start, end = span.line
+    staff, layer = _voice(start, start)
+
+    def mark(visit: int, event: Element, gone: str, added: str) -> None:
+        def change(copy: Element) -> None:
+            words = [word for word in copy.attrib.pop("slur", "").split() if word not in (gone, f"m{label}")]
+            if text := " ".join([*words, added]).strip():
+                copy.set("slur", text)
+
+        edits.change(visit, event, change)
+
+    for stretch in stretches:
+        first = _outer_note(edits, stretch.first, staff, layer, 0) if stretch.reopened else start
+        last = _outer_note(edits, stretch.last, staff, layer, -1) if stretch.closed else end
+        is_drawn = first is not None and last is not None and (first is not last or stretch.first != stretch.last)
+        for visit, event, letter, is_new in (
+            (stretch.first, first, "i", stretch.reopened),
+            (stretch.last, last, "t", stretch.closed),
+        ):
+            if event is not None and is_new == is_drawn:
+                mark(visit, event, letter + label, letter + label if is_new else "")

@@ -1,0 +1,63 @@
+"""Write out the signs that stand for other notes, where a cut would change what they mean."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+from playthrough.music.formats.mei.edits import Edits
+from playthrough.music.formats.mei.elements import enclosing, name_of, staff_of, target
+from playthrough.music.formats.mei.markup import without_ids
+from playthrough.music.formats.xml import Element
+from playthrough.music.problems import Finding
+
+
+def write_out_shorthands(edits: Edits) -> None:
+    """A sign for "as the bar before" means another bar after a cut, so the notes take its place."""
+    entries: defaultdict[int | None, list[int]] = defaultdict(list)
+    for cut in edits.cuts:
+        entries[cut.entered].append(cut.visit)
+    for bar, sign in edits.layout.inside["shorthands"]:
+        for visit in entries.get(bar, ()) if name_of(sign) != "multiRest" else ():
+            if name_of(sign) == "mRpt" and (layer := _repeated_layer(edits, bar, sign)) is not None:
+                edits.change(visit, sign, partial(_replace, layer))
+            else:
+                message = "this bar repeats earlier bars by a sign, but now follows others; write its notes out"
+                edits.findings.append(Finding("not-kept", bar, message))
+
+
+def write_out_copies(edits: Edits, texts: Sequence[str]) -> None:
+    """`@copyof` stands for notes that are lost if the route omits their bar."""
+    if len(edits.path.totals) == len(texts):
+        return
+    for bar in edits.path.totals:
+        for element in edits.layout.bars[bar].measure.iterfind(".//*[@copyof]") if " copyof=" in texts[bar] else ():
+            home = edits.copies.bar_of.get(name := target(element, "copyof"))
+            if home is not None and home not in edits.path.totals and name in edits.layout.by_id:
+                original = edits.layout.by_id[name]
+                edits.change_always(bar, element, partial(_fill, original))
+
+
+def _repeated_layer(edits: Edits, bar: int, sign: Element) -> Element | None:
+    own, staff = enclosing(sign, "layer"), staff_of(sign)
+    for earlier in reversed(range(edits.layout.bars[bar].movement.first, bar)):
+        layers = [each for each in edits.layout.bars[earlier].measure.iter("{*}layer") if staff_of(each) == staff]
+        layer = max(layers, key=lambda each: own is not None and each.get("n") == own.get("n"), default=None)
+        if layer is None or layer.find("{*}mRpt") is None:
+            return layer
+    return None
+
+
+def _replace(layer: Element, sign: Element) -> None:
+    for child in list(without_ids(layer)):
+        sign.addprevious(child)
+    if (parent := sign.getparent()) is not None:
+        parent.remove(sign)
+
+
+def _fill(original: Element, copy: Element) -> None:
+    model = without_ids(original)
+    del copy.attrib["copyof"]
+    copy.attrib.update({**model.attrib, **copy.attrib})
+    if not len(copy):
+        copy.text = model.text
+        copy.extend(list(model))

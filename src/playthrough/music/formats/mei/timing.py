@@ -1,0 +1,30 @@
+"""The length, metre and tempo marks of each bar."""
+
+from fractions import Fraction
+
+from playthrough.music.formats.document import BarTime
+from playthrough.music.formats.mei.durations import Ruler
+from playthrough.music.formats.mei.elements import number, target
+from playthrough.music.formats.mei.layout import Layout
+from playthrough.music.formats.mei.state import State
+
+_FINEST = 100_000
+
+
+def bar_times(layout: Layout) -> list[BarTime]:
+    state, times = State(layout), []
+    for bar, (written, metre) in enumerate(zip(layout.bars, state.metres, strict=True)):
+        ruler = Ruler(layout, written.measure, metre)
+        length, tempos = ruler.length(), []
+        for mark, bpm in state.tempos.get(bar, ()):
+            if (start := target(mark, "startid")) in (layout.by_id if start else ()):
+                offset = ruler.offset_of(layout.by_id[start])
+            else:
+                offset = max((number(mark.get("tstamp")) or 1) - 1, 0) * 4 / (metre[1] if metre else 4)
+            tempos.append((_exact(min(length, offset)), bpm))
+        times.append(BarTime(_exact(length), metre, sorted(tempos, key=lambda each: each[0])))
+    return times
+
+
+def _exact(quarters: float) -> Fraction:
+    return Fraction(quarters).limit_denominator(_FINEST)
