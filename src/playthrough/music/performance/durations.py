@@ -1,0 +1,29 @@
+"""Lengths of time as people type and read them."""
+
+import re
+
+_NUMBER = r"\d{1,9}(?:[.,]\d+)?"
+_FORMS = (
+    rf"(?:(?:(\d{{1,6}}):(?=[0-5]\d:))?(\d{{1,9}}):(?=[0-5]\d(?!\d)))?({_NUMBER})",
+    rf"(?:({_NUMBER})h)?(?:({_NUMBER})(?:m|min|'))?(?:({_NUMBER})(?:s|sec|\"|'')?)?",
+)
+
+
+def read_duration(text: str) -> float | None:
+    """The seconds in `4:30`, `1:02:30`, `4m30s` or `270`; None for anything else."""
+    text = re.sub(r"(?<=\D) +| +(?=\D)", "", text.strip().lower())
+    if re.fullmatch(rf"{_NUMBER}h{_NUMBER}", text):
+        text += "m"
+    for form in _FORMS:
+        if text and (found := re.fullmatch(form, text)):
+            hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
+            return hours * 3600 + minutes * 60 + seconds
+    return None
+
+
+def as_clock(seconds: float, decimals: int = 0) -> str:
+    """`4:30`, or `1:02:30` from an hour on."""
+    whole, fraction = divmod(round(seconds * 10**decimals), 10**decimals)
+    hours, minutes = divmod(whole // 60, 60)
+    clock = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"
+    return f"{clock}.{fraction:0{decimals}}" if decimals else clock
