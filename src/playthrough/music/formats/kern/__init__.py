@@ -31,6 +31,7 @@ class KernDocument(Document):
 
         texts: list[str] = []
         findings: list[tuple[int, Finding]] = []
+        ids: dict[str, str] = {}
         size = 0
         for index, (piece, path) in enumerate(zip(self._pieces, paths, strict=True)):
             if path is None:
@@ -38,10 +39,11 @@ class KernDocument(Document):
             else:
                 writer = Writer(piece, path, style)
                 texts.append(writer.text())
+                ids |= writer.ids
                 findings += [(index, each) for each in writer.findings]
             size += len(texts[-1])
             refuse_large_result(size)
-        return Written([self._encoding.encode("".join(texts))], findings=findings)
+        return Written([self._encoding.encode("".join(texts))], ids, findings)
 
     def timing(self, piece: int) -> Sequence[BarTime]:
         from playthrough.music.formats.kern.timing import bar_times

@@ -36,7 +36,7 @@ class Barlines:
         runs_on = self._bars[visit] == left + 1
         looks = self._looks_after(left, runs_on, layout)
         if played.joins_next or (runs_on and not bar.barlines):
-            looks = [_pause(look) or "-" for look in looks]
+            looks = ["-" + _pause(look) for look in looks]
         elif played.ends_movement:
             looks = [("|!" if number else "=") + _pause(look) for look in looks]
         return "\t".join([f"={number}{look}" for look in looks])

@@ -46,7 +46,7 @@ def find_bars(records: Records, labels: Collection[int]) -> Bars:
 def _edge(records: Records, kinds: str, gap: range) -> int:
     """A label or a heading before the barline already belongs to the next bar."""
     for line in gap:
-        if kinds[line] in (BARLINE, _SECTION) or records.lines[line].startswith("!!!OMD"):
+        if kinds[line] in (BARLINE, _SECTION) or records.lines[line].startswith(("*>", "!!!OMD")):
             return line
     return gap.stop
 

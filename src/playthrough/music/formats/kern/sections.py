@@ -74,6 +74,17 @@ def ending_stem(label: str) -> str | None:
     return found[1] if found else None
 
 
+def copy_label(written: str, hearing: int, taken: Container[str]) -> str:
+    """`A`, then `A-2nd` and `A-3rd`: Verovio draws a label that ends in a digit as an ending."""
+    if hearing == 1:
+        return written
+    ordinal = "th" if 11 <= hearing % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(hearing % 10, "th")
+    played = f"{written}-{hearing}{ordinal}"
+    while played in taken:
+        played += "_"
+    return played
+
+
 def make_plans(records: Records, outline: Outline, sections: Sequence[Passage], builder: RoadmapBuilder) -> list[Plan]:
     """The unnamed list comes first. Bars before the first label are played once, as `thru` has it."""
     passages = {section.name: section for section in sections}

@@ -37,6 +37,7 @@ class Piece:
     bars: Sequence[Bar]
     closing: Sequence[int]  # the barlines after the last bar
     roadmap: Roadmap
+    labels: frozenset[str]  # of sections
     endings: frozenset[str]  # the section labels that are drawn as brackets
     navigation: Mapping[tuple[int, int], Sequence[tuple[int, int]]]  # by line and column, the characters to remove
 
@@ -60,12 +61,11 @@ def read_piece(records: Records, place: str) -> Piece:
 
     repeat_ends = _add_barlines(builder, records, [*(bar.barlines for bar in bars), closing], labels)
     sections = find_sections(outline.labels, bars)
-    endings = set()
+    names, endings = set(outline.labels.values()), set()
     for (name, stretch), number in find_endings(sections, repeat_ends):
         builder.add(stretch.start, Ending((number,), len(stretch)))
         endings.add(name)
     if outline.expansions:
-        names = set(outline.labels.values())
         endings |= {name for name in names if ending_stem(name) in names}
     directions = [each for each in _directions(records, bars) if builder.add_words(each.bar, each.text, late=each.late)]
 
@@ -73,7 +73,15 @@ def read_piece(records: Records, place: str) -> Piece:
     titles = (found[1].strip() for line in records.of_kind(GLOBAL) if (found := _TITLE.match(records.lines[line])))
     roadmap = builder.build(labels, positions=positions, plans=plans, title=next(titles, ""), place=place)
     spans = {(each.line, each.column): builder.navigation_in(each.bar, each.text) for each in directions}
-    return Piece(records, bars, closing, roadmap, frozenset(endings), {key: at for key, at in spans.items() if at})
+    return Piece(
+        records,
+        bars,
+        closing,
+        roadmap,
+        frozenset(names),
+        frozenset(endings),
+        {key: at for key, at in spans.items() if at},
+    )
 
 
 def _add_barlines(

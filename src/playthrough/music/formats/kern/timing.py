@@ -14,15 +14,15 @@ from playthrough.music.formats.kern.signs import Piece
 
 Metre = tuple[int, int]
 _FINEST = 10**30  # parts of a quarter note
-_DURATION = re.compile(r"(\d+)(?:%(\d+))?(\.*)")
+DURATION = re.compile(r"(\d+)(?:%(\d+))?(\.*)")
 _METRE = re.compile(r"(?:^|\t)\*M(?:[X?]|(\d{1,4}(?:\+\d{1,4}){0,20})/(\d{1,4})(?:%(\d{1,4}))?)(?!\d)")
 _TEMPO = re.compile(r"(?:^|\t)\*MM(\d{1,6}(?:\.\d{1,9})?)(?!\d)")
 
 
 @lru_cache(maxsize=4096)
-def _duration(token: str) -> tuple[int, int] | None:
+def duration(token: str) -> tuple[int, int] | None:
     """Quarter notes as a ratio, or None if the number is absurd. A chord lasts as long as its first note."""
-    found = _DURATION.search(token)
+    found = DURATION.search(token)
     if not found or "q" in token or "Q" in token:
         return 0, 1
     number, scale, dots = found[1], found[2] or "1", len(found[3])
@@ -41,13 +41,13 @@ def _durations(records: Records, line: int) -> list[tuple[int, int]]:
     durations = []
     for spine, token in zip(records.layouts[line], records.tokens(line), strict=True):
         if token != "." and token[0] != "=" and spine.has_notes:
-            if (duration := _duration(token)) is None:
+            if (length := duration(token)) is None:
                 raise records.error(line, f"'{token[:40]}' has no possible duration")
-            durations.append(duration)
+            durations.append(length)
     return durations
 
 
-def _clock(records: Records, lines: Sequence[int]) -> tuple[list[int], int]:
+def clock(records: Records, lines: Sequence[int]) -> tuple[list[int], int]:
     """When each line of notes begins and when the last is over, in ticks; and the ticks in a quarter note."""
     durations = [_durations(records, line) for line in lines]
     ticks = 1
@@ -93,14 +93,14 @@ class Fill:
         if (metre := self._metres[index]) is None:
             return 1
         records, bar = self._piece.records, self._piece.bars[index]
-        times, ticks = _clock(records, records.of_kind(NOTES, bar.first, bar.stop))
+        times, ticks = clock(records, records.of_kind(NOTES, bar.first, bar.stop))
         return times[-1] * metre[1] / (4 * ticks * metre[0])
 
 
 def bar_times(piece: Piece) -> list[BarTime]:
     records = piece.records
     lines = records.of_kind(NOTES)
-    times, ticks = _clock(records, lines)
+    times, ticks = clock(records, lines)
 
     def time_at(line: int) -> int:
         return times[bisect_right(lines, line - 1)]
