@@ -1,5 +1,6 @@
 """TOML files that people write by hand: every mistake names its key."""
 
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -60,8 +61,14 @@ def read_settings(path: StrPath) -> Table:
     with located(file=str(path)):
         text, _ = decode(read_bytes(path, MAX_SETTINGS_BYTES))
         try:
-            return Table(tomllib.loads(text), str(path))
+            return Table(tomllib.loads(_as_typed(text)), str(path))
         except ValueError as error:
             raise PlaythroughError(f"not valid TOML: {error}") from None
         except RecursionError:
             raise PlaythroughError("not valid TOML: its brackets nest too deeply") from None
+
+
+def _as_typed(text: str) -> str:
+    """Text pasted from a page may bring its code fence and no-break spaces along."""
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
+    return re.sub(r""""[^"\n]*"|'[^'\n]*'|\xa0""", lambda found: found[0] if len(found[0]) > 1 else " ", text)

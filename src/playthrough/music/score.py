@@ -121,7 +121,7 @@ class Score:
             return make_timeline(
                 playing.sound(),
                 tempo=tempo,
-                seconds=match and (*match.seconds, match.end),
+                seconds=(*match.seconds, match.end) if match else None,
                 notes=match.notes if match else (),
             )
 

@@ -12,7 +12,8 @@ VOCABULARY = {
     f" | dal {SEGNO_GLYPH} | d {SEGNO_GLYPH} | from {SEGNO_GLYPH} | vom {SEGNO_GLYPH} | desde {SEGNO_GLYPH}"
     " | from the sign | back to the sign | from the segno | vom zeichen | ab zeichen | vom zeichen an | ab dem zeichen"
     " | du signe | depuis le signe | desde el signo | desde la senal | del signo",
-    "dal segno segno": "d s s | dss | dal segno segno | dal doppio segno",
+    "dal segno segno": "d s s | dss | dal segno segno | dal doppio segno"
+    f" | d {SEGNO_GLYPH} {SEGNO_GLYPH} | dal {SEGNO_GLYPH} {SEGNO_GLYPH}",
     "minuet da capo": "m d c | mdc",
     "until": "al | alla | all | sino al | sin al | fino al | sino alla | fino alla | ad | to | to the | until"
     " | until the | till | go to | go to the | jump to | take | take the | bis | bis zum | bis zur | zur | zum"
@@ -46,11 +47,11 @@ VOCABULARY = {
     "thrice": "thrice | dreimal",
     "last time": "last time | last x | l ultima volta | ultima volta | letztes mal | derniere fois | ultima vez"
     " | 2nd time | second time | 2nd x | 3rd time | third time",
-    "filler": "ma | but | e | and | und | et",
+    "filler": "il | ma | but | e | and | und | et",
     # A jump after one of the first kind, or before one of the second, is only being mentioned.
     "during": "on | on the | in | in the | at | at the | for | for the | after | after the | before | before the"
     " | during | nel | dopo | dopo il | per | per il | gli | beim | bei | im | nach | nach dem | apres | apres le"
-    " | lors du | pour le | en | en el | tacet",
+    " | lors du | pour le | en | en el",
     "only": "only | tacet | soltanto | seulement | nur",
     "minuet": "menuetto | minuetto | menuet | minuet | menuett | minue | minueto | men | min"
     " | tempo di menuetto | tempo di minuetto",

@@ -158,7 +158,7 @@ def _read_jump(text: str, terms: Sequence[_Term]) -> Reading:
     kinds = [term.kind for term in terms]
     first = last = next(index for index, kind in enumerate(kinds) if kind in _JUMPS)
     before, after = kinds[first - 1] if first else None, kinds[first + 1 : first + 2]
-    if before in ("during", "until") or after == ["only"]:
+    if before in ("during", "until") or (first and terms[first - 1].word == "tacet") or after == ["only"]:
         return Reading()
     jump = _JUMPS[kinds[first]]
     while last + 1 < len(terms) and kinds[last + 1] in {*_GLUE, *_QUALIFIERS, *_JUMPS, *HEADINGS, "number"}:

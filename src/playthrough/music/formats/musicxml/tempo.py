@@ -13,7 +13,7 @@ from playthrough.music.formats.xml import Element
 from playthrough.music.words import read_words
 
 _NOTE_VALUES = ("long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th")
-_QUARTERS = {name: 16 / 2**index for index, name in enumerate(_NOTE_VALUES)}
+_QUARTERS = {name: 16 / (1 << index) for index, name in enumerate(_NOTE_VALUES)}
 # Words that describe a change, and would mislead where its outcome is restated.
 _CHANGE = r"(?i)\b(rit|rall|accel|string|allarg|smorz|calando|morendo|a tempo|tempo (i|1|primo)|pi[uù]|meno)"
 

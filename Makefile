@@ -1,0 +1,35 @@
+# Each target sets up what it needs in .venv. Choose the interpreter with PYTHON=python3.13.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint bench
+
+demo: $(VENV)/.package
+	@PATH="$(BIN):$$PATH" sh examples/demo.sh
+
+test: $(VENV)/.dev
+	"$(BIN)/pytest" -q
+
+lint: $(VENV)/.dev
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+
+# SECTIONS="musicxml bowling" runs only those.
+bench: $(VENV)/.peers
+	"$(BIN)/python" -m benchmarks $(SECTIONS)
+
+$(VENV)/.package: pyproject.toml requirements/pins.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) -c requirements/pins.txt -e .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.package requirements/dev.txt
+	$(INSTALL) -r requirements/dev.txt
+	@touch $@
+
+$(VENV)/.peers: $(VENV)/.dev requirements/peers.txt
+	$(INSTALL) -r requirements/peers.txt && touch $@ || echo "Some peers did not install; they are skipped."

@@ -1,0 +1,99 @@
+import pytest
+
+from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, ToCoda
+from playthrough.music.vocabulary import VOCABULARY
+from playthrough.music.words import read_words, without
+
+SIGNS = {
+    Jump("start"): ["D.C.", "d. c.", "DC", "Da Capo", "\U0001d10a", "von Anfang", "Desde el principio"],
+    Jump("start", until="fine"): [
+        "D.C.\nal Fine.",
+        "DA CAPO SIN' AL FINE",
+        "Reprendre au début jusqu'au mot Fin",
+        "Vom Anfang bis zum Schluß",
+        "From the beginning to the end",
+        "Desde el principio hasta el fin",
+    ],
+    Jump("segno", until="fine"): ["Dal Segno\nsino al fine", "Vom Zeichen bis Ende", "D.𝄋 al Fine", "Dal 𝄋 al Fine"],
+    Jump("segno", until="coda"): [
+        "D.S. al Coda",
+        "D.S. al \ue048",
+        "Desde la señal a la coda",
+        "D.S. al 𝄌 e poi la Coda",
+    ],
+    Jump("segno"): ["D.S.", "Dal Segno", "al segno", "Da capo dal segno", "\ue045", "D.S. 𝄋", "au signe"],
+    Jump("segno", "2", "coda", "2"): ["D.S.S. al Coda II", "D.S. 2 al Coda 2", "D.𝄋𝄋 al 𝄌𝄌"],
+    Jump("start", until="segno"): ["D.C. al Segno", "Da capo al 𝄋 e poi la coda"],
+    Jump("start", repeats=True): [
+        "D.C. con rep.",
+        "D.C. (with repeats)",
+        "D.C. mit Wiederholung",
+        "D.C. avec reprises",
+    ],
+    Jump("start", "minuet"): ["Menuetto D.C.", "M.D.C.", "Men. D.C.", "Da capo il Minuetto"],
+    Jump("start", "minuet", repeats=False): ["Menuetto da capo senza Ritornello.", "Minuet D.C. senza replica"],
+    Fine(): ["Fine", "FINE.", "[Fine]", "Ende", "Fin", "Fine (last time)"],
+    ToCoda(): ["To Coda", "to 𝄌", "al Coda", "zur Coda", "Last time to Coda", "à la coda"],
+    Coda(): ["Coda", "CODA", "𝄌", "\ue049", "𝄌 Coda", "Coda I"],
+    Segno(): ["Segno", "\ue047", "\ue04a"],
+    Segno("2"): ["𝄋𝄋", "Segno II"],
+}
+
+
+@pytest.mark.parametrize(("text", "sign"), [(text, sign) for sign, texts in SIGNS.items() for text in texts])
+def test_spellings(text, sign):
+    reading = read_words(text)
+    assert (reading.signs, reading.unclear, without(text, reading.spans)) == ((sign,), False, "")
+
+
+@pytest.mark.parametrize(
+    "text", ["3x", "x3", "(3 ×)", "play 3 times", "Repeat three times", "3 mal", "tre volte", "3 fois"]
+)
+def test_counts(text):
+    assert read_words(text).times == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cresc. al fine",
+        "dim. sin' al fine",
+        "Capo 2",
+        "voice tacet on D.S.",
+        "D.S. only",
+        "dolce",
+        "2x only",
+        "end of solo",
+        "sign",
+    ],
+)
+def test_expression_and_remarks_are_no_signs(text):
+    reading = read_words(text)
+    assert (reading.signs, reading.times, reading.spans, reading.unclear) == ((), None, (), False)
+
+
+@pytest.mark.parametrize(
+    "text", ["repeat until cue", "skip the coda if short of time", "D.C. and afterwards the other coda"]
+)
+def test_what_looks_like_navigation_is_flagged(text):
+    assert read_words(text).unclear
+
+
+@pytest.mark.parametrize(
+    ("text", "signs", "rest"),
+    [
+        ("rit. D.C. al Fine", (Jump("start", until="fine"),), "rit."),
+        ("Coda. Presto", (Coda(),), "Presto"),
+        ("morendo (Fine)", (Fine(),), "morendo"),
+        ("𝄋 a tempo", (Segno(),), "a tempo"),
+        ("Trio. Vivace.", (Heading("trio"),), "Trio. Vivace."),
+    ],
+)
+def test_other_words_stay(text, signs, rest):
+    reading = read_words(text)
+    assert (reading.signs, without(text, reading.spans)) == (signs, rest)
+
+
+def test_no_spelling_has_two_meanings():
+    spellings = [spelling.strip() for row in VOCABULARY.values() for spelling in row.split("|")]
+    assert [each for each in set(spellings) if spellings.count(each) > 1] == []
