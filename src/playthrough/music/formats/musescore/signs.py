@@ -1,0 +1,167 @@
+"""Read the roadmap of a score."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from playthrough.music.builder import RoadmapBuilder, parse_passes
+from playthrough.music.formats.musescore.events import Clock
+from playthrough.music.formats.musescore.lines import Line, lines_of_kind, look_of
+from playthrough.music.formats.musescore.sheet import Found, Sheet
+from playthrough.music.formats.musescore.values import child, text_of, whole, words_of
+from playthrough.music.formats.xml import Element
+from playthrough.music.roadmap import Roadmap
+from playthrough.music.signs import Coda, Ending, Fine, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno, ToCoda
+from playthrough.music.words import read_words
+
+Role = type[Segno | Coda | ToCoda | Fine]
+TEXTS = ("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo")
+REPEAT_BARLINES = ("start-repeat", "end-repeat", "end-start-repeat")
+_USUAL_ROLES: dict[str, Role] = {
+    "segno": Segno,
+    "varsegno": Segno,
+    "coda": ToCoda,
+    "codab": Coda,
+    "varcoda": Coda,
+    "codetta": Coda,
+    "fine": Fine,
+}
+
+
+class Signs:
+    """Every sign of one sheet, found once for reading the roadmap and for removing them."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.clock = sheet, Clock(sheet)
+        self.found: defaultdict[object, list[Found]] = defaultdict(list)
+        for each in sheet.find(
+            "startRepeat", "endRepeat", "Jump", "Marker", "BarLine", "irregular", "noOffset", *TEXTS
+        ):
+            self.found[each.element.tag].append(each)
+        self.voltas = lines_of_kind(sheet, "Volta")
+        self.texts = [(each, words_of(each.element)) for tag in TEXTS for each in self.found[tag]]
+        self._roles: defaultdict[str, dict[Role, None]] = defaultdict(dict)
+        for each in self.found["Jump"]:
+            target, stop, coda = _labels(each.element)
+            self._roles[target][Segno] = self._roles[stop][ToCoda if coda else Fine] = self._roles[coda][Coda] = None
+
+    def roles(self, marker: Element) -> list[Role]:
+        """What jumps use a marker for; if none names it, what its label or its words usually mean."""
+        label = text_of(marker, "label")
+        if label and self._roles.get(label):
+            return list(self._roles[label])
+        if label in _USUAL_ROLES:
+            return [_USUAL_ROLES[label]]
+        return [type(s) for s in read_words(words_of(marker)).signs if isinstance(s, Segno | Coda | ToCoda | Fine)]
+
+    def repeat_barlines(self) -> list[Found]:
+        return [each for each in self.found["BarLine"] if text_of(each.element, "subtype") in REPEAT_BARLINES]
+
+
+def read_roadmap(signs: Signs, builder: RoadmapBuilder) -> Roadmap:
+    sheet = signs.sheet
+    for _, bar, _ in signs.found["startRepeat"]:
+        builder.add(bar, RepeatStart())
+    for _, bar, element in signs.found["endRepeat"]:
+        builder.add(bar, RepeatEnd(max(whole(element, 2), 1)))
+    for bar, ending in _endings(signs):
+        builder.add(bar, ending)
+    for _, bar, element in signs.found["Marker"]:
+        for role in signs.roles(element):
+            builder.add(bar, role(text_of(element, "label") or None))
+    for _, bar, element in signs.found["Jump"]:
+        if text_of(element, "jumpTo"):
+            builder.add(bar, _jump(element))
+        else:
+            builder.add_words(bar, words_of(element))
+    _add_words(signs, builder)
+    for following in sheet.section_breaks.keys() - {sheet.size}:
+        builder.add(following - 1, MovementEnd())
+    for each in signs.repeat_barlines():
+        if signs.clock.side(each) == "middle":
+            advice = "split the bar there to have it played"
+            builder.report("programs-differ", each.bar, f"a repeat sign inside a bar is only drawn; {advice}")
+    return builder.build(_bar_labels(signs), title=_title(sheet))
+
+
+def _labels(jump: Element) -> tuple[str, str, str]:
+    return text_of(jump, "jumpTo"), text_of(jump, "playUntil"), text_of(jump, "continueAt")
+
+
+def _jump(element: Element) -> Jump:
+    target, stop, coda = _labels(element)
+    plays_on = stop in ("end", "")
+    return Jump(
+        to="start" if target == "start" else "segno",
+        label=None if target == "start" else target,
+        until="end" if plays_on else "coda" if coda else "fine",
+        stop=None if plays_on else stop,
+        coda=None if plays_on else coda or None,
+        repeats=bool(whole(child(element, "playRepeats"))) or None,
+    )
+
+
+def _add_words(signs: Signs, builder: RoadmapBuilder) -> None:
+    for each, words in signs.texts:
+        drawn_coda = any(isinstance(sign, Coda) for sign in read_words(words).signs)
+        late = drawn_coda and 2 * signs.clock.event(each).offset >= signs.sheet.length(each.bar)
+        builder.add_words(each.bar, words, late=late)
+
+
+def _endings(signs: Signs) -> Iterator[tuple[int, Ending]]:
+    voltas = [
+        (line.start.bar, line, look) for line in signs.voltas if line.start and (look := look_of(line)) is not None
+    ]
+    ends = sorted(each.bar for each in signs.found["endRepeat"])
+    walls = sorted({*(each.bar for each in signs.found["startRepeat"]), *signs.sheet.section_breaks, signs.sheet.size})
+    others = sorted(bar for bar, _, _ in voltas)
+    for first, line, look in voltas:
+        stop = max(_drawn_stop(signs.clock, line), first + 1)
+        if not any(whole(hook) for hook in look.iterchildren("endHookType", "endHook")):
+            # An open ending reaches to the next end repeat, unless another repeat, section or ending comes first.
+            reach = _next(ends, first, signs.sheet.size) + 1
+            if reach <= min(_next(walls, first + 1, 0), _next(others, first + 1, reach)):
+                stop = max(stop, reach)
+        printed = "".join("".join(each.itertext()) for each in look.iterchildren("beginText"))
+        if (text := look.find("beginText/text")) is not None:
+            printed = "".join(text.itertext())
+        yield first, Ending(parse_passes(text_of(look, "endings") or printed), stop - first)
+
+
+def _next(bars: Sequence[int], lowest: int, default: int) -> int:
+    index = bisect_left(bars, lowest)
+    return bars[index] if index < len(bars) else default
+
+
+def _drawn_stop(clock: Clock, line: Line) -> int:
+    """A volta closes at the start of the bar after its last, except at the end of the piece."""
+    if line.stop:
+        return line.stop.bar + (clock.side(line.stop) != "start")
+    return line.start.bar + whole(line.start.element.find("next/location/measures")) if line.start else 0
+
+
+def restarts(sheet: Sheet) -> set[int]:
+    """The bars at which MuseScore counts from 1 again."""
+    breaks = sheet.section_breaks.items()
+    return {0, *(bar for bar, element in breaks if whole(child(element, "startWithMeasureOne"), 1))}
+
+
+def _bar_labels(signs: Signs) -> list[str]:
+    """A bar left out of the count is 0 as an upbeat, and elsewhere X1, X2, as in MuseScore's own exports."""
+    uncounted = {bar for _, bar, element in signs.found["irregular"] if whole(element, 1)}
+    offsets = {bar: whole(element) for _, bar, element in signs.found["noOffset"]}
+    firsts, labels, number, extras = restarts(signs.sheet), [], 0, 0
+    for bar in range(signs.sheet.size):
+        number = (0 if bar in firsts else number) + offsets.get(bar, 0) + (bar not in uncounted)
+        is_extra = bar in uncounted and bar not in firsts
+        extras += is_extra
+        labels.append(f"X{extras}" if is_extra else str(number))
+    return labels
+
+
+def _title(sheet: Sheet) -> str:
+    texts = (text for frame in sheet.frames.get(0, ()) for text in frame.iter("Text"))
+    printed = [words_of(text) for text in texts if text_of(text, "style").lower() == "title"]
+    tags = {tag.get("name"): tag.text or "" for tag in sheet.score.iterchildren("metaTag")}
+    titles = (*printed, tags.get("movementTitle", ""), tags.get("workTitle", ""))
+    return next((" ".join(title.split()) for title in titles if title.strip()), "")
