@@ -57,6 +57,7 @@ ROUTES = {
     "movements bound repeats and jumps": (". || . :| . D.C. || .", "1-2, 2-3, 2-4"),
     "Fine goes on to the next movement": (". Fine . D.C. || .", "1-2, 1, 3"),
     "named jump crosses to the minuet": (". |. Menuetto . . Fine |. . Menuetto_D.C. |. .", "1-4, 2-3, 5"),
+    "second minuet as a trio": ("Menuetto_I . . Menuetto_II . Men._I._D.C.", "1-3, 1-2"),
     "minuet ends before its trio": ("Menuetto . . Trio . Menuetto_D.C. Coda .", "1-3, 1-2, 4"),
 }
 
@@ -170,7 +171,7 @@ def test_plans(plans, options, bars):
         ("|: . |: . :|1000 . :|1000", "route is longer than the limit"),
         ("|: . " * 40 + ". :| " * 40, "nest deeper than the limit"),
         (". [999 . :|", "more endings than the limit"),
-        ("Segno . D.S. " * 501, "more jumps than the limit"),
+        ("𝄋 . D.S. " * 501, "more jumps than the limit"),
     ],
     ids=["count", "length", "nesting", "endings", "jumps"],
 )

@@ -23,6 +23,7 @@ from playthrough.music.signs import (
     Sign,
     Source,
     ToCoda,
+    is_trio,
     mark,
     printed,
 )
@@ -197,7 +198,7 @@ class RoadmapBuilder:
         closings = {bar for bar, kind, _ in marks if kind in (RepeatEnd, MovementEnd)} | {len(roadmap) - 1}
         closings |= self._double_bars | {bar - 1 for bar, kind, _ in marks if kind in (RepeatStart, Ending)}
         codas = {bar for bar, kind, _ in marks if kind is Coda}
-        stops = [each.bar for each in marks.values() if isinstance(each.sign, Fine) or each.sign == Heading("trio")]
+        stops = [each.bar for each in marks.values() if isinstance(each.sign, Fine) or is_trio(each.sign)]
         first_stop = min(stops, default=len(roadmap))
         for key, each in list(marks.items()):
             bar = each.bar

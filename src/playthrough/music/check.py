@@ -12,6 +12,8 @@ from playthrough.music.signs import Coda, Fine, Mark, MovementEnd, RepeatEnd, Se
 def findings(chart: Chart, path: Path, *, as_written: bool) -> list[Finding]:
     """Every problem, by bar. Bars that the user's own options leave out are none."""
     found = list(chart.findings)
+    if chart.plan and not chart.plan.takes_repeats:  # the signs decide nothing, so doubts about them do not matter
+        found = [each for each in found if each.code not in ("unclear-words", "jump-moved", "parts-disagree")]
     if not any(each.code in ERRORS for each in found):
         if as_written:
             found += _never_played(path)

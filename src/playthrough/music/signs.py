@@ -125,6 +125,11 @@ def mark(sign: Sign, bar: int, source: Source = "notation") -> Mark:
     return Mark(sign, bar, bar + (rank < Rank.TARGET), rank, source)
 
 
+def is_trio(sign: Sign) -> bool:
+    """Whether this heads the middle of a dance, before which its da capo ends."""
+    return isinstance(sign, Heading) and (sign.name in ("trio", "alternativo") or sign.name.endswith(" 2"))
+
+
 def printed(sign: Sign) -> str:
     """The sign as a musician would name it."""
     match sign:

@@ -58,7 +58,8 @@ def read_words(text: str) -> Reading:
         spans = tuple(_with_punctuation(text, *reading.spans[0]) for reading in clauses)
         return Reading(signs, times, spans, drawn=any(reading.drawn for reading in clauses))
     if kinds[0] in HEADINGS:
-        return Reading((Heading(kinds[0]),))
+        is_second = kinds[1:2] == ["second"] and kinds[0] != "trio"  # "Menuetto II" serves as a trio
+        return Reading((Heading(f"{kinds[0]} 2" if is_second else kinds[0]),))
     return Reading(unclear=_looks_like_navigation(terms))
 
 

@@ -149,6 +149,10 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         music.load(tmp_path / "big.xml")
 
 
+def test_of_two_tempos_at_one_moment_the_last_holds():
+    assert score(['<sound tempo="120"/><sound tempo="60"/>' + C]).timeline().seconds == 2
+
+
 def test_notes_sound_as_transposed_and_a_tie_is_struck_once():
     lower = "<attributes><transpose><chromatic>-2</chromatic></transpose></attributes>"
     struck = score(

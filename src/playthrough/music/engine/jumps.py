@@ -8,9 +8,20 @@ from typing import NamedTuple
 from playthrough.music.limits import MAX_JUMPS
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Coda, Fine, Heading, Jump, Mark, MovementEnd, Segno, Sign, ToCoda, mark, printed
-
-_MIDDLE_SECTIONS = {"trio", "alternativo"}
+from playthrough.music.signs import (
+    Coda,
+    Fine,
+    Heading,
+    Jump,
+    Mark,
+    MovementEnd,
+    Segno,
+    Sign,
+    ToCoda,
+    is_trio,
+    mark,
+    printed,
+)
 
 
 class Aim(NamedTuple):
@@ -73,7 +84,7 @@ class Aimer:
 
     def _segno(self, here: Mark, jump: Jump) -> Mark | None:
         segnos = _labelled(self._between(Segno, self._reach(here), here), jump.label)
-        if not segnos:
+        if all(each.bar == here.bar and each.source == "words" for each in segnos):
             self._report("no-segno", here, "has no segno before it; add one, or write D.C.")
             return None
         # A segno in the jump's own bar is usually part of its wording.
@@ -91,15 +102,14 @@ class Aimer:
         start = self.bounds[index]
         if start.sign == MovementEnd(firm=False) and not self._between(Fine, start, here):
             earlier = self.bounds[index - 1]
-            is_trio = any(each.at == start.at for each in self._middle_sections(start, here))
+            in_trio = any(each.at == start.at for each in self._trios(start, here))
             waiting_fine = self._between(Fine, earlier, start) and not self._between(Jump, earlier, start)
-            if is_trio or (waiting_fine and (jump.label or jump.until == "fine")):
+            if in_trio or (waiting_fine and (jump.label or jump.until == "fine")):
                 return earlier
         return start
 
-    def _middle_sections(self, after: Mark, before: Mark) -> list[Mark]:
-        headings = self._between(Heading, after, before)
-        return [each for each in headings if isinstance(each.sign, Heading) and each.sign.name in _MIDDLE_SECTIONS]
+    def _trios(self, after: Mark, before: Mark) -> list[Mark]:
+        return [each for each in self._between(Heading, after, before) if is_trio(each.sign)]
 
     def _with_stop(self, aim: Aim) -> Aim:
         end = self.bounds[self._movement(aim.mark) + 1]
@@ -126,7 +136,7 @@ class Aimer:
 
     def _implied_fine(self, aim: Aim) -> Mark | None:
         """A minuet played again ends where its trio begins."""
-        trios = [each for each in self._middle_sections(aim.target, aim.mark) if each.at > aim.target.at]
+        trios = [each for each in self._trios(aim.target, aim.mark) if each.at > aim.target.at]
         if aim.jump.to != "start" or not trios:
             return None
         bar = trios[0].at - 1

@@ -33,6 +33,7 @@ class BarTime(NamedTuple):
     length: "Fraction"  # as filled, so an upbeat is short
     metre: tuple[int, int] | None
     tempos: Sequence[tuple["Fraction", float]] = ()  # only the changes written in this bar, by offset
+    pause: float = 0.0  # seconds of silence after this bar, when play leaves it for a new movement
 
 
 class Onset(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from playthrough.music.builder import RoadmapBuilder
 from playthrough.music.formats.musicxml.parts import Parts
-from playthrough.music.signs import Coda, Fine, Heading, Jump, MovementEnd, Sign
+from playthrough.music.signs import Coda, Fine, Jump, MovementEnd, Sign, is_trio
 
 _NEAR = 3  # bars between the words of a jump and the movement after it
 
@@ -14,7 +14,7 @@ def add_movement_ends(
     score: Parts, finals: Collection[int], signs: Sequence[tuple[int, Sign]], builder: RoadmapBuilder
 ) -> None:
     ends = sorted(bar for bar in finals if 0 <= bar < len(score.labels) - 1 and _numbers_start_again(score.labels, bar))
-    stops = sorted(bar for bar, sign in signs if sign in (Fine(), Heading("trio")))
+    stops = sorted(bar for bar, sign in signs if isinstance(sign, Fine) or is_trio(sign))
     codas = {bar for bar, sign in signs if isinstance(sign, Coda)}
     jumps = {bar for bar, sign in signs if isinstance(sign, Jump) and sign.until != "coda"}
     for jump in sorted(jumps):

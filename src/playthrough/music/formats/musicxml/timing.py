@@ -70,8 +70,9 @@ def bar_times(score: Parts) -> list[BarTime]:
         if (time := next((each for each in stated if each is not None), None)) is not None:
             metre = metre_of(time)
         length = exact(max(length_of(children) for children, _ in bars)) or Fraction(*(metre or (0, 1))) * 4
-        # At one moment, playback data overrules a printed mark.
-        marks = sorted((is_heard(c.element), at, tempo) for each in bars for c, at, tempo in _tempo_marks(*each))
+        # At one moment, the last mark holds, and playback data overrules a printed one.
+        marks = [(is_heard(c.element), at, tempo) for each in bars for c, at, tempo in _tempo_marks(*each)]
+        marks.sort(key=lambda mark: mark[0])
         times.append(BarTime(length, metre, sorted({min(exact(at), length): tempo for _, at, tempo in marks}.items())))
     return times
 
