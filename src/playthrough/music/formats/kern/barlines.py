@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from playthrough.music.formats.document import Numbers
 from playthrough.music.formats.kern.bars import is_final, written_number
 from playthrough.music.formats.kern.signs import Piece
-from playthrough.music.formats.kern.spines import Layout, Spine
+from playthrough.music.formats.kern.spines import Layout
 from playthrough.music.formats.kern.timing import Fill
 from playthrough.music.formats.numbering import number_bars
 from playthrough.music.route import Path
@@ -21,7 +22,6 @@ class Barlines:
     def __init__(self, piece: Piece, path: Path, numbers: Numbers) -> None:
         self._piece, self._bars, self._numbers = piece, path.bars, numbers
         self._played = number_bars(path, Fill(piece), numbers)
-        self._looks: dict[tuple[int, bool], dict[Spine, str]] = {}
 
     def before(self, visit: int, layout: Layout) -> str:
         """The record that opens a visit; empty before an upbeat that has none."""
@@ -39,7 +39,7 @@ class Barlines:
             looks = ["-" + _pause(look) for look in looks]
         elif played.ends_movement:
             looks = [("|!" if number else "=") + _pause(look) for look in looks]
-        return "\t".join([f"={number}{look}" for look in looks])
+        return f"={number}" + f"\t={number}".join(looks)
 
     def final(self, layout: Layout) -> str:
         """The record that closes the piece. Where the piece ends as written, one without a repeat sign stays."""
@@ -50,17 +50,16 @@ class Barlines:
         return "\t".join(f"=={_pause(look)}" for look in self._looks_after(last, False, layout))
 
     def _looks_after(self, bar: int, runs_on: bool, layout: Layout) -> Sequence[str]:
-        if (bar, runs_on) not in self._looks:
-            cells = [
-                cell for line in self._piece.barlines_after(bar)[:1] for _, cell in self._piece.records.cells(line)
-            ]
-            plain = {token: _look(token, runs_on) for token in {token for _, token in cells}}
-            self._looks[bar, runs_on] = {spine: plain[token] for spine, token in cells}
-        looks = self._looks[bar, runs_on]
-        usual = next(iter(looks.values()), "")
+        records, lines = self._piece.records, self._piece.barlines_after(bar)
+        tokens = records.tokens(lines[0]) if lines else ["="]
+        usual = _look(tokens[0], runs_on)
+        if tokens.count(tokens[0]) == len(tokens):
+            return [usual] * len(layout)
+        looks = {spine: _look(token, runs_on) for _, (spine, token) in records.cells(lines[0])}
         return [looks.get(spine, usual) for spine in layout]
 
 
+@lru_cache(maxsize=1024)
 def _look(token: str, runs_on: bool) -> str:
     """What follows the number. A repeat sign becomes a plain barline, and a final one a double barline."""
     if token[0] != "=" or ":" in token or ("-" in token and not runs_on):

@@ -42,9 +42,10 @@ def choose_verses(piece: Piece, path: Path, edits: Edits) -> set[Spine]:
     changed: set[Spine] = set()
     for singer, verses in sung.items():
         for visit, verse in enumerate(verses_sung(path, verses)):
-            for line in () if verse is None else lines[path.bars[visit]]:
-                columns = _verse_columns(records.layouts[line]).get(singer, [])
-                if verse is not None and columns:
+            if verse is None:
+                continue
+            for line in lines[path.bars[visit]]:
+                if columns := _verse_columns(records.layouts[line]).get(singer, []):
                     _keep(edits.row(visit, line), columns, verse)
                     changed.update(records.layouts[line][column] for column in columns)
     return changed

@@ -89,18 +89,16 @@ class _Pairing:
         self.loose: list[End] = []
         self._open: defaultdict[tuple[Spine, str], list[End]] = defaultdict(list)
         records, starts = piece.records, [bar.start for bar in piece.bars]
-        signed = re.compile(r"[(){}<>\[\]pf]" if any(map(is_dynamics, piece.spines)) else r"[(){}]")
+        patterns = {each: _SLUR if each.has_notes else is_dynamics(each) and _HAIRPIN for each in piece.spines}
+        has_hairpins = _HAIRPIN in patterns.values()
         for line in records.of_kind(DATA, starts[0], piece.bars[-1].stop):
-            if not signed.search(records.lines[line]):
+            if not (has_hairpins or _SLUR.search(records.lines[line])):
                 continue
             layout = records.layouts[line]
             for column, token in enumerate(records.tokens(line)):
-                if token == ".":
+                if token == "." or not (pattern := patterns[spine := layout[column]]):
                     continue
-                spine = layout[column]
-                if is_dynamics(spine):
-                    signs = _HAIRPIN.findall(token)
-                elif not (signs := _SLUR.findall(token)) or not spine.has_notes:
+                if not (signs := pattern.findall(token)) and pattern is _SLUR:
                     continue
                 at = bisect_right(starts, line) - 1, Place(line, column), spine, voice_of(layout, column)
                 ends = [End(*at, sign) for sign in signs]
