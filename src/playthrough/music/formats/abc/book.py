@@ -8,7 +8,7 @@ _REFERENCE = re.compile(r"^[ \t]*X[ \t]*:|^x:[ \t]*\d+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[Kk]:.*\n?", re.MULTILINE)
 _EMPTY_LINE_OR_TEXT = re.compile(r"^(?:[^\S\n]*\n|(?P<text>%%begintext))", re.MULTILINE)
 _FIELD = re.compile(r"^[ \t]*([A-Za-z]):(.*)", re.MULTILINE)
-_MUSIC = re.compile(r"^(?![A-Za-z]:|%)[^|\n]*+\|[^|\n]*+\|", re.MULTILINE)
+_MUSIC = re.compile(r"^(?![ \t]*+(?:[A-Za-z]:|%))(?=[^|\n]*+\|[^|\n]*+\|).*?[A-Ga-gz][\d/,') ]*+:?\|", re.MULTILINE)
 _VERSION = re.compile(r"%abc-(2\.[1-9]|[3-9])")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     start: int
     header: str
     body: str
-    stray_line: int | None  # of music that an empty line has cut off
+    stray_line: int | None  # of music that stands before the K:, or after an empty line
     defaults: Fields  # from the file header
     strict: bool  # the file says that it follows version 2.1
 
@@ -34,6 +34,12 @@ class Entry(NamedTuple):
     @property
     def place(self) -> str:
         return f"tune {self.number}, line {self.line}"
+
+    def stray_message(self) -> str:
+        if self.stray_line and self.stray_line < self.line_at(0):
+            return f"line {self.stray_line} looks like music, but is in the header; put it after the K: line"
+        cause = f"an empty line ends the tune, so the music in line {self.stray_line} is read as free text"
+        return f"{cause}; remove the empty line"
 
     def line_at(self, offset: int) -> int:
         """The line of the book for an offset in the body."""
@@ -60,17 +66,17 @@ def entries(text: str) -> Iterator[Entry]:
         line, counted = line + text.count("\n", counted, start), start
         body = _body_start(text, start, limit)
         stop = _body_stop(text, body, limit)
-        stray = _MUSIC.search(text, stop, limit)
+        stray = _MUSIC.search(text, start, body) or _MUSIC.search(text, stop, limit)
         stray_line = line + text.count("\n", start, stray.start()) if stray else None
         yield Entry(number, line, start, text[start:body], text[body:stop], stray_line, defaults, strict)
 
 
 def _body_start(text: str, start: int, limit: int) -> int:
-    """After the first K:, or where the music begins if that comes first."""
-    key = _KEY.search(text, start, limit)
-    end = key.end() if key else limit
-    music = _MUSIC.search(text, start, key.start() if key else limit)
-    return music.start() if music else end
+    """After the first K:, or with none where the music begins."""
+    if key := _KEY.search(text, start, limit):
+        return key.end()
+    music = _MUSIC.search(text, start, limit)
+    return music.start() if music else limit
 
 
 def _body_stop(text: str, start: int, limit: int) -> int:

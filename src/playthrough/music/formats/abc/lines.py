@@ -11,8 +11,8 @@ class Lines:
     """`underlays` names the kinds of line, `s` and `w`, that this voice has."""
 
     def __init__(self, underlays: Sequence[str] = ()) -> None:
-        self.size = 0
-        self.line = ""
+        self.width = 0  # of the line being set
+        self._line: list[str] = []
         self._done: list[str] = []
         self._rows: dict[str, list[list[str]]] = {name: [] for name in underlays}
         self._blank: dict[str, list[int]] = {name: [] for name in underlays}
@@ -24,17 +24,19 @@ class Lines:
         else:
             for token in tokens:
                 self._add(token)
-        if barline and not self.line and self._done and self._done[-1].endswith("\\\n"):
-            self.line = self._done.pop()[:-2]
-        self.line = f"{self.line.rstrip()} {barline} ".lstrip() if barline else self.line
+        if not barline:
+            return
+        if not self._line and self._done and self._done[-1].endswith("\\\n"):
+            self._put(self._done.pop()[:-2])
+        self._put(f"{barline} " if self._at_space() else f" {barline} ")
 
     def end_line(self, end: str = "\n") -> None:
         """`end` may hold a backslash, which continues the line of music, and a comment."""
-        if self.line.strip():
-            self._emit(self.line.rstrip() + ("" if end == "\n" else " ") + end)
+        if line := "".join(self._line).rstrip():
+            self._done.append(line + ("" if end == "\n" else " ") + end)
         elif "%" in end:
-            self._emit(end[end.index("%") :])
-        self.line = ""
+            self._done.append(end[end.index("%") :])
+        self._line, self.width = [], 0
         if self._notes and end[0] != "\\":
             self._write_rows()
 
@@ -42,20 +44,22 @@ class Lines:
         self.end_line()
         return "".join(self._done)
 
-    def _emit(self, text: str) -> None:
-        self._done.append(text)
-        self.size += len(text)
+    def _at_space(self) -> bool:
+        return not self._line or self._line[-1][-1] == " "
+
+    def _put(self, text: str) -> None:
+        if text:
+            self._line.append(text)
+            self.width += len(text)
 
     def _add(self, token: Token) -> None:
         if token.kind is Kind.BREAK:
             self.end_line(token.text)
         elif token.kind is Kind.LINE:
             self.end_line()
-            self._emit(f"{token.text}\n")
-        elif not self.line or self.line[-1] == " ":
-            self.line += token.text.lstrip()
+            self._done.append(f"{token.text}\n")
         else:
-            self.line += token.text
+            self._put(token.text.lstrip() if self._at_space() else token.text)
 
     def _add_sung(self, tokens: Sequence[Token], rows: Rows) -> None:
         from playthrough.music.formats.abc.lyrics import SKIP, note_counts
@@ -86,6 +90,6 @@ class Lines:
                 self._blank[name].clear()
             else:
                 self._blank[name].append(len(self._done))
-            self._emit("".join(f"{name}: {text or '*'}\n" for text in texts))
+            self._done.append("".join(f"{name}: {text or '*'}\n" for text in texts))
             rows.clear()
         self._notes = 0

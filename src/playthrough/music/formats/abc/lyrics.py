@@ -68,7 +68,7 @@ def align(voice: Voice, name: str, *, strict: bool) -> Aligned:
         rows = [_ITEMS[name].findall(row) for row in underlay.rows]
         for first in [start] if strict else [max(start, underlay.line_start), start]:
             covered = stretches(first, underlay.stop)
-            opens = any(token.kind is Kind.GAP for token in voice.bar(first[0]).tokens[first[1] :])
+            opens = _opens_with_barline(voice.bar(first[0]).tokens, first[1])
             placed = [list(_placed(row[opens and row[:1] == ["|"] :], covered)) for row in rows]
             if fits := all(bar >= 0 for row in placed for bar, _, _ in row):
                 break
@@ -81,6 +81,12 @@ def align(voice: Voice, name: str, *, strict: bool) -> Aligned:
                 own[verse] += [*[SKIP] * (note - len(own[verse])), item]
         start = underlay.stop
     return aligned
+
+
+def _opens_with_barline(tokens: Sequence[Token], start: int) -> bool:
+    """A bar mark before the first syllable then stands for that barline, and skips nothing."""
+    kinds = (tokens[at].kind for at in range(start, len(tokens)))
+    return next((kind for kind in kinds if kind in (Kind.GAP, Kind.NOTES)), None) is Kind.GAP
 
 
 def _placed(items: Sequence[str], stretches: Sequence[_Stretch]) -> Iterator[tuple[int, int, str]]:

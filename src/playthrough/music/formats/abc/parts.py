@@ -49,7 +49,7 @@ def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder,
         parts = _parts(labels, tune.positions(), set(names))
     except _BadOrder as error:
         builder.report("bad-plan", 0, f"{shown} {error}")
-        return Order()
+        return Order(is_spent=True)
     if has_jumps and names == list(parts) and len(parts) == len(labels):
         return Order(is_spent=True)  # it only lists the parts, so it does not stand for the jump
     plays = Counter(names)

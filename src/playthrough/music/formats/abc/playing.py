@@ -6,7 +6,7 @@ from itertools import pairwise
 from playthrough.music.formats.abc import seams
 from playthrough.music.formats.abc.signs import Reading, signs_in
 from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
-from playthrough.music.formats.abc.tune import Kind, Token, Voice
+from playthrough.music.formats.abc.tune import Kind, Token, Tune, Voice
 from playthrough.music.formats.cuts import Cut, StateLog, cuts
 from playthrough.music.formats.document import Style
 from playthrough.music.route import Path
@@ -23,7 +23,17 @@ def cleaned(reading: Reading, voice: Voice, index: int) -> list[Token]:
             value = tokens[words.token].value
             if (kept := reading.less_navigation(words.bar, value)) != value:
                 tokens[words.token] = Token(Kind.WORDS, kept)
-    return tokens
+    return _with_labels(reading.tune, voice, index, tokens) if len(reading.tune.voices) > 1 else tokens
+
+
+def _with_labels(tune: Tune, voice: Voice, index: int, tokens: list[Token]) -> list[Token]:
+    """The label of a part may be written in any voice, but goes above the first."""
+    if voice is not tune.voices[0]:
+        return [each for each in tokens if each.name != "P"]
+    if any(each.name == "P" for each in tokens):
+        return tokens
+    labels = [t for other in tune.voices if index in other.changed for t in other.bar(index).tokens if t.name == "P"]
+    return [*labels[:1], *tokens]
 
 
 class Performance:
@@ -100,7 +110,7 @@ class Performance:
     def _with_state(self, tokens: list[Token], cut: Cut, bar: int) -> list[Token]:
         """Restate what differs, after the bar's own opening lines; drop an opening field that changes nothing."""
         log = self._log
-        state = log.to_restate(cut, DEFAULTS)
+        state = log.to_restate(cut._replace(left=-1) if cut.left is None else cut, DEFAULTS)  # -1 is the header
         if not state and bar not in self._voice.changed:
             return tokens
         start = next((at for at, each in enumerate(tokens) if each.kind in (Kind.NOTES, Kind.WORDS, Kind.PLAIN)), 0)

@@ -11,18 +11,20 @@ from playthrough.music.formats.abc.parts import part_joins
 from playthrough.music.formats.abc.tune import Bar, Barline, Kind, Token, Tune, Underlay, Voice
 from playthrough.music.limits import MAX_ROUTE_BARS
 
+MAX_VOICES = 100
+
 _PASSES = r"\d+(?:[,-]\d+)*(?:\.(?=\s))?"
 _PATTERN = rf"""
-    (?P<line>^(?:%%begintext(?s:.*?)(?:\n%%endtext.*|\Z)|[ \t]*%.*|[A-Ga-gxyzXZ]:(?![|:]).*|[H-Wh-wY+]:(?![|:]).*
+    (?P<line>^(?:%%begintext(?s:.*?)\n%%endtext.*|(?!%%begintext)[ \t]*%.*|[A-Ga-gxyzXZ]:(?![|:]).*|[H-Wh-wY+]:(?![|:]).*
         |[ws]:.*|[ \t]+[KLMPQVw]:.*)\n?)
   | (?P<run>(?:[^\n"!+%|:\[\\(SYMBOLS]++|\(\d*(?:(?<=\d):\d*(?::\d*)?)?|\[(?![|\d]|[A-Za-z]:))++)
   | (?P<barline>(?!:[^|:\[\]]|:\[[^|]|:\Z)(?:\[\|\]?|\|\]*|:\]?)++)(?P<passes>{_PASSES})?
-  | (?P<end>(?:\\[ \t]*)?(?:%.*)?(?:\n|\Z))
+  | (?P<end>(?!^%%begintext)(?:\\[ \t]*)?(?:%.*)?(?:\n|\Z))
   | (?P<words>"(?:[^"\\\n]|\\.)*+"|"[^"\n]*"|![^!\s|\[\]:"]+!|!(?i:d\.?[cs]\b|da\ |dal\ |to\ )[\w.\ ]*!
         |\+[^+\s|\[\]:"]+\+|[SYMBOLS])
   | \[(?P<ending>{_PASSES})
-  | (?P<inline>\[[A-Za-z]:[^\]\n]*\])
-  | (?P<unclosed>"|\[[A-Za-z]:(?![|:]))
+  | (?P<inline>\[[A-Za-z]:[^\]\n]{{0,1000}}\])
+  | (?P<unclosed>"|%%begintext|\[[A-Za-z]:(?![|:]))
   | (?P<other>.)
 """
 _DEFINED = re.compile(r"U:[ \t]*([H-Wh-w~])")
@@ -31,6 +33,7 @@ _GRACES = re.compile(r"\{[^{}]*\}?")
 _OLD_CHORD = re.compile(r"\+(?!f+\+)[A-Ga-g,'^_=\d/-]+\+")
 _BAR_RESTS = re.compile(r"([ZX])(\d{1,9})")
 _PART_OR_REPEAT = re.compile(r"P:|\|:|(?P<end>:[|:])")
+_LINE_END = re.compile(r"[ \t]*(?:%|$)", re.MULTILINE)
 _SYMBOLS = {"S": "!segno!", "O": "!coda!"}
 
 
@@ -85,7 +88,8 @@ class _Scanner:
             if kind == "run" or kind == "other":
                 self._run(text)
             elif kind == "barline" or kind == "passes":
-                self._bar(_barline(found["barline"]), found["passes"])
+                closes = text == "|:|" and _LINE_END.match(self.entry.body, found.end())  # as a sign, it has no side
+                self._bar(_barline(":|" if closes else found["barline"]), found["passes"])
             elif kind == "end":
                 self._line_end(text)
             elif kind == "words":
@@ -100,7 +104,7 @@ class _Scanner:
                 self.at = found.end()
                 self._field(Token(Kind.INLINE, text, text[1], text[3:-1].strip()))
             else:
-                what = "a quotation mark" if text == '"' else f"the field {text}"
+                what = "a quotation mark" if text == '"' else f"'{text}'"
                 raise PlaythroughError(f"{what} in line {self.entry.line_at(found.start())} is never closed; close it")
 
     def tune(self) -> Tune:
@@ -279,6 +283,8 @@ class _Scanner:
             self.voices[name] = old
             token = token._replace(value=name)
         if name not in self.voices:
+            if len(self.voices) == MAX_VOICES:
+                raise PlaythroughError(f"the tune has more voices than the limit of {MAX_VOICES}")
             self.voices[name] = Voice(name, token.value)
         elif token.value not in (name, self.voices[name].declaration) or self.voices[name].changed:
             self._set_properties(self.voices[name], token)

@@ -1,11 +1,12 @@
 """Mend ties, slurs, hairpins and other lines where two bars meet that were not written side by side."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
 from playthrough.music.formats.abc.tune import Kind, Token, Voice
 from playthrough.music.formats.cuts import Cut, Span, crossings
+from playthrough.music.limits import MAX_NESTING
 
 _SLUR = ""  # other lines go by the name of their decoration
 _PIECE = re.compile(r"(\{[^{}]*\}|\(\d[\d:]*|\.?[()-])|(\[[^\[\]]*\][\d/]*|[\^_=]*+[A-Ga-gxzXZ][,']*[\d/]*)|[\^_=]+|.")
@@ -68,7 +69,7 @@ def severed_lines(voice: Voice, cuts: Sequence[Cut]) -> dict[Cut, tuple[list[str
     A bracket with no partner in writing may find one across a cut, as when both endings close one slur.
     """
     spans: list[Span[str]] = []
-    opened: defaultdict[str, list[int]] = defaultdict(list)
+    opened: defaultdict[str, deque[int]] = defaultdict(lambda: deque(maxlen=MAX_NESTING))
     lone_closes: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
     for index, bar in enumerate(voice.bars):
         edges = [(_SLUR, bracket) for bracket in _BRACKET.findall(bar.notes)]

@@ -39,13 +39,12 @@ def read_signs(tune: Tune) -> Reading:
         for bar, text, late in _words(tune, voice):
             builder.add_words(bar, text, late=late, part=voice.name)
             has_jumps = has_jumps or any(isinstance(sign, Jump) for sign in read_words(text).signs)
-    brackets = [list(_brackets(voice.bars)) for voice in tune.voices]
+    brackets = [list(_brackets(voice.bars, builder)) for voice in tune.voices]
     order = read_order(tune, max(brackets, key=len), builder, has_jumps=has_jumps)
     for voice, own in zip(tune.voices, brackets, strict=True):
         _add_repeats(builder, voice, own, order)
     if tune.entry.stray_line:
-        message = f"an empty line ends the tune, so the music in line {tune.entry.stray_line} is read as free text"
-        builder.report("never-played" if count else "unreadable", count - 1, f"{message}; remove the empty line")
+        builder.report("never-played" if count else "unreadable", count - 1, tune.entry.stray_message())
     positions = tune.positions()
     roadmap = builder.build(
         list(map(str, positions)),
@@ -97,18 +96,28 @@ def _words(tune: Tune, voice: Voice) -> Iterator[tuple[int, str, bool]]:
                 )
 
 
-def _brackets(bars: list[Bar]) -> Iterator[Bracket]:
-    """An ending runs to the next double bar, repeat sign or ending."""
+def _brackets(bars: list[Bar], builder: RoadmapBuilder) -> Iterator[Bracket]:
+    """An ending runs to the next double bar, repeat sign or ending, unless that belongs to the next strain."""
+    before = range(0)
     for start in [index for index, bar in enumerate(bars) if bar.ending]:
         stop = start + 1
         while stop < len(bars) and not (
             bars[stop - 1].barline.ends or bars[stop - 1].barline.double or bars[stop].starts or bars[stop].ending
         ):
             stop += 1
-        yield Bracket(range(start, stop), bars[start].ending, bool(bars[stop - 1].barline.ends))
+        following = bars[stop].ending if stop < len(bars) else ()
+        overruns = 1 in following or (bars[stop - 1].barline.ends and not following)
+        if overruns and before and before.stop == start and stop - start > len(before) + 1:
+            stop = start + len(before)
+            message = "this last ending is never closed, so it is taken to be as long as the one before; end it with ||"
+            builder.report("programs-differ", start, message)
+        before = range(start, stop)
+        yield Bracket(before, bars[start].ending, bool(bars[stop - 1].barline.ends))
 
 
 def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket], order: Order) -> None:
+    # `[2 ... ::` is a habit, and asks for no third pass.
+    last_bars = {each.bars[-1] for each in brackets if len(each.passes) == 1 and each.passes[0] > 1}
     colons = 0
     for index, bar in enumerate(voice.bars):
         if bar.starts and index not in order.settled:
@@ -116,7 +125,8 @@ def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket],
             colons = bar.starts
         if bar.barline.ends and index not in order.settled:
             colons = max(colons, bar.barline.ends)
-            builder.add(index, RepeatEnd(colons + 1 if colons > 1 else None), part=voice.name)
+            is_last = index in last_bars and not voice.bar(index + 1).ending
+            builder.add(index, RepeatEnd(colons + 1 if colons > 1 else 1 if is_last else None), part=voice.name)
             colons = 0
     for bars, passes, _ in brackets:
         if bars.start not in order.settled:

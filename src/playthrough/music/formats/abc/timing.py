@@ -124,10 +124,9 @@ def bar_times(tune: Tune) -> list[BarTime]:
             if index == len(times):
                 times.append(own)
             else:
-                length, metre, tempos = times[index]
-                times[index] = BarTime(
-                    max(length, own.length), metre, sorted((dict(own.tempos) | dict(tempos)).items())
-                )
+                first = times[index]
+                tempos = sorted((dict(own.tempos) | dict(first.tempos)).items())
+                times[index] = first._replace(length=max(first.length, own.length), tempos=tempos)
     return times
 
 

@@ -85,7 +85,7 @@ class Writer:
             lines.end_line(line_end.replace("\\", "", line_end.startswith("\\")).lstrip(" ") or "\n")
             return
         step = bars[visit + 1] - bars[visit]
-        if step != 1 and len(lines.line) > (_SHORT_LINE if step < 1 else _LONG_LINE):
+        if step != 1 and lines.width > (_SHORT_LINE if step < 1 else _LONG_LINE):
             lines.end_line(line_end.removeprefix("\\").lstrip(" ") or "\n")
         elif line_end:
             lines.end_line(line_end)
@@ -104,7 +104,7 @@ class Writer:
             at_repeat = barline.ends or (runs_on and bars[following].starts)
             if runs_on and barline.text and not at_repeat:
                 yield None
-            elif not barline.text and (runs_on or bars[following].ending):
+            elif runs_on and not barline.text:
                 # Any barline would cancel the accidentals, which hold on in the source.
                 yield "" if self._has_accidental(index) else "[|]"
             elif played[visit].joins_next and not self._has_accidental(index):
@@ -113,7 +113,10 @@ class Writer:
                 yield "||" if barline.double or (barline.ends and runs_on) else "|"
 
     def _has_accidental(self, index: int) -> bool:
-        return any(_ACCIDENTAL.search(voice.bar(index).notes) for voice in self._tune.voices)
+        """Whether an invisible barline after this bar would hide that an accidental ends there."""
+        roadmap = self._path.roadmap
+        stretches = range(roadmap.bars_at(roadmap.positions[index]).start, index + 1)
+        return any(_ACCIDENTAL.search(voice.bar(each).notes) for voice in self._tune.voices for each in stretches[-2:])
 
     def _measure_bar(self, index: int) -> tuple[float, float]:
         """The length of a bar of the lead voice, and that of its metre."""
