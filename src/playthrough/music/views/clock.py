@@ -16,11 +16,7 @@ class Stride(NamedTuple):
     """A part of a bar at one tempo."""
 
     quarters: float
-    tempo: float
-
-    @property
-    def seconds(self) -> float:
-        return self.quarters * 60 / self.tempo
+    seconds: float
 
 
 class Pace(NamedTuple):
@@ -47,7 +43,7 @@ def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | None) -> 
     scale = tempo / opening if tempo and opening else 1
     start = float(tempo or ASSUMED_TEMPO)
     return Pace(
-        [[Stride(quarters, mark * scale if mark else start) for quarters, mark in bar] for bar in marked],
+        [[Stride(span, 60 * span / (mark * scale if mark else start)) for span, mark in bar] for bar in marked],
         sum(bar[0][1] is None for bar in marked),
     )
 

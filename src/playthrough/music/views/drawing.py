@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import east_asian_width
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 # Sizes are in pixels. A line of bars leaves room on its right for the words at the tips of arrows.
 _LINE, _PAGE = 790, 880
-_LEAST_BAR, _MOST_BAR, _LEAST_RUN, _REPEAT_SIGN = 30, 64, 22, 11
+_LEAST_BAR, _MOST_BAR, _LEAST_RUN, _REPEAT_SIGN = 30, 78, 22, 11
 _TAG_TIER, _BRACKET_TIER, _STAFF, _LANE, _LINE_GAP = 25, 19, 36, 29, 18
 _TEXT_COLUMNS = 128
 
@@ -45,7 +46,17 @@ class System(NamedTuple):
     bottom: float
 
 
+class Legend(NamedTuple):
+    rows: Sequence[Sequence[str]]
+    columns: Sequence[int]
+    depth: int  # in rows
+    scale: float
+    width: float  # of a row, before scaling
+
+
 def route_svg(path: Path, problems: Sequence[Problem]) -> str:
+    if not len(path.roadmap):
+        return '<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0"/>'
     return picture(make_strip(path, problems), path.roadmap.title)
 
 
@@ -72,8 +83,6 @@ def page(strip: Strip, title: str, engraving: "Engraving") -> str:
 
 
 def _values(strip: Strip, systems: Sequence[System]) -> dict[str, object]:
-    legend = [[clipped(text, 64) for text in arrow.words] for arrow in strip.arrows]
-    widths = [max((_text_width(row[column]) for row in legend), default=0) + 20 for column in (0, 1)]
     remarks = list(strip.remarks())
     if not all(block.played for block in strip.blocks):
         remarks.insert(0, "Bars that are struck through are not played.")
@@ -83,8 +92,7 @@ def _values(strip: Strip, systems: Sequence[System]) -> dict[str, object]:
         "lane_height": _LANE,
         "systems": systems,
         "summary": _summary(strip),
-        "legend": legend,
-        "columns": [28, 28 + widths[0], 28 + sum(widths)],
+        "legend": _legend(strip),
         "problems": [
             (letter, each.severity, textwrap.wrap(f"{each.severity.capitalize()}: {each}", _TEXT_COLUMNS, max_lines=4))
             for letter, each in strip.problems
@@ -92,6 +100,17 @@ def _values(strip: Strip, systems: Sequence[System]) -> dict[str, object]:
         "remarks": remarks,
         "tag_width": _tag_width,
     }
+
+
+def _legend(strip: Strip) -> Legend:
+    """A long one is set smaller, in two halves side by side, so that the map fits a sheet."""
+    rows = [[clipped(text, 64) for text in arrow.words] for arrow in strip.arrows]
+    widths = (max((_text_width(row[column]) for row in rows), default=0) + 16 for column in range(3))
+    *columns, width = accumulate(widths, initial=28)
+    scale = round(min(_PAGE / 2 / width, 1), 2)
+    if len(rows) > 12 and scale >= 0.7:
+        return Legend(rows, columns, (len(rows) + 1) // 2, scale, _PAGE / 2 / scale)
+    return Legend(rows, columns, len(rows), 1, _PAGE)
 
 
 def _summary(strip: Strip) -> str:
@@ -143,8 +162,13 @@ def _bar_width(roadmap: Roadmap, block: Block) -> float:
     return max(_LEAST_BAR, *(max(_text_width(label), _text_width(name, 10)) + 8 for label, name in names))
 
 
+def _margins(block: Block) -> tuple[int, int]:
+    """The room that its barlines take."""
+    return _REPEAT_SIGN * block.opens, _REPEAT_SIGN if block.closes else 5 * block.final
+
+
 def _whole(roadmap: Roadmap, block: Block) -> float:
-    return _bar_width(roadmap, block) * len(block.bars) + _REPEAT_SIGN * (block.opens + block.closes)
+    return _bar_width(roadmap, block) * len(block.bars) + sum(_margins(block))
 
 
 def _shortened(roadmap: Roadmap, block: Block) -> float:
@@ -153,7 +177,7 @@ def _shortened(roadmap: Roadmap, block: Block) -> float:
 
 
 def _most(block: Block) -> float:
-    return _MOST_BAR * len(block.bars) + _REPEAT_SIGN * (block.opens + block.closes)
+    return _MOST_BAR * len(block.bars) + sum(_margins(block))
 
 
 def _tag_width(tag: Tag) -> float:
@@ -163,7 +187,8 @@ def _tag_width(tag: Tag) -> float:
 
 def _cells(roadmap: Roadmap, placed: Placed) -> list[Cell]:
     block, left, right = placed
-    left, right = left + _REPEAT_SIGN * block.opens, right - _REPEAT_SIGN * block.closes
+    before, after = _margins(block)
+    left, right = left + before, right - after
     bars, wide = block.bars, _bar_width(roadmap, block)
     even = (right - left) / len(bars)
     if even >= wide * 0.8 or len(bars) <= 3:

@@ -8,16 +8,16 @@ import re
 import subprocess
 import sys
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.files import decode
-from playthrough.music.formats.xml import Element, parse_xml
+from playthrough.music.formats.xml import Element
 from playthrough.music.playing import Playing
+from playthrough.music.views.engraver_input import INPUTS
 
 _TIME_LIMIT = 120  # seconds
 _HEADROOM = 350  # above and below the staves of a lit bar, in Verovio's units: about two spaces
@@ -39,12 +39,20 @@ class Engraving(NamedTuple):
 
 
 def engrave(playing: Playing, format_name: str) -> Engraving:
-    if format_name not in _INPUTS:
+    if format_name not in INPUTS:
         return Engraving(remark="Verovio cannot engrave MuseScore files; to see the score, map a MusicXML export")
     if find_spec("verovio") is None:
         return Engraving(remark='to see the score on the page, run pip install ".[engrave]" in a clone of playthrough')
-    kind, prepare = _INPUTS[format_name]
-    drawings = _run_verovio(kind, prepare(playing))
+    kind, texts, caveat = INPUTS[format_name]
+    attempts = []
+    for text in texts(playing):
+        attempts.append(_measured(_run_verovio(kind, text), playing.roadmap.positions[-1]))
+        if attempts[-1].boxes:
+            return attempts[-1]._replace(remark=caveat)
+    return max(attempts, key=lambda each: bool(each.pages))
+
+
+def _measured(drawings: Sequence[str], written: int) -> Engraving:
     pages: list[Page] = []
     boxes: list[Box] = []
     for number, drawing in enumerate(drawings):
@@ -55,7 +63,7 @@ def engrave(playing: Playing, format_name: str) -> Engraving:
             boxes += _boxes(sheet, number, width, height)
     if not boxes or len(pages) < len(drawings):
         return Engraving(remark="Verovio could not engrave this score, so the page has the map alone")
-    if len(boxes) != (written := playing.roadmap.positions[-1]):
+    if len(boxes) != written:
         return Engraving(pages, remark=f"Verovio draws {len(boxes)} bars where there are {written}, so none is lit")
     return Engraving(pages, boxes)
 
@@ -101,27 +109,3 @@ def _of_class(elements: Iterator[Element], name: str) -> Iterator[Element]:
 
 def _share(part: int, whole: int) -> float:
     return round(100 * part / whole, 2)
-
-
-def _xml(playing: Playing) -> str:
-    root = parse_xml(playing.document.unzipped())
-    etree.strip_elements(root, "multiple-rest", with_tail=False)  # Verovio would draw its bars as one
-    return etree.tostring(root, encoding="unicode")
-
-
-def _text(playing: Playing) -> str:
-    return decode(playing.document.source)[0]
-
-
-def _tune(playing: Playing) -> str:
-    """Verovio reads the first tune of a book, so it is given this tune alone."""
-    header, *tunes = re.split(r"(?m)^(?=X:)", _text(playing))
-    return tunes[playing.piece] if playing.piece < len(tunes) else header
-
-
-_INPUTS: dict[str, tuple[str, Callable[[Playing], str]]] = {
-    "musicxml": ("musicxml", _xml),
-    "mei": ("mei", _xml),
-    "kern": ("humdrum", _text),
-    "abc": ("abc", _tune),
-}

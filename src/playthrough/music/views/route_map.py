@@ -22,6 +22,9 @@ class RouteMap:
     """Made by `Score.map`. `str()` draws it for a terminal, and a notebook shows it as a picture."""
 
     def __init__(self, playing: Playing, format_name: str) -> None:
+        if not len(playing.roadmap):
+            playing.sound()  # an error that kept the bars from being read is the better message
+            raise PlaythroughError("there are no bars to draw", file=playing.file, place=playing.roadmap.place)
         self._playing, self._format_name = playing, format_name
         self._strip = make_strip(playing.path, playing.problems)
         self.problems = tuple(playing.problems)

@@ -17,7 +17,7 @@ def sketch(strip: Strip, title: str, columns: int) -> list[str]:
     measures = Measures(
         line=max(columns - _CAPTION_ROOM, 20),
         least=lambda block: max(len(name(block)) + 3 + block.opens + block.closes, 5),
-        most=lambda block: len(name(block)) + 5 + min(len(block.bars), 12),
+        most=lambda block: len(name(block)) + 6 + 3 * min(len(block.bars), 8),
         tag=lambda tag: len(_tag(tag)) + 1,
     )
     lines = [title]

@@ -1,5 +1,6 @@
 """What a route map shows, free of any medium: blocks of bars, their signs, and an arrow for each leg."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -20,6 +21,7 @@ from playthrough.music.signs import (
     RepeatEnd,
     RepeatStart,
     Segno,
+    Sign,
     ToCoda,
     printed,
 )
@@ -130,10 +132,9 @@ def _sign_tags(roadmap: Roadmap) -> Iterator[Tag]:
 
 
 def _section_tags(roadmap: Roadmap) -> Iterator[Tag]:
-    headed = {each.bar for each in roadmap.marks if isinstance(each.sign, Heading)}
     for plan in roadmap.plans:
         for name, bars in plan.passages:
-            if bars and bars.start not in headed and 0 < len(name) <= _LONGEST_SECTION_NAME:
+            if bars and 0 < len(name) <= _LONGEST_SECTION_NAME:
                 yield Tag(bars.start, "section", name)
 
 
@@ -159,15 +160,27 @@ def _passes(passes: Sequence[int]) -> str:
 
 def _arrows(path: Path) -> Iterator[Arrow]:
     legs = path.legs[: MAX_ARROWS + 1]
+    signs: defaultdict[int, list[Sign]] = defaultdict(list)
+    for each in path.roadmap.marks:
+        signs[each.at].append(each.sign)
     for index, (leg, words) in enumerate(zip(legs[:MAX_ARROWS], legs_in_words(path), strict=False)):
-        after = legs[index + 1] if index + 1 < len(legs) else None
-        yield Arrow(index + 1, leg.bars, _onward(leg, after), after.bars.start if after else None, words)
+        if index + 1 == len(legs):
+            yield Arrow(index + 1, leg.bars, "end", None, words)
+        else:
+            after = legs[index + 1]
+            yield Arrow(index + 1, leg.bars, _onward(leg, after, signs[leg.bars.stop]), after.bars.start, words)
 
 
-def _onward(leg: Leg, after: Leg | None) -> str:
-    if after is None:
-        return "end"
-    if after.move == "jump" and after.cause:
-        return printed(after.cause.sign)
-    plain = "go back" if after.bars.start < leg.bars.stop else "skip ahead"
-    return {"repeat": "repeat", "ending": "skip ending", "coda": "to coda", "fine": "Fine"}.get(after.move or "", plain)
+def _onward(leg: Leg, after: Leg, signs: Sequence[Sign]) -> str:
+    """Where a stated order makes the cut, the one sign at the leg's end that leads the same way names it."""
+    if after.cause and after.move != "plan":
+        return _caption(after.cause.sign)
+    back = after.bars.start < leg.bars.stop
+    fitting = {_caption(sign) for sign in signs if isinstance(sign, RepeatEnd | Jump if back else Ending | ToCoda)}
+    return fitting.pop() if len(fitting) == 1 else "go back" if back else "skip ahead"
+
+
+def _caption(sign: Sign) -> str:
+    return {RepeatEnd: "repeat", Ending: "skip ending", ToCoda: "to coda", Coda: "to coda"}.get(
+        type(sign), printed(sign)
+    )

@@ -10,9 +10,11 @@ from itertools import accumulate, pairwise
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import StrPath, write_atomically
-from playthrough.music.formats.document import Style
+from playthrough.music.formats.document import BarTime, Style
+from playthrough.music.formats.numbering import movement_ends
 from playthrough.music.options import find_bars
 from playthrough.music.playing import Playing
+from playthrough.music.route import Path
 from playthrough.music.views.clock import ASSUMED_TEMPO, Stride, pace
 
 _SLACK = 1e-6  # files hold six decimals, and a time read back from one must find its own row
@@ -130,7 +132,7 @@ class Timeline:
 def _seconds_in(strides: Sequence[Stride], row: Row, quarters: float) -> float:
     """A performed bar is longer or shorter than it is marked, and its strides keep their shares of it."""
     marked = sum(each.seconds for each in strides)
-    passed = _carry(quarters, [(each.quarters, each.seconds) for each in strides])
+    passed = _carry(quarters, strides)
     return passed * (row.length_seconds / marked) if marked else 0.0
 
 
@@ -142,10 +144,10 @@ def _quarters_in(strides: Sequence[Stride], row: Row, seconds: float) -> float:
 
 def _carry(amount: float, spans: Sequence[tuple[float, float]]) -> float:
     """An amount in one unit, in the other; each span gives its length in both."""
-    carried = 0.0
+    amount, carried = max(amount, 0), 0.0
     for given, wanted in spans:
         if amount < given:
-            return carried + (amount * wanted / given if given else 0)
+            return carried + amount * wanted / given
         amount, carried = amount - given, carried + wanted
     return carried
 
@@ -161,6 +163,7 @@ def make_timeline(
     lengths = [float(each.length) for each in times]
     strides, unmarked = pace(times, path.bars, tempo)
     if seconds is None:
+        strides = _with_pauses(strides, times, path)
         lasting = [sum(each.seconds for each in bar) for bar in strides]
         starts = list(accumulate(lasting, initial=0.0))
     else:
@@ -189,6 +192,14 @@ def make_timeline(
         lack += f" before bar {roadmap.name(path.bars[unmarked])}"
     assumption = f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; --tempo sets another"
     return Timeline(playing, rows, strides, ASSUMED_TEMPO, [assumption])
+
+
+def _with_pauses(strides: Sequence[Sequence[Stride]], times: Sequence[BarTime], path: Path) -> list[Sequence[Stride]]:
+    """The silence before a new movement counts towards the bar played last."""
+    paused = list(strides)
+    for visit in movement_ends(path) - {len(path.bars) - 1, -1}:
+        paused[visit] = [*strides[visit], Stride(0.0, times[path.bars[visit + 1] - 1].pause)]
+    return paused
 
 
 def _offsets(positions: Sequence[int], lengths: Sequence[float]) -> list[float]:

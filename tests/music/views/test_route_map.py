@@ -1,0 +1,132 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+from playthrough import PlaythroughError, music
+from playthrough.music.roadmap import Passage, Plan
+from playthrough.music.views.layout import Measures, lay_out
+from playthrough.music.views.route_map import RouteMap
+from playthrough.music.views.strip import make_strip
+from tests.music.views.pieces import SONG, playing
+
+
+@pytest.fixture(autouse=True)
+def eighty_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+def route_map(written, **options):
+    return RouteMap(playing(written, **options), "musescore")
+
+
+def texts(svg):
+    return [each.text for each in etree.fromstring(svg).iter("{*}text")]
+
+
+def captions(written, **options):
+    return [arrow.onward for arrow in make_strip(playing(written, **options).path, ()).arrows]
+
+
+def test_the_terminal_drawing():
+    assert str(route_map(". . Fine |: . [1 . :| [2 . ] D.C._al_Fine")).splitlines()[:9] == [
+        "piece.xml",
+        "",
+        "           Fine                  D.C. al Fine",
+        "                          [1.______ [2.______",
+        "|     1-2      |:   3    |   4    :|   5    ||",
+        " (1)------------------------------> repeat",
+        "                (2)-----> skip ending",
+        "                                    (3)-----> D.C. al Fine",
+        " (4)----------> end",
+    ]
+
+
+def test_arrows_say_what_happens_at_their_tips():
+    assert captions(SONG) == ["repeat", "skip ending", "D.S. al Coda", "to coda", "end"]
+    assert captions(". Fine . D.C._al_Fine || .") == ["D.C. al Fine", "Fine", "end"]
+    assert captions(". . . .", order="2, 1, 4") == ["go back", "skip ahead", "end"]
+
+
+def test_a_stated_order_is_named_by_the_signs_that_agree_with_it():
+    a, first, second = Passage("A", range(1)), Passage("A1", range(1, 2)), Passage("A2", range(2, 3))
+    details = {"plans": [Plan("", [a, first, a, second])]}
+    assert captions(". [1 . :| [2 . ]", details=details) == ["repeat", "skip ending", "end"]
+    assert {"A", "A1", "A2"} <= set(texts(route_map(". [1 . :| [2 . ]", details=details)._repr_svg_()))
+
+
+def test_an_open_ending_is_drawn_as_far_as_it_is_played():
+    strip = make_strip(playing(". [1,2,3 . . . :| [4 . .").path, ())
+    assert strip.brackets == [(range(1, 4), "1-3."), (range(4, 5), "4.")]
+
+
+def test_a_problem_is_marked_over_its_bar_even_if_it_is_an_error():
+    drawn = route_map(". . . . D.S. . .")
+    lines = str(drawn).splitlines()
+    flag = next(line for line in lines if "!A" in line).index("!")
+    staff = next(line for line in lines if line.startswith("|"))
+    assert staff[flag:].split()[0] == "4"
+    assert "!A error: bar 4: the D.S. has no segno before it" in str(drawn)
+    assert any(text.startswith("Error: bar 4") for text in texts(drawn._repr_svg_()))
+
+
+def test_a_long_movement_shows_the_bars_that_matter():
+    shown = texts(route_map(f"|: {'. ' * 120} :| {'. ' * 280}")._repr_svg_())
+    assert {"1", "120", "121", "400"} <= set(shown)
+    assert "200" not in shown
+
+
+def test_a_very_long_route_says_that_it_is_cut():
+    drawn = route_map("|: . :|5000")
+    assert "Only the first 100 of 5,000 legs are drawn." in texts(drawn._repr_svg_())
+    assert len(str(drawn).splitlines()) < 210
+
+
+def test_users_text_stays_text():
+    drawn = route_map(". . :|", details={"title": "<b>A & \x1b[2J</b>", "labels": ["<i>\x07", "1"]})
+    assert {"<b>A & \ufffd[2J</b>", "<i>\ufffd", "@1"} <= set(texts(drawn._repr_svg_()))
+    assert str(drawn).startswith(r"<b>A & \x1b[2J</b>")
+
+
+def test_a_route_draws_itself_in_a_notebook(song):
+    assert "bars 9-10" in texts(music.load(song).route()._repr_svg_())
+
+
+def test_saving(tmp_path):
+    drawn = route_map(SONG)
+    drawn.save(tmp_path / "map.SVG")
+    assert "To Coda" in texts((tmp_path / "map.SVG").read_bytes())
+    with pytest.raises(FileExistsError):
+        drawn.save(tmp_path / "map.SVG")
+    with pytest.raises(PlaythroughError, match=r"must end in \.html or \.svg"):
+        drawn.save(tmp_path / "map.png")
+
+
+SIGNS = ["", "", ". . . .", "|:", ":|", ":|3", "[1", "[2", "Segno", "Coda", "To_Coda", "Fine", "D.C.", "D.S.", "||"]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(SIGNS), max_size=40))
+def test_any_roadmap_is_laid_out_whole_and_without_overlap(signs):
+    piece = playing(" . ".join(["", *signs, ""]))
+    strip = make_strip(piece.path, piece.problems)
+    lines = lay_out(strip, Measures(50, lambda block: 6, lambda block: 20, lambda tag: len(tag.text)))
+    assert [bar for line in lines for bar in line.bars] == list(range(len(piece.roadmap)))
+    assert all(line.blocks[-1].right <= 50 for line in lines)
+    tiers = [tier for line in lines for tier in line.tags]
+    assert sum(map(len, tiers)) == len(strip.tags)
+    assert all(left + len(tag.text) <= after for tier in tiers for (tag, left), (_, after) in pairwise(tier))
+    covered = [
+        bar
+        for arrow in strip.arrows
+        for line in lines
+        for span in (span for drawn, span in line.lanes if drawn is arrow)
+        for placed in line.blocks
+        if span.left <= placed.left < span.right
+        for bar in placed.block.bars
+    ]
+    assert covered == piece.path.bars
+    drawn = RouteMap(piece, "musescore")
+    assert texts(drawn._repr_svg_()).count("end") == str(drawn).count("> end") == 1
