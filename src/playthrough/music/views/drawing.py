@@ -93,13 +93,15 @@ def _values(strip: Strip, systems: Sequence[System]) -> dict[str, object]:
         "systems": systems,
         "summary": _summary(strip),
         "legend": _legend(strip),
-        "problems": [
-            (letter, each.severity, textwrap.wrap(f"{each.severity.capitalize()}: {each}", _TEXT_COLUMNS, max_lines=4))
-            for letter, each in strip.problems
-        ],
+        "problems": [(letter, each.severity, _wrapped(each)) for letter, each in strip.problems],
         "remarks": remarks,
         "tag_width": _tag_width,
     }
+
+
+def _wrapped(problem: Problem) -> list[str]:
+    message = f"{problem.severity.capitalize()}: {problem}"
+    return textwrap.wrap(message, _TEXT_COLUMNS, max_lines=4, break_on_hyphens=False)
 
 
 def _legend(strip: Strip) -> Legend:

@@ -33,7 +33,8 @@ def _xml(playing: Playing) -> Iterator[str]:
 
 
 def _kern(playing: Playing) -> Iterator[str]:
-    yield decode(playing.document.source)[0]
+    lines = decode(playing.document.source)[0].split("\n")
+    yield "".join(f"{line.rstrip()}\n" for line in lines if line.strip())
 
 
 def _abc(playing: Playing) -> Iterator[str]:
