@@ -1,0 +1,118 @@
+"""Changes to bars, gathered first and made on copies. A bar is serialised once for each set of changes."""
+
+from collections import defaultdict
+from copy import deepcopy
+from fractions import Fraction
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from lxml import etree
+
+from playthrough.music.formats.musescore.events import Clock
+from playthrough.music.formats.musescore.sheet import Found
+from playthrough.music.formats.musescore.values import ZERO, child, spelt
+from playthrough.music.formats.xml import Element, insert, remove
+from playthrough.music.route import Path
+
+_IDENTITY = ("eid", "lid", "linked", "linkedMain", "linkedTo")
+_HEADERS = {"Clef": 0, "KeySig": 1, "TimeSig": 2, "Ambitus": 3}
+
+
+class Edit(NamedTuple):
+    """`first` and `last` add to the bar's first voice. A target is an element of the source."""
+
+    action: Literal["before", "into", "top", "first", "last", "drop"]
+    target: Element | None = None
+    markup: str = ""
+
+
+def markup_of(element: Element) -> str:
+    return etree.tostring(element, encoding="unicode", with_tail=False)
+
+
+def anew(element: Element, *without: str) -> str:
+    """A copy that is a thing of its own: it has no id, and is linked to nothing."""
+    copy = deepcopy(element)
+    etree.strip_elements(copy, *_IDENTITY, *without)
+    return markup_of(copy)
+
+
+class Edits:
+    def __init__(self, clock: Clock, path: Path) -> None:
+        self.clock, self.sheet, self.path = clock, clock.sheet, path
+        self.visits: defaultdict[int, list[int]] = defaultdict(list)  # of each written bar
+        for visit, bar in enumerate(path.bars):
+            self.visits[bar].append(visit)
+        self._always: dict[tuple[int, int], list[Edit]] = {}
+        self._once: dict[tuple[int, int], list[Edit]] = {}
+        self._at_end: set[tuple[int, int]] = set()
+        self._markup: dict[tuple[int, int, tuple[Edit, ...]], str] = {}
+
+    def always(self, found: Found, *edits: Edit) -> None:
+        self._always.setdefault((found.staff, found.bar), []).extend(edits)
+
+    def drop(self, found: Found) -> None:
+        self.always(found, Edit("drop", found.element))
+
+    def once(self, staff: int, visit: int, *edits: Edit) -> None:
+        self._once.setdefault((staff, visit), []).extend(edits)
+
+    def at_end(self, staff: int, visit: int, markup: str) -> None:
+        """Add something at the closing barline, even if the first voice stops short of it."""
+        if (staff, visit) not in self._at_end:
+            self._at_end.add((staff, visit))
+            if move := self._move_to_end(staff, self.path.bars[visit]):
+                self.once(staff, visit, Edit("last", None, move))
+        self.once(staff, visit, Edit("last", None, markup))
+
+    def _move_to_end(self, staff: int, bar: int) -> str:
+        sheet = self.sheet
+        if sheet.flat:
+            return f"<tick>{sheet.tick(bar + 1)}</tick>"
+        ends: list[Fraction] = [event.end for event in self.clock.events(staff, bar).values() if event.voice == 0]
+        short = sheet.length(bar) - (ends[-1] if ends else ZERO)
+        return f"<location><fractions>{spelt(short)}</fractions></location>" if short else ""
+
+    def markup(self, staff: int, visit: int) -> str:
+        bar = self.path.bars[visit]
+        edits = tuple(self._once.get((staff, visit), ()))
+        if (known := self._markup.get((staff, bar, edits))) is None:
+            measure = self.sheet.bars[staff][bar]
+            if every := (*self._always.get((staff, bar), ()), *edits):
+                measure = _edited(measure, every, self.sheet.flat)
+            known = self._markup[staff, bar, edits] = markup_of(measure)
+        return known
+
+
+def _edited(measure: Element, edits: tuple[Edit, ...], flat: bool) -> Element:
+    copy = deepcopy(measure)
+    twins = {measure: copy}
+    targets = [copy if edit.target is None else _twin(edit.target, twins) for edit in edits]
+    for (action, _, markup), target in zip(edits, targets, strict=True):
+        if action != "drop":
+            new = etree.fromstring(markup)
+            insert(*_place(action, target, new, flat), new)
+    for edit, target in zip(edits, targets, strict=True):
+        if edit.action == "drop":
+            remove(target)
+    return copy
+
+
+def _twin(element: Element, twins: dict[Element, Element]) -> Element:
+    if element not in twins and (parent := element.getparent()) is not None:
+        twins.update(zip(parent, _twin(parent, twins), strict=True))
+    return twins[element]
+
+
+def _place(action: str, target: Element, new: Element, flat: bool) -> tuple[Element, int]:
+    if action == "before" and (parent := target.getparent()) is not None:
+        return parent, parent.index(target)
+    if action == "top":
+        return target, 0
+    if action in ("first", "last") and not flat:
+        voice = child(target, "voice")
+        target = etree.SubElement(target, "voice") if voice is None else voice
+    if action != "first":
+        return target, len(target)
+    rank = _HEADERS.get(str(new.tag), len(_HEADERS))
+    return target, sum(1 for _ in takewhile(lambda each: _HEADERS.get(str(each.tag), rank) < rank, target))

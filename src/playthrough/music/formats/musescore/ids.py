@@ -1,0 +1,77 @@
+"""Keep ids unique in the copies of a bar, and the links between a score and its parts true."""
+
+import re
+import zlib
+from binascii import b2a_base64
+from functools import cached_property
+from hashlib import md5
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.cuts import copy_id
+from playthrough.music.formats.musescore.sheet import Sheet
+from playthrough.music.route import Path
+
+# In markup "<" is always the start of a tag, so these cannot match anyone's words.
+_EID = re.compile(r"<eid>([^<]*)</eid>")
+_REFERENCE = re.compile(r"<(linkedTo|NoteEID)>([^<]*)")
+_NUMBERED = re.compile(r'(<\w+ [^<>]*?\bid="|<(?:Beam|Tuplet|lid)>)(-?[0-9]{1,18})')
+_TICK = re.compile(r"<tick>\s*(-?[0-9]{1,12})")
+_BAR_NUMBER = re.compile(r'\A(<Measure [^<>]*?number=")[^"]*')
+
+
+class Ids:
+    """One for all the sheets of a file, so that linked elements get matching ids."""
+
+    def __init__(self, source: bytes, path: Path) -> None:
+        self._source, self._path = source, path
+        self._legs = [index for index, leg in enumerate(path.legs) for _ in leg.bars]
+        self.written: dict[str, str] = {}
+
+    @cached_property
+    def _salt(self) -> str:
+        """Keeps new ids clear of those that an earlier unfolding left in the source."""
+        return str(zlib.crc32(self._source))
+
+    def _copy(self, eid: str, hearing: int) -> str:
+        """MuseScore accepts only two 64-bit numbers in base 64, so a suffix will not do."""
+        digest = md5((self._salt + copy_id(eid, hearing)).encode(), usedforsecurity=False).digest()
+        letters = b2a_base64(digest).decode()
+        return f"{letters[:10]}_{letters[10:20]}"
+
+    def renamed(self, markup: str, visit: int) -> str:
+        """A bar of version 4. Before 4.5 ids are plain numbers, which nothing refers to: a copy has none."""
+        hearing = self._path.hearings[visit]
+        if hearing == 1:
+            own = _EID.findall(markup)
+            self.written.update(zip(own, own, strict=True))
+            return markup
+        pieces = _EID.split(markup)
+        for index in range(1, len(pieces), 2):
+            eid, pieces[index] = pieces[index], ""
+            if "_" in eid:
+                copy = self._copy(eid, hearing)
+                self.written[copy], pieces[index] = eid, f"<eid>{copy}</eid>"
+        return _REFERENCE.sub(lambda found: f"<{found[1]}>{self._copy(found[2], hearing)}", "".join(pieces))
+
+    @cached_property
+    def _stride(self) -> int:
+        numbers = re.findall(rb"""(?:id=["']|<lid>)([0-9]{1,18})""", self._source.replace(b"\0", b""))
+        return max(map(int, numbers), default=0) + 1
+
+    def number(self, name: str | None) -> int:
+        if not re.fullmatch(r"[0-9]{1,18}", name or ""):
+            raise PlaythroughError(f"a line has the id '{(name or '')[:20]}', which is no number")
+        return int(name or "")
+
+    def carried(self, number: int, start: int, stop: int) -> int:
+        """What to write at one visit so that, once renumbered, it matches `number` at an earlier one."""
+        return number + (self._legs[start] - self._legs[stop]) * self._stride
+
+    def renumbered(self, sheet: Sheet, markup: str, visit: int, tick: int, label: str) -> str:
+        """A bar of version 2 that now starts at `tick`. Each leg of the route has its own range of ids."""
+        if leg := self._legs[visit]:
+            step = leg * self._stride
+            markup = _NUMBERED.sub(lambda found: f"{found[1]}{int(found[2]) + step}", markup)
+        if "<tick>" in markup and (later := tick - sheet.tick(self._path.bars[visit])):
+            markup = _TICK.sub(lambda found: f"<tick>{int(found[1]) + later}", markup)
+        return _BAR_NUMBER.sub(lambda found: found[1] + label, markup) if label.isdecimal() else markup

@@ -1,0 +1,36 @@
+"""The other members of an `.mscz`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+from lxml import etree
+
+from playthrough.music.formats.archive import CONTAINER, Archive, pack
+from playthrough.music.formats.xml import parse_xml, remove
+
+
+class Chunks(list[bytes]):
+    """The unfolded score, with the members of its archive that change with it; None drops one."""
+
+    def __init__(self, chunks: Iterable[bytes], members: Mapping[str, Sequence[bytes] | None]) -> None:
+        super().__init__(chunks)
+        self.members = members
+
+
+def repack(archive: Archive | None, name: str, chunks: Sequence[bytes]) -> bytes:
+    if archive is None:
+        listed = f'<container><rootfiles><rootfile full-path="{escape(name)}"/></rootfiles></container>\n'
+        return pack([(CONTAINER, [b'<?xml version="1.0" encoding="UTF-8"?>\n', listed.encode()]), (name, chunks)])
+    changed = {**(chunks.members if isinstance(chunks, Chunks) else {}), name: chunks}
+    if CONTAINER in archive.names and (dropped := {each for each, new in changed.items() if new is None}):
+        changed[CONTAINER] = [_unlisted(archive.read(CONTAINER), dropped)]
+    members = ((each, changed[each] if each in changed else [archive.read(each)]) for each in archive.names)
+    return pack((each, content) for each, content in members if content is not None)
+
+
+def _unlisted(container: bytes, names: set[str]) -> bytes:
+    root = parse_xml(container)
+    for entry in list(root.iter("{*}rootfile", "{*}file")):
+        if entry.get("full-path", entry.text) in names:
+            remove(entry)
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True)

@@ -1,0 +1,44 @@
+"""Take the signs out of the bars."""
+
+from copy import deepcopy
+
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
+from playthrough.music.formats.musescore.sheet import Found
+from playthrough.music.formats.musescore.signs import Signs
+from playthrough.music.formats.musescore.values import child, runs
+from playthrough.music.formats.xml import remove
+from playthrough.music.words import without
+
+# A text that also steers playback stays, without its words.
+_PLAYBACK = ("tempo", "swing", "channelSwitch")
+
+
+def remove_signs(edits: Edits, signs: Signs, builder: RoadmapBuilder) -> None:
+    found = signs.found
+    markers = [each for each in found["Marker"] if signs.roles(each.element)]
+    barlines = [each for each in signs.repeat_barlines() if signs.clock.side(each) != "middle"]
+    voltas = [each for line in signs.voltas for each in line.pieces]
+    for each in (*found["startRepeat"], *found["endRepeat"], *found["Jump"], *markers, *barlines, *voltas):
+        edits.drop(each)
+    for each, words in signs.texts:
+        if spans := builder.navigation_in(each.bar, words):
+            _reword(edits, each, words, list(spans))
+
+
+def _reword(edits: Edits, found: Found, words: str, spans: list[tuple[int, int]]) -> None:
+    edits.drop(found)
+    if not without(words, spans) and next(found.element.iterchildren(*_PLAYBACK), None) is None:
+        return
+    copy = deepcopy(found.element)
+    text, offset, symbols = child(copy, "text"), 0, []
+    for element, follows, run in () if text is None else runs(text):
+        if (kept := without(run, spans, offset)) != run:
+            if not follows and element.tag in ("sym", "br"):
+                symbols.append(element)
+            else:
+                setattr(element, "tail" if follows else "text", kept)
+        offset += len(run)
+    for symbol in symbols:
+        remove(symbol)
+    edits.always(found, Edit("before", found.element, markup_of(copy)))

@@ -1,0 +1,67 @@
+"""Write one sheet as it is played."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from html import escape
+from itertools import accumulate
+
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.cuts import cuts
+from playthrough.music.formats.document import Style
+from playthrough.music.formats.musescore import layout
+from playthrough.music.formats.musescore.edits import Edits, markup_of
+from playthrough.music.formats.musescore.ids import Ids
+from playthrough.music.formats.musescore.lyrics import choose_verses, shorten_extenders
+from playthrough.music.formats.musescore.navigation import remove_signs
+from playthrough.music.formats.musescore.seams import mend_lines
+from playthrough.music.formats.musescore.signs import Signs
+from playthrough.music.formats.musescore.spelling import spell_out_similes
+from playthrough.music.formats.musescore.state import restate
+from playthrough.music.formats.numbering import PlayedBar
+from playthrough.music.formats.xml import Element
+from playthrough.music.route import Path
+
+_INDENT = "\n      "
+
+
+def opening_tag(element: Element) -> str:
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items() if "{" not in name)
+    return f"<{element.tag!s}{attributes}>"
+
+
+def played_staves(
+    signs: Signs, builder: RoadmapBuilder, path: Path, played: Sequence[PlayedBar], style: Style, ids: Ids
+) -> Iterator[Iterator[str]]:
+    """The markup of each staff, bar by bar."""
+    edits, route_cuts = Edits(signs.clock, path), cuts(path)
+    remove_signs(edits, signs, builder)
+    layout.move_breaks(edits)
+    (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, signs, played)
+    if route_cuts:
+        restate(edits, route_cuts)
+        spell_out_similes(edits)
+        shorten_extenders(edits, route_cuts)
+    mend_lines(edits, ids, route_cuts)
+    if style.verses == "own":
+        choose_verses(edits)
+    layout.redraw_barlines(edits, signs, played)
+    return (_staff(edits, staff, played, ids) for staff in range(len(signs.sheet.staves)))
+
+
+def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> Iterator[str]:
+    sheet = edits.sheet
+    frames = layout.frames_by_visit(edits) if staff == 0 else {}
+    starts = list(accumulate(map(sheet.length, edits.path.bars), initial=Fraction(0))) if sheet.flat else []
+    yield opening_tag(sheet.staves[staff])
+    for visit in range(len(played) + 1):
+        for frame in frames.get(visit, ()):
+            yield _INDENT + markup_of(frame)
+        if visit < len(played):
+            markup = edits.markup(staff, visit)
+            if sheet.flat:
+                tick = round(starts[visit] * sheet.whole_note_ticks)
+                markup = ids.renumbered(sheet, markup, visit, tick, played[visit].label)
+            elif sheet.version >= 4:
+                markup = ids.renamed(markup, visit)
+            yield _INDENT + markup
+    yield f"{_INDENT}</Staff>"

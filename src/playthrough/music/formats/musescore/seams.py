@@ -1,0 +1,99 @@
+"""Join, close or reopen the ties, slurs and other lines that a cut severs."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from playthrough.music.formats.cuts import Cut, Span, crossings
+from playthrough.music.formats.musescore.anchors import Anchor, at_barline, draw, in_place, on_outer_chord, pitch_of
+from playthrough.music.formats.musescore.edits import Edits
+from playthrough.music.formats.musescore.ids import Ids
+from playthrough.music.formats.musescore.lines import Line, lines_over_barlines
+from playthrough.music.formats.musescore.sheet import Found
+from playthrough.music.formats.musescore.values import text_of
+from playthrough.music.limits import refuse_large_result
+
+_SMALLEST_LINE_BYTES = 200
+End = tuple[int, bool]  # a visit, and whether the end is at a cut instead of where it is written
+
+
+def mend_lines(edits: Edits, ids: Ids, route_cuts: Sequence[Cut]) -> None:
+    edges = sorted({edge for leg in edits.path.legs for edge in (leg.bars.start, leg.bars.stop)})
+
+    def is_severed(first: int, last: int) -> bool:
+        return bisect_left(edges, first + 1) < bisect_left(edges, last + 1)
+
+    lines = [line for line in lines_over_barlines(edits.sheet, is_severed) if line.kind != "Volta"]
+    for line in lines:
+        for piece in line.pieces:
+            edits.drop(piece)
+    spans = [Span(x.start.bar, x.stop.bar, x) for x in lines if x.start and x.stop and x.start.bar < x.stop.bar]
+    lengths = (bisect_left(edges, span.last + 1) - bisect_left(edges, span.first + 1) for span in spans)
+    busiest = max(edits.path.totals.values())
+    refuse_large_result(sum(lengths) * busiest * _SMALLEST_LINE_BYTES)
+    starts = {span.line: [(visit, False) for visit in edits.visits[span.first]] for span in spans}
+    stops = {span.line: [(visit, False) for visit in edits.visits[span.last]] for span in spans}
+    for cut, crossing in crossings(route_cuts, spans).items():
+        for span in crossing.closed:
+            stops[span.line].append((cut.visit - 1, True))
+        for span in crossing.reopened:
+            starts[span.line].append((cut.visit, True))
+    ties = _LooseTies(edits, ids)
+    for line, beginnings in starts.items():
+        # Along the route a line's starts and stops take turns.
+        for start, stop in zip(sorted(beginnings), sorted(stops[line]), strict=True):
+            _redraw(ties, line, start, stop)
+    ties.join()
+
+
+def _redraw(ties: "_LooseTies", line: Line, start: End, stop: End) -> None:
+    edits = ties.edits
+    if line.start is None or line.stop is None:
+        return
+    holder = line.start.element.getparent()
+    if holder is not None and holder.tag == "Note" and (start[1] or stop[1]):
+        if line.kind == "Tie" and start[0] == stop[0]:
+            ties.add(line, line.stop if start[1] else line.start, start[0], outgoing=stop[1])
+        return
+    first = _anchor(edits, line.kind, line.start, line.stop, start, closing=False)
+    last = _anchor(edits, line.kind, line.stop, line.start, stop, closing=True)
+    if first and last and first.moment < last.moment:
+        draw(edits, ties.ids, line, first, last)
+
+
+def _anchor(edits: Edits, kind: str, own: Found, other: Found, end: End, *, closing: bool) -> Anchor | None:
+    visit, at_cut = end
+    if not at_cut:
+        return in_place(edits, own, visit)
+    if kind in ("Slur", "HammerOnPullOff"):
+        return on_outer_chord(edits, other, visit, closing=closing)
+    return at_barline(edits, other.staff, visit, closing=closing)
+
+
+class _LooseTies:
+    """A tie out of one bar is joined to a tie into the next at the same pitch. Any other half of a tie goes."""
+
+    def __init__(self, edits: Edits, ids: Ids) -> None:
+        self.edits, self.ids = edits, ids
+        self._outgoing: list[tuple[tuple[int, int, int], Line, Anchor]] = []
+        self._incoming: defaultdict[tuple[int, int, int], list[Anchor]] = defaultdict(list)
+        for half in edits.sheet.find("PartialTie"):
+            edits.drop(half)
+            outgoing = text_of(half.element, "partialSpannerDirection") != "incoming"
+            for visit in edits.visits[half.bar]:
+                self.add(Line("Tie", half, None, half), half, visit, outgoing=outgoing)
+
+    def add(self, line: Line, end: Found, visit: int, *, outgoing: bool) -> None:
+        barline = (visit + outgoing, end.staff, pitch_of(end.element.getparent()))
+        anchor = in_place(self.edits, end, visit)
+        if outgoing:
+            self._outgoing.append((barline, line, anchor))
+        else:
+            self._incoming[barline].append(anchor)
+
+    def join(self) -> None:
+        for barline, line, start in self._outgoing:
+            if waiting := self._incoming[barline]:
+                stop = min(waiting, key=lambda each: (each.event.offset, each.event.voice != start.event.voice))
+                waiting.remove(stop)
+                draw(self.edits, self.ids, line, start, stop)

@@ -1,0 +1,156 @@
+"""Write a file as it is played: the full score, and every linked part by the same route."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.musescore.edits import markup_of
+from playthrough.music.formats.musescore.ids import Ids
+from playthrough.music.formats.musescore.layout import lost_frames
+from playthrough.music.formats.musescore.members import Chunks
+from playthrough.music.formats.musescore.playing import opening_tag, played_staves
+from playthrough.music.formats.musescore.sheet import Sheet
+from playthrough.music.formats.musescore.signs import Signs
+from playthrough.music.formats.musescore.values import text_of
+from playthrough.music.formats.numbering import number_bars
+from playthrough.music.formats.xml import Element, parse_xml
+from playthrough.music.limits import MAX_RESULT_BYTES, refuse_large_result
+from playthrough.music.problems import Finding
+from playthrough.music.route import Path
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.musescore import MuseScoreFile
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_FIXED_BREAKS = ("SystemLocks", "PageLocks")
+_RECORDING = "audio.ogg"
+
+
+def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
+    writer = _Writer(file, path, style)
+    roots = {file.name: file.root, **dict(writer.excerpts())}
+    if any(next(root.iter("linked"), None) is not None for root in roots.values()):
+        results = writer.with_counted_links(roots)
+    else:
+        results = writer.files(roots)
+    for bar in lost_frames(file.signs, path):
+        writer.report(bar, "this bar is never played, so the frame before it is left out; move the frame to keep it")
+    names = file.archive.names if file.archive else []
+    if _RECORDING in names:
+        writer.report(0, "the embedded recording follows the written bars, so it is left out; add it again")
+    stale = [name for name in names if name == _RECORDING or name.startswith(("Thumbnails/", *writer.lost_folders))]
+    chunks = Chunks(results[file.name], {**results, **dict.fromkeys(stale)})
+    return Written(chunks, writer.ids.written, [(0, each) for each in writer.findings])
+
+
+class _Writer:
+    def __init__(self, file: "MuseScoreFile", path: Path, style: Style) -> None:
+        self.file, self.path, self.style = file, path, style
+        self.main = sheet = file.signs.sheet
+        self.ids = Ids(file.plain, path)
+        self.findings: list[Finding] = []
+        self.lost_folders: list[str] = []
+        self.size = 0
+        if len(file.plain) * max(path.totals.values()) > MAX_RESULT_BYTES:
+            bars = ((staff[bar], times) for staff in sheet.bars for bar, times in path.totals.items())
+            refuse_large_result(sum(len(markup_of(measure)) * times for measure, times in bars))
+        self.played = number_bars(path, self._fill, style.numbers)
+
+    def _fill(self, bar: int) -> float:
+        if self.main.bars[0][bar].get("len") is None:
+            return 1
+        beats, unit = self.main.metres[bar]
+        return float(self.main.length(bar)) * unit / beats
+
+    def report(self, bar: int, message: str) -> None:
+        self.findings.append(Finding("not-kept", bar, message))
+
+    def _report_part(self, name: str) -> None:
+        self.report(0, f"the part '{name}' does not match the score, so it is left out; make it again in MuseScore")
+
+    def excerpts(self) -> Iterator[tuple[str, Element]]:
+        """Version 4 keeps each part in a folder of the archive."""
+        archive = self.file.archive
+        for name in archive.names if archive else ():
+            if archive and name.startswith("Excerpts/") and name.endswith(".mscx") and name != self.file.name:
+                try:
+                    root = parse_xml(archive.read(name))
+                except PlaythroughError:
+                    root = None
+                if root is not None and all(map(self._can_follow, root.iterchildren("Score"))):
+                    yield name, root
+                else:
+                    folder, _, base = name.rpartition("/")
+                    self.lost_folders.append(name if folder == "Excerpts" else f"{folder}/")
+                    self._report_part(base.removesuffix(".mscx"))
+
+    def _can_follow(self, score: Element) -> bool:
+        """A part that was never opened has no bars yet, and needs no change."""
+        return _is_blank(score) or self._sheet(score) is not None
+
+    def _sheet(self, score: Element) -> Sheet | None:
+        try:
+            sheet = Sheet(score, self.main.version)
+        except PlaythroughError:
+            return None
+        return sheet if sheet.size == self.main.size else None
+
+    def with_counted_links(self, roots: dict[str, Element]) -> dict[str, list[bytes]]:
+        from playthrough.music.formats.musescore.links import count_links, name_links
+
+        roots = {name: deepcopy(root) for name, root in roots.items()}
+        name_links([sheet for root in roots.values() for score in root.iter("Score") if (sheet := self._sheet(score))])
+        roots = {name: parse_xml(b"".join(chunks)) for name, chunks in self.files(roots).items()}
+        scores = (score for root in roots.values() for score in root.iter("Score") if not _is_blank(score))
+        count_links([Sheet(score, self.main.version) for score in scores])
+        return {
+            name: [_DECLARATION.encode(), etree.tostring(root, encoding="utf-8"), b"\n"] for name, root in roots.items()
+        }
+
+    def files(self, roots: dict[str, Element]) -> dict[str, list[bytes]]:
+        return {name: self._encoded(self._element(root)) for name, root in roots.items()}
+
+    def _encoded(self, pieces: Iterator[str]) -> list[bytes]:
+        chunks = [_DECLARATION.encode()]
+        for piece in pieces:
+            chunks.append(piece.encode())
+            self.size += len(piece)
+            refuse_large_result(self.size)
+        return [*chunks, b"\n"]
+
+    def _element(self, element: Element, staves: Sequence[Iterator[str]] = ()) -> Iterator[str]:
+        """The root or a score, with what it holds."""
+        waiting = iter(staves)
+        yield opening_tag(element) + _blank(element.text)
+        for inner in element:
+            if inner.tag == "Staff" and staves:
+                yield from next(waiting)
+            elif inner.tag == "Score" and not _is_blank(inner):
+                yield from self._score(inner)
+            elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
+                yield markup_of(inner)
+            yield _blank(inner.tail)
+        yield f"</{element.tag!s}>"
+
+    def _score(self, score: Element) -> Iterator[str]:
+        if score is self.main.score:
+            signs = self.file.signs
+        elif sheet := self._sheet(score):
+            signs = Signs(sheet)
+        else:
+            self._report_part(text_of(score, "name"))
+            return
+        staves = played_staves(signs, self.file.builder, self.path, self.played, self.style, self.ids)
+        yield from self._element(score, list(staves))
+
+
+def _is_blank(score: Element) -> bool:
+    return score.find("Staff/Measure") is None
+
+
+def _blank(text: str | None) -> str:
+    return text if text and text.isspace() else ""
