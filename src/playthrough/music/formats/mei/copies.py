@@ -108,6 +108,8 @@ class Copies:
             pointed_at[name] = name
             return pointer
 
+        if "#" not in text:
+            return text
         parts = POINTER.split(text)
         parts[1::2] = [
             f'="{" ".join(map(followed, each.split())) if " " in each else followed(each)}"' for each in parts[1::2]

@@ -101,7 +101,7 @@ def _runs(element: Element) -> Iterator[Run]:
             yield Run(child, "whole", "\n")
         elif name_of(child) == "symbol":
             yield Run(child, "whole", _glyph(child))
-        elif child in shown:
+        elif child in shown and name_of(child):
             yield from _runs(child)
         if child.tail:
             yield Run(child, "tail", _unindented(child.tail))

@@ -43,13 +43,18 @@ class Ruler:
         self._depth = 0
         self._rests = False
 
-    def length(self) -> float:
-        """The longest staff. One with a whole-bar rest is as long as the others, so that an upbeat stays short."""
+    def length(self, enough: float = _LONGEST_BAR) -> float:
+        """The longest staff, or the first that is long enough.
+
+        One with a whole-bar rest is as long as the others, so that an upbeat stays short.
+        """
         lengths = []
         for staff in played(self._original(self._measure), frozenset({"staff"})):
             self._rests = False
             longest = max(map(self._layer, played(self._original(staff), LAYER)), default=0.0)
             lengths.append(0.0 if self._rests else longest)
+            if lengths[-1] >= enough:
+                break
         return min(max(lengths, default=0.0) or quarters(self._metre), _LONGEST_BAR)
 
     def offsets(self, layer: Element) -> Iterator[tuple[Element, float]]:

@@ -1,9 +1,8 @@
 """What must change in the bars as played. Changes name elements of the source, and are made on a copy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from functools import cache
 
 from playthrough.music.formats.cuts import cuts
 from playthrough.music.formats.mei.copies import Copies
@@ -23,17 +22,16 @@ _BYTES_AN_EDIT = 500
 
 
 class Edits:
-    def __init__(self, layout: Layout, path: Path, copies: Copies) -> None:
+    def __init__(self, layout: Layout, path: Path, copies: Copies, texts: Sequence[str]) -> None:
+        self.texts = texts  # the written bars, serialised: a search there spares a walk through the notes
         self.layout, self.path, self.copies = layout, path, copies
         self.cuts = cuts(path)
         self.state = State(layout, {cut.entered for cut in self.cuts if cut.entered is not None})
         self.findings: list[Finding] = []
         self._changes: defaultdict[int, list[tuple[Element, Callable[[Element], object]]]] = defaultdict(list)
         self._count = 0
-        self.ruler = cache(lambda bar: Ruler(layout, layout.bars[bar].measure, self.state.metres[bar]))
-        self.length = cache(lambda bar: self.ruler(bar).length())
-        self.events = cache(self._events)
-        self.named = cache(self._named)
+        self._events: dict[int, dict[tuple[str, str], list[Element]]] = {}
+        self._named: dict[int, dict[str, Element]] = {}
 
     def change(self, visit: int, element: Element, action: Callable[[Element], object]) -> None:
         self._count += 1
@@ -69,15 +67,18 @@ class Edits:
             action(twins[element])
         return copy
 
+    def ruler(self, bar: int) -> Ruler:
+        return Ruler(self.layout, self.layout.bars[bar].measure, self.state.metres[bar])
+
     def fill(self, bar: int) -> float:
         """A bar's length as a share of its metre."""
         metre = self.state.metres[bar]
-        return 1.0 if metre is None else float(self.length(bar)) / quarters(metre)
+        return 1.0 if metre is None else self.ruler(bar).length(quarters(metre)) / quarters(metre)
 
     def beat(self, bar: int, event: Element | None = None) -> str:
         """The timestamp of an event, or of the closing barline."""
         metre = self.state.metres[bar]
-        offset = self.length(bar) if event is None else self.ruler(bar).offset_of(event)
+        offset = self.ruler(bar).length() if event is None else self.ruler(bar).offset_of(event)
         return f"{1 + offset * (metre[1] if metre else 4) / 4:.5f}".rstrip("0").rstrip(".")
 
     def start_at(self, visit: int, event: Element) -> Attributes:
@@ -90,17 +91,22 @@ class Edits:
             return {"endid": self.copies.pinned(name, visit), "tstamp2": None}
         return {"endid": None, "tstamp2": f"{barlines}m+{self.beat(self.path.bars[visit], event)}"}
 
-    def _events(self, bar: int) -> dict[tuple[str, str], list[Element]]:
+    def events(self, bar: int) -> dict[tuple[str, str], list[Element]]:
         """The notes, chords and rests of each layer, by the numbers of staff and layer."""
-        return {
-            (n_of(staff), layer.get("n") or str(count)): list(played(layer, _EVENTS))
-            for staff in played(self.layout.bars[bar].measure, frozenset({"staff"}))
-            for count, layer in enumerate(played(staff, LAYER), 1)
-        }
+        if bar not in self._events:
+            self._events[bar] = {
+                (n_of(staff), n_of(layer)): list(played(layer, _EVENTS))
+                for staff in played(self.layout.bars[bar].measure, frozenset({"staff"}))
+                for layer in played(staff, LAYER)
+            }
+        return self._events[bar]
 
-    def _named(self, bar: int) -> dict[str, Element]:
-        events = self.layout.bars[bar].measure.iter(*(f"{{*}}{name}" for name in _EVENTS))
-        return {name: each for each in events if (name := each.get(ID))}
+    def named(self, bar: int) -> dict[str, Element]:
+        """The notes, chords and rests of a bar, by id."""
+        if bar not in self._named:
+            events = self.layout.bars[bar].measure.iter(*(f"{{*}}{name}" for name in _EVENTS))
+            self._named[bar] = {name: each for each in events if (name := each.get(ID))}
+        return self._named[bar]
 
 
 def is_sounding(event: Element) -> bool:

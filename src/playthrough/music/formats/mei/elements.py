@@ -1,7 +1,8 @@
 """Small facts about MEI elements and their attributes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from playthrough.music.formats.xml import Element
 
@@ -15,7 +16,11 @@ _REACH = re.compile(r"\s*(?:(\d{1,9})m\s*\+)?(.*)", re.DOTALL)
 
 def name_of(element: Element) -> str:
     """The tag without its namespace; empty for a comment."""
-    tag = element.tag
+    return _local(element.tag)  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=1024)
+def _local(tag: object) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
@@ -29,7 +34,10 @@ def make(like: Element, name: str, attributes: dict[str, str] | None = None) -> 
 
 
 def enclosing(element: Element, name: str) -> Element | None:
-    return next(element.iterancestors(tag_like(element, name)), None)
+    parent = element.getparent()
+    while parent is not None and name_of(parent) != name:
+        parent = parent.getparent()
+    return parent
 
 
 def number(text: str | None) -> float | None:
@@ -47,6 +55,10 @@ def reach(tstamp2: str) -> tuple[int, str]:
 def target(element: Element, attribute: str) -> str:
     """The id that an attribute points at; empty if it has none."""
     return element.get(attribute, "").strip().removeprefix("#")
+
+
+def targets(element: Element, attribute: str) -> list[str]:
+    return [each.removeprefix("#") for each in element.get(attribute, "").split()]
 
 
 def staff_of(element: Element) -> str:
@@ -78,17 +90,17 @@ def is_played(element: Element) -> bool:
     return True
 
 
-def played_children(element: Element) -> Iterator[Element]:
+def played_children(element: Element) -> Iterable[Element]:
+    """The children, comments among them; of alternatives, only the one that is played."""
     if name_of(element) not in ALTERNATIVES:
-        yield from element.iterchildren("*")
-    elif (reading := main_reading(element)) is not None:
-        yield reading
+        return element
+    return () if (reading := main_reading(element)) is None else (reading,)
 
 
 def played(element: Element, names: frozenset[str]) -> Iterator[Element]:
     """The outermost descendants with one of these names, less those of variant readings."""
     for child in played_children(element):
-        if name_of(child) in names:
+        if (name := name_of(child)) in names:
             yield child
-        elif len(child):
+        elif len(child) and not name.startswith("pg"):  # page headers and footers hold no music
             yield from played(child, names)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.engine.chart import make_chart
-from playthrough.music.formats.mei.elements import ID, is_played
+from playthrough.music.formats.mei.elements import ID, enclosing, is_played, targets
 from playthrough.music.formats.mei.layout import Box, Layout
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import MAX_NESTING, refuse_long_route
@@ -33,6 +33,8 @@ class Expansions:
         self._lists: dict[Element, list[Box]] = {}
         self._choices: defaultdict[Box, list[Element]] = defaultdict(list)
         for expansion in sorted(layout.expansions, key=lambda each: not is_played(each)):
+            if (section := enclosing(expansion, "section")) is not None and section not in layout.boxes:
+                continue  # it orders an incipit or a variant reading
             holder = next(filter(None, map(layout.boxes.get, expansion.iterancestors())))
             if listed := self._resolve(expansion, holder):
                 self._lists[expansion] = listed
@@ -58,7 +60,7 @@ class Expansions:
         return list(plans.values())
 
     def _resolve(self, expansion: Element, holder: Box) -> list[Box]:
-        names = [name.removeprefix("#") for name in expansion.get("plist", "").split()]
+        names = targets(expansion, "plist")
         refuse_long_route(len(names))
         for name in names:
             # A section without bars plays nothing.

@@ -1,7 +1,7 @@
 """Where the bars of one piece stand in the tree, and what stands between and inside them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -14,6 +14,7 @@ from playthrough.music.formats.mei.elements import (
     main_reading,
     name_of,
     tag_like,
+    targets,
 )
 from playthrough.music.formats.xml import Element
 
@@ -80,7 +81,7 @@ class Layout:
         self.movements: list[Box] = []
         self.expansions = list(root.iter(tag_like(root, "expansion")))
         self.inside: defaultdict[Kind, list[tuple[int, Element]]] = defaultdict(list)
-        self._planned = {name.removeprefix("#") for each in self.expansions for name in each.get("plist", "").split()}
+        self.planned = _listed(self.expansions)
         self._measure = tag_like(root, "measure")
         self._waiting: list[Element] = []  # definitions that close a section, and so belong to the next bar
         if self._holds_bars(root, None):
@@ -142,7 +143,8 @@ class Layout:
             return None
         main = main_reading(box.element)
         variants = (each for reading in box.element if reading is not main for each in reading.iter("*"))
-        box.as_section = any(each.get(ID) in self._planned for each in variants)
+        own = _listed(box.element.iter("{*}expansion"))
+        box.as_section = any((name := each.get(ID)) in self.planned and name not in own for each in variants)
         return None if box.as_section else main
 
     def _index(self) -> None:
@@ -157,6 +159,10 @@ class Layout:
                 entry = numbers[holder], element
                 for each in lists[str(element.tag)]:
                     each.append(entry)
+
+
+def _listed(expansions: Iterable[Element]) -> set[str]:
+    return {name for each in expansions for name in targets(each, "plist")}
 
 
 def _is_choice(element: Element) -> bool:

@@ -2,8 +2,10 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeVar
+
+from lxml import etree
 
 from playthrough.music.formats.cuts import Span, crossings
 from playthrough.music.formats.mei.edits import Attributes, Edits, is_sounding
@@ -12,11 +14,13 @@ from playthrough.music.formats.xml import Element
 
 Line = TypeVar("Line")
 
+_SLURRED = etree.XPath("descendant::*[@slur]")
 _ON_NOTES = frozenset({"slur", "phrase", "octave", "tupletSpan"})
 _NEEDS_BOTH_ENDS = frozenset({"gliss", "beamSpan"})
 _NOT_REOPENED = frozenset({"lv", "harm", "fing", "tempo", *_NEEDS_BOTH_ENDS})
 _OTHER_STARTS = dict.fromkeys(("startid", "tstamp.ges", "tstamp.real", "startho", "startvo", "startto", "ho", "to"))
 _OTHER_ENDS = dict.fromkeys(("endid", "dur", "tstamp2.ges", "tstamp2.real", "endho", "endvo", "endto"))
+_SHORTEST = 0.01  # beats
 _SHAPE = dict.fromkeys(("plist", "bezier", "bulge", "join"))
 
 
@@ -29,8 +33,8 @@ class Stretch(NamedTuple):
     closed: bool
 
 
-def mend_lines(edits: Edits, texts: Sequence[str], navigation: Container[Element]) -> None:
-    """`texts` are the written bars, serialised; `navigation` holds the directions that are removed anyway."""
+def mend_lines(edits: Edits, navigation: Container[Element]) -> None:
+    """`navigation` holds the directions that are removed anyway."""
     if not edits.cuts:
         return
     homes = {element: bar for bar, element in edits.layout.inside["lines"] if element not in navigation}
@@ -39,7 +43,7 @@ def mend_lines(edits: Edits, texts: Sequence[str], navigation: Container[Element
         _lay(edits, span, homes[span.line], stretches)
     for pedal, stretches in _severed(edits, list(_pedals(edits))):
         _lay_pedal(edits, pedal.line, stretches)
-    for slur, stretches in _severed(edits, list(_slur_attributes(edits, texts))):
+    for slur, stretches in _severed(edits, list(_slur_attributes(edits))):
         _lay_attributes(edits, slur, stretches)
 
 
@@ -101,40 +105,34 @@ def _lay(edits: Edits, span: Span[Element], home: int, stretches: list[Stretch])
 def _ends(edits: Edits, span: Span[Element], stretch: Stretch) -> Attributes | None:
     """Where one stretch of a line starts and ends, or None if nothing is left to draw."""
     line, name, barlines = span.line, name_of(span.line), stretch.last - stretch.first
-    start, end = _anchor(edits, span.first, line, "startid"), _anchor(edits, span.last, line, "endid")
-    anchor = end if start is None else start
-    staff, layer = _voice(line, anchor)
-    beat = reach(line.get("tstamp2", ""))[1]
     if (stretch.reopened and name in _NOT_REOPENED) or (stretch.closed and name in _NEEDS_BOTH_ENDS):
         return None
-    ends: dict[str, str | None] = (
-        dict(_SHAPE, staff=line.get("staff", staff)) if stretch.reopened or stretch.closed else {}
-    )
+    start, end = _anchor(edits, span.first, line, "startid"), _anchor(edits, span.last, line, "endid")
+    staff, layer = _voice(line, end if start is None else start)
+    bar = edits.path.bars[stretch.last]
+    first_beat, last_beat = line.get("tstamp", "1"), reach(line.get("tstamp2", ""))[1]
+    ends: dict[str, str | None] = {}
     if stretch.reopened:
-        start = _outer_note(edits, stretch.first, staff, layer, 0)
-        at_once = end is start if end is not None else (number(beat) or 0) <= 1
-        if not (barlines or stretch.closed) and at_once and not (name == "octave" and beat != "0"):
-            return None
-        ends |= _OTHER_STARTS | {"tstamp": "1"}
-        ends |= edits.start_at(stretch.first, start) if name in _ON_NOTES and start is not None else {}
+        start, first_beat = _outer_note(edits, stretch.first, staff, layer, 0) if name in _ON_NOTES else None, "1"
+        ends |= _OTHER_STARTS | dict({"tstamp": "1"} if start is None else edits.start_at(stretch.first, start))
     elif start is not None:
         ends["startid"] = edits.copies.pinned(target(line, "startid"), stretch.first)
-    if not stretch.closed:
-        ends |= {"tstamp2": f"{barlines}m+{beat}"} if beat else {}
-        return ends | ({} if end is None else {"endid": edits.copies.pinned(target(line, "endid"), stretch.last)})
-    last_bar = edits.path.bars[stretch.last]
-    ends |= _OTHER_ENDS | {"tstamp2": f"{barlines}m+{edits.beat(last_bar)}"}
-    if name not in _ON_NOTES or (end := _outer_note(edits, stretch.last, staff, layer, -1)) is None:
+    if stretch.closed:
+        end = _outer_note(edits, stretch.last, staff, layer, -1) if name in _ON_NOTES else None
+        last_beat = edits.beat(bar) if end is None else ""
+        ends |= _OTHER_ENDS | dict({} if end is None else edits.end_at(stretch.last, end, barlines))
+    elif end is not None:
+        ends["endid"] = edits.copies.pinned(target(line, "endid"), stretch.last)
+    if last_beat:
+        ends["tstamp2"] = f"{barlines}m+{last_beat}"
+    if not (stretch.reopened or stretch.closed):
         return ends
-    if not barlines and name != "octave" and _starts_on(edits, last_bar, line, start, end):
-        return None
-    return ends | dict(edits.end_at(stretch.last, end, barlines))
-
-
-def _starts_on(edits: Edits, bar: int, line: Element, start: Element | None, event: Element) -> bool:
-    if start is not None:
-        return event in (start, start.getparent())
-    return (number(line.get("tstamp")) or 0) > float(edits.beat(bar, event)) - 0.01
+    if not barlines:
+        begins = number(first_beat if start is None else edits.beat(bar, start)) or 0
+        length = (number(last_beat if end is None else edits.beat(bar, end)) or 0) - begins
+        if length < (-_SHORTEST if name == "octave" else _SHORTEST):  # an octave line holds even for one note
+            return None
+    return ends | _SHAPE | {"staff": line.get("staff", staff)}
 
 
 def _anchor(edits: Edits, bar: int, line: Element, attribute: str) -> Element | None:
@@ -181,11 +179,11 @@ def _lay_pedal(edits: Edits, marks: tuple[Element, Element], stretches: list[Str
             edits.add(stretch.last, up, _OTHER_STARTS | {"tstamp": edits.beat(edits.path.bars[stretch.last])})
 
 
-def _slur_attributes(edits: Edits, texts: Sequence[str]) -> Iterator[Span[tuple[str, Element, Element]]]:
+def _slur_attributes(edits: Edits) -> Iterator[Span[tuple[str, Element, Element]]]:
     """Slurs written as `@slur`: `i1` on the first note and `t1` on the last."""
     held: dict[tuple[str, str], tuple[int, Element]] = {}
-    for bar, text in enumerate(texts):
-        for event in edits.layout.bars[bar].measure.iterfind(".//*[@slur]") if ' slur="' in text else ():
+    for bar, text in enumerate(edits.texts):
+        for event in _SLURRED(edits.layout.bars[bar].measure) if ' slur="' in text else ():
             for word in sorted(event.get("slur", "").split(), reverse=True):
                 key = staff_of(event), word[1:]
                 if word[0] == "i":

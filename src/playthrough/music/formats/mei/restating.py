@@ -45,9 +45,9 @@ def _defined(state: Mapping[Key, Value]) -> dict[Key, Value]:
 
 
 def _add_marks(edits: Edits, visit: int, wanted: Mapping[Key, Value], bpm: Value | None) -> None:
-    for (staff, name), value in wanted.items():
+    for (_, name), value in wanted.items():
         if name == "dynam":
-            edits.add(visit, _element(edits.layout.root, value), {"staff": staff or None, "tstamp": "1"})
+            edits.add(visit, _element(edits.layout.root, value), {"tstamp": "1"})
     if TEMPO in wanted:
         speed = {"midi.bpm": bpm.text, "midi.mspb": None} if bpm else {}
         edits.add(visit, _element(edits.layout.root, wanted[TEMPO]), {"tstamp": "1", **speed})

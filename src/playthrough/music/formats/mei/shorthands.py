@@ -1,8 +1,8 @@
 """Write out the signs that stand for other notes, where a cut would change what they mean."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import partial
+from itertools import product
 
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.elements import enclosing, name_of, staff_of, target
@@ -25,16 +25,15 @@ def write_out_shorthands(edits: Edits) -> None:
                 edits.findings.append(Finding("not-kept", bar, message))
 
 
-def write_out_copies(edits: Edits, texts: Sequence[str]) -> None:
-    """`@copyof` stands for notes that are lost if the route omits their bar."""
-    if len(edits.path.totals) == len(texts):
-        return
-    for bar in edits.path.totals:
-        for element in edits.layout.bars[bar].measure.iterfind(".//*[@copyof]") if " copyof=" in texts[bar] else ():
-            home = edits.copies.bar_of.get(name := target(element, "copyof"))
-            if home is not None and home not in edits.path.totals and name in edits.layout.by_id:
-                original = edits.layout.by_id[name]
-                edits.change_always(bar, element, partial(_fill, original))
+def write_out_copies(edits: Edits) -> None:
+    """`@copyof` and `@sameas` stand for content that is lost if the route omits its bar."""
+    played = edits.path.totals
+    for bar, attribute in product(played if len(played) < len(edits.texts) else (), ("copyof", "sameas")):
+        if f" {attribute}=" in edits.texts[bar]:
+            for element in edits.layout.bars[bar].measure.iter("*"):
+                name = target(element, attribute)
+                if edits.copies.bar_of.get(name, bar) not in played and name in edits.layout.by_id:
+                    edits.change_always(bar, element, partial(_fill, attribute, edits.layout.by_id[name]))
 
 
 def _repeated_layer(edits: Edits, bar: int, sign: Element) -> Element | None:
@@ -54,9 +53,9 @@ def _replace(layer: Element, sign: Element) -> None:
         parent.remove(sign)
 
 
-def _fill(original: Element, copy: Element) -> None:
+def _fill(attribute: str, original: Element, copy: Element) -> None:
     model = without_ids(original)
-    del copy.attrib["copyof"]
+    del copy.attrib[attribute]
     copy.attrib.update({**model.attrib, **copy.attrib})
     if not len(copy):
         copy.text = model.text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from playthrough.music.builder import RoadmapBuilder, parse_passes
@@ -12,7 +13,7 @@ from playthrough.music.formats.mei.elements import ID, enclosing, is_played, nam
 from playthrough.music.formats.mei.layout import Box, Layout
 from playthrough.music.formats.xml import Element
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Coda, Ending, Heading, MovementEnd, RepeatEnd, RepeatStart
+from playthrough.music.signs import Coda, Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart
 from playthrough.music.words import read_words
 
 REPEAT_ENDS = frozenset({"rptend", "rptboth"})
@@ -39,9 +40,10 @@ def read_piece(layout: Layout, positions: Sequence[int], place: str) -> Piece:
     _read_barlines(layout, builder)
     for box in layout.boxes.values():
         _read_box(box, builder)
-    for movement in layout.movements[:-1]:
-        builder.add(movement.last, MovementEnd())
     directions = _read_words(layout, builder)
+    trios = _trios(layout, [(bar, text) for bar, _, text, _ in directions]) if len(layout.movements) > 1 else set()
+    for movement, following in pairwise(layout.movements):
+        builder.add(movement.last, MovementEnd(firm=following not in trios))
     labels = [each.measure.get("n", "").strip() or str(n) for n, each in zip(positions, layout.bars, strict=True)]
     roadmap = builder.build(labels, positions=positions, title=_title(layout.root), place=place)
     if layout.expansions:
@@ -78,6 +80,17 @@ def _read_box(box: Box, builder: RoadmapBuilder) -> None:
             builder.add(box.first, sign, "words")
 
 
+def _trios(layout: Layout, words: Sequence[tuple[int, str]]) -> set[Box]:
+    """The movements from which a D.C. may lead into the one before: a Trio, or one whose jump names its target."""
+    labels = [(box.first, box.element.get("label", "")) for box in layout.boxes.values()]
+    return {
+        layout.bars[bar].movement
+        for bar, text in (*words, *labels)
+        for sign in read_words(text).signs
+        if sign == Heading("trio") or (isinstance(sign, Jump) and sign.to == "start" and sign.label)
+    }
+
+
 def _read_words(layout: Layout, builder: RoadmapBuilder) -> list[tuple[int, Element, str, bool]]:
     """The directions that may be navigation: bar, element, text, and whether an attribute says so."""
     found = []
@@ -91,7 +104,7 @@ def _read_words(layout: Layout, builder: RoadmapBuilder) -> list[tuple[int, Elem
             late = _is_late(element, lengths[bar])
         played = is_played(element) and builder.add_words(bar, text, playback, late=late)
         is_named = bool(playback) or name_of(element) == "repeatMark"
-        if played or reading.spans or is_named:
+        if played or reading.signs or reading.spans or is_named:
             found.append((bar, element, text, is_named))
     return found
 

@@ -13,6 +13,7 @@ from playthrough.music.formats.mei.elements import (
     ID,
     enclosing,
     is_played,
+    n_of,
     name_of,
     number,
     played,
@@ -85,6 +86,7 @@ class State:
     def _read(self, movement: Box) -> None:
         self._log = self.logs[movement] = StateLog()
         self._staves: dict[str, None] = {}
+        self._keyboards = dict(_keyboard_staves(movement))
         if self._bpm:
             self._log.record(movement.first - 1, BPM, self._bpm, opening=False)
         self._record(movement.first - 1, self._definitions(movement.first, movement.head), opening=False)
@@ -128,18 +130,19 @@ class State:
     def _changes(self, bar: int, element: Element) -> Iterator[Change]:
         name = name_of(element)
         if name == "dynam":
-            value = value_of(element)
+            value = _value_of(element)
             if _LEVEL.fullmatch(value.text.translate(_SMUFL_LETTERS)):
                 for staff in element.get("staff", "").split() or [""]:
-                    yield (staff, name), Value(name, _only(value, "place", "val"), value.text)
+                    placing = (*_only(value, "place", "val"), *([("staff", staff)] if staff else []))
+                    yield (self._keyboards.get(staff, staff), name), Value(name, placing, value.text)
         elif name == "tempo":
             yield from self._tempo(bar, element)
-            value = value_of(element)
+            value = _value_of(element)
             if value.text and not (_PASSING_TEMPO.search(value.text) or read_words(value.text) != read_words("")):
                 yield TEMPO, value._replace(attributes=(*value.attributes, ("staff", element.get("staff", "1"))))
         elif name == "staffDef":
             yield from self._defined(bar, element)
-        elif _is_in_layer(element) and _says_something(value := value_of(element)):
+        elif _is_in_layer(element) and _says_something(value := _value_of(element)):
             yield (element.get("staff") or staff_of(element), _SETS[name]), value
 
     def _tempo(self, bar: int, element: Element) -> Iterator[Change]:
@@ -154,14 +157,23 @@ class State:
             yield BPM, Value("", text=f"{bpm:f}".rstrip("0").rstrip("."))
 
 
-def value_of(element: Element) -> Value:
+def _keyboard_staves(movement: Box) -> Iterator[tuple[str, str]]:
+    """Braced staves without names of their own are one instrument, and share the dynamics of the first."""
+    for group in (each for item in movement.head for each in item.iter("{*}staffGrp")):
+        if group.get("symbol") == "brace" or group.find("{*}grpSym[@symbol='brace']") is not None:
+            staves = group.findall("{*}staffDef")
+            if not any(each.get("label") or each.find("{*}label") is not None for each in staves):
+                yield from ((n_of(each), n_of(staves[0])) for each in staves)
+
+
+def _value_of(element: Element) -> Value:
     name = name_of(element)
     attributes = {str(k): str(v) for k, v in element.attrib.items() if k not in _PLACING and "tstamp" not in str(k)}
     attributes = {key: value for key, value in attributes.items() if not value.startswith("#")}
     if name in _SIGNATURES:
         attributes = {key: value for key, value in attributes.items() if key in _SIGNATURES[name].values()}
     text = " ".join("".join(map(str, element.itertext("*"))).split())
-    children = tuple(map(value_of, element.iterchildren("*"))) if name in ("keySig", "meterSigGrp") else ()
+    children = tuple(map(_value_of, element.iterchildren("*"))) if name in ("keySig", "meterSigGrp") else ()
     return Value(name, tuple(sorted(attributes.items())), text, children)
 
 
@@ -184,7 +196,7 @@ def _stated(definition: Element, *, is_staff: bool) -> Iterator[tuple[str, Value
     yield from ((name, Value("", text=given[name])) for name in _SETTINGS if name in given)
     for child in played_children(definition):
         name = name_of(child)
-        if name in _SETS and (is_staff or _SETS[name] in _SIGNATURES) and _says_something(value := value_of(child)):
+        if name in _SETS and (is_staff or _SETS[name] in _SIGNATURES) and _says_something(value := _value_of(child)):
             yield _SETS[name], value
 
 

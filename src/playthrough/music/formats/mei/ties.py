@@ -92,7 +92,7 @@ class _Ties:
                 outs = {pitch: end for pitch, end in outs.items() if end[1] is not tie}
                 ins = {pitch: end for pitch, end in ins.items() if end[1] is not tie}
         written_next = left is not None and entered == left + 1
-        struck = {_pitch(note) for note in self._edge(entered, "in")} if written_next else set()
+        struck = {_pitch(note) for note in self._edge(entered, "in")} if written_next and outs else set()
         for pitch, (note, tie_out) in outs.items():
             if pitch in ins:
                 other, tie_in = ins.pop(pitch)
@@ -117,13 +117,13 @@ class _Ties:
 
     def _note(self, bar: int | None, tie: Tie, attribute: str) -> Element | None:
         name = target(tie.element, attribute)
-        return self._edits.named(bar).get(name) if name and name in self._edits.copies.bar_of else None
+        return self._edits.named(bar).get(name) if bar is not None and name in self._edits.copies.bar_of else None
 
     def _open(self, bar: int | None, half: str) -> Iterator[tuple[Pitch, tuple[Element, Tie | None]]]:
         """The notes that are tied over one barline of a bar, by `@tie` or by an element."""
         if bar is None:
             return
-        for note in self._edge(bar, half):
+        for note in self._edge(bar, half) if ' tie="' in self._edits.texts[bar] else ():
             if half in _halves(note):
                 yield _pitch(note), (note, None)
         ties, attribute = (self._leaving, "startid") if half == "out" else (self._arriving, "endid")
