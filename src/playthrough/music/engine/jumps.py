@@ -84,7 +84,7 @@ class Aimer:
 
     def _segno(self, here: Mark, jump: Jump) -> Mark | None:
         segnos = _labelled(self._between(Segno, self._reach(here), here), jump.label)
-        if all(each.bar == here.bar and each.source == "words" for each in segnos):
+        if not segnos:
             self._report("no-segno", here, "has no segno before it; add one, or write D.C.")
             return None
         # A segno in the jump's own bar is usually part of its wording.

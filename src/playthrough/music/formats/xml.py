@@ -11,12 +11,16 @@ from playthrough.files import decode
 Element = etree._Element
 
 
-def parse_xml(data: bytes) -> Element:
-    """The root element. The parser refuses nesting deeper than 256."""
+def parse_xml(data: bytes, *, indentation: bool = True) -> Element:
+    """The root element. The parser refuses nesting deeper than 256.
+
+    Without its indentation a tree has half the nodes; a format with no mixed content loses nothing by that.
+    """
+    parser = _parser(indentation)
     try:
-        root = etree.fromstring(data, _parser())
+        root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        root = _parse_resaved(data, error)
+        root = _parse_resaved(data, parser, error)
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and any(True for _ in declarations.iterentities()):
         raise PlaythroughError("the file declares XML entities, which are never expanded; save it again without them")
@@ -28,19 +32,21 @@ class _Blank(etree.Resolver):
         return self.resolve_string(" ", context)
 
 
-def _parser() -> etree.XMLParser:
-    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, collect_ids=False)
+def _parser(indentation: bool) -> etree.XMLParser:
+    parser = etree.XMLParser(
+        resolve_entities=False, load_dtd=False, no_network=True, collect_ids=False, remove_blank_text=not indentation
+    )
     parser.resolvers.add(_Blank())  # without `collect_ids`, libxml2 asks for the DTD whatever `load_dtd` says
     return parser
 
 
-def _parse_resaved(data: bytes, first_error: etree.XMLSyntaxError) -> Element:
+def _parse_resaved(data: bytes, parser: etree.XMLParser, first_error: etree.XMLSyntaxError) -> Element:
     """An editor may have changed the encoding and not its declaration, or put blank lines before it."""
     text, encoding = decode(data)
     if encoding.codec != "utf-8" or first_error.lineno == 1 or text[:1].isspace():
         undeclared = re.sub(r"\A\s*<\?xml\s[^>]*>", lambda found: "\n" * found[0].count("\n"), text)
         try:
-            return etree.fromstring(undeclared.encode(), _parser())
+            return etree.fromstring(undeclared.encode(), parser)
         except etree.XMLSyntaxError as error:
             first_error = error
     cause = re.sub(r",? (line \d+, column \d+|use XML_PARSE_HUGE option|see xmlCtxt\w+\.?)", "", first_error.msg)

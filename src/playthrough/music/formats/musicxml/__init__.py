@@ -19,7 +19,7 @@ _CONTAINER = b"""<?xml version="1.0" encoding="UTF-8"?>
 class MusicXml(Document):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.score = read_parts(parse_xml(self.unzipped()))
+        self.score = read_parts(parse_xml(self.unzipped(), indentation=False))
         self.builder = RoadmapBuilder()
         self.signed = read_signs(self.score, self.builder)
         self.roadmaps = [self.builder.build(self.score.labels, positions=self.score.positions, title=self.score.title)]

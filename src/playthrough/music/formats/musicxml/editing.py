@@ -1,6 +1,6 @@
 """The content of each bar of one part as played: the source's bytes wherever possible, an edited copy elsewhere."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from copy import deepcopy
 from functools import cache, cached_property, partial
 from typing import NamedTuple
@@ -19,7 +19,6 @@ from playthrough.music.formats.musicxml.navigation import set_barline, strip_nav
 from playthrough.music.formats.musicxml.parts import Part
 from playthrough.music.formats.musicxml.shorthand import Restyling, restylings
 from playthrough.music.formats.musicxml.state import State
-from playthrough.music.formats.musicxml.survey import Survey
 from playthrough.music.formats.musicxml.ties import ties_at
 from playthrough.music.formats.verses import verses_sung
 from playthrough.music.formats.xml import Element
@@ -54,13 +53,13 @@ class PartEditor:
     def __init__(
         self,
         part: Part,
-        found: Survey,
         state: State,
-        signed: Container[int],
+        signed: set[int],
         tempos: Mapping[Cut, Element],
         unfolding: Unfolding,
     ) -> None:
-        self.part, self.found, self.signed, self.tempos, self.unfolding = part, found, signed, tempos, unfolding
+        self.part, self.signed, self.tempos, self.unfolding = part, signed, tempos, unfolding
+        found = part.found
         self.lyrics = Lyrics(found["lyric"] if unfolding.style.verses == "own" else [])
         self.state = state
         self.lines = Lines(found, set(unfolding.cuts.values()))
@@ -68,36 +67,26 @@ class PartEditor:
         self.instruments = Instruments(unfolding.root, found)
         self.ties = cache(partial(ties_at, part.bars))
 
-    def contents(self) -> Iterator[bytes]:
+    def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
         path, cuts, barlines = self.unfolding.path, self.unfolding.cuts, self.unfolding.barlines
-        verses, styles = verses_sung(path, self.lyrics.lines), restylings(self.found["attributes"], path)
-        special = {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles}
-        plain: dict[int, bytes | None] = {}
+        plain = [_content(bar, is_first=index == path.bars[0]) for index, bar in enumerate(self.part.bars)]
+        timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
+        verses, styles = verses_sung(path, self.lyrics.lines), restylings(self.part.found["attributes"], path)
+        unlike = timed | self.signed
+        special = {visit for visit, bar in enumerate(path.bars) if bar in unlike or verses[visit] is not None}
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles} - {-1, len(path.bars)}
+        contents = [plain[bar] for bar in path.bars]
         edited: dict[Occasion, bytes] = {}
-        timed: set[int] = set()
-        for visit, bar in enumerate(path.bars):
-            if bar not in plain:
-                content = _content(self.part.bars[bar], visit)
-                if b"time-only" in content:
-                    timed.add(bar)
-                plain[bar] = None if bar in timed or bar in self.signed else content
-            if (reused := plain[bar]) is not None and visit not in special and verses[visit] is None:
-                yield reused
-                continue
+        for visit in special:
+            bar = path.bars[visit]
             time = self._time(visit) if bar in timed else None
-            occasion = Occasion(
-                bar,
-                cuts.get(visit),
-                cuts.get(visit + 1),
-                barlines.get(visit),
-                verses[visit],
-                time,
-                styles.get(visit, ()),
-            )
+            around = cuts.get(visit), cuts.get(visit + 1)
+            occasion = Occasion(bar, *around, barlines.get(visit), verses[visit], time, styles.get(visit, ()))
             if occasion not in edited:
-                edited[occasion] = _content(self._edited(occasion), visit)
-            yield edited[occasion]
+                edited[occasion] = _content(self._edited(occasion), is_first=visit == 0)
+            contents[visit] = edited[occasion]
+        return contents
 
     def _time(self, visit: int) -> int:
         """Which time through: under an ending the pass is ahead of the hearing, and after a jump behind it."""
@@ -147,7 +136,7 @@ class PartEditor:
         self.lines.leave(bar, cut, twins)
 
 
-def _content(bar: Element, visit: int) -> bytes:
-    whole = etree.tostring(bar, encoding="utf-8", with_tail=False)
-    content = whole[whole.index(b">") + 1 : -len(b"</measure>")]
-    return without_breaks(content, is_first=visit == 0) if b"<print" in content else content
+def _content(bar: Element, *, is_first: bool) -> bytes:
+    whole = etree.tostring(bar, encoding="utf-8", with_tail=False, pretty_print=True)
+    content = whole[whole.index(b">") + 1 : -len(b"</measure>\n")]
+    return without_breaks(content, is_first=is_first) if b"<print" in content else content

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from playthrough.music.formats.cuts import copy_id
 from playthrough.music.formats.xml import Element
+from playthrough.music.route import Path
 
 _ID = re.compile(r'(?<= id=")[^"]*(?="[^<>]*>)')
 
@@ -23,7 +24,14 @@ class Ids:
     def _taken(self) -> set[str]:
         return set(self.root.xpath("//@id[contains(., '-h')]", smart_strings=False))
 
-    def for_hearing(self, markup: bytes, hearing: int) -> bytes:
+    def made_unique(self, markup: list[bytes], path: Path) -> list[bytes]:
+        """`markup` has an entry for each visit."""
+        return [
+            self._for_hearing(each, n) if b' id="' in each else each
+            for each, n in zip(markup, path.hearings, strict=True)
+        ]
+
+    def _for_hearing(self, markup: bytes, hearing: int) -> bytes:
         def renamed(found: re.Match[str]) -> str:
             if found[0] in self._instruments:
                 return found[0]

@@ -2,7 +2,7 @@
 
 import re
 
-_PRINT = re.compile(rb"<print\b([^>]*?)(?:/>|>(.*?)</print>)\s*", re.DOTALL)
+_PRINT = re.compile(rb"<print\b([^>]*?)(?:/>|>(.*?)</print>)(\s*)", re.DOTALL)
 _BREAK = re.compile(rb' (?:new-system|new-page|blank-page|page-number)="[^"]*"')
 _SPACING = re.compile(rb"<(page-layout|system-layout|staff-layout)\b(?:[^>]*/>|.*?</\1>)\s*", re.DOTALL)
 # This tells a reader that the file lists every break, so that it would add none of its own.
@@ -15,7 +15,7 @@ def without_breaks(content: bytes, *, is_first: bool) -> bytes:
     def kept(found: re.Match[bytes]) -> bytes:
         attributes, inner = _BREAK.sub(b"", found[1]), found[2] or b""
         inner = inner if is_first else _SPACING.sub(b"", inner)
-        return b"<print%s>%s</print>" % (attributes, inner) if inner.strip() or attributes else b""
+        return b"<print%s>%s</print>%s" % (attributes, inner, found[3]) if inner.strip() or attributes else b""
 
     return _PRINT.sub(kept, content)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from playthrough.errors import PlaythroughError
+from playthrough.music.formats.musicxml.survey import Survey, survey
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import refuse_long_route
 
@@ -13,6 +14,12 @@ from playthrough.music.limits import refuse_long_route
 class Part(NamedTuple):
     element: Element
     bars: list[Element]
+    found: Survey
+
+
+def _surveyed(element: Element) -> Part:
+    bars = list(element.iterchildren("measure"))
+    return Part(element, bars, survey(element, bars))
 
 
 class Parts(NamedTuple):
@@ -40,7 +47,7 @@ def read_parts(root: Element) -> Parts:
         _turn_partwise(root)
     elif root.tag != "score-partwise":
         raise PlaythroughError(f"this is no MusicXML score: its root element is <{etree.QName(root).localname}>")
-    parts = [Part(part, list(part.iterchildren("measure"))) for part in root.iterchildren("part")]
+    parts = [_surveyed(part) for part in root.iterchildren("part")]
     longest = max((part.bars for part in parts), key=len, default=[])
     if not longest:
         raise PlaythroughError("the score has no bars")
@@ -50,10 +57,11 @@ def read_parts(root: Element) -> Parts:
     for part in parts:
         part.bars.extend([etree.SubElement(part.element, "measure", number=n) for n in labels[len(part.bars) :]])
     positions: Sequence[int] = range(1, len(labels) + 1)
-    if inner := [each for each in root.iter("barline") if each.get("location") == "middle" and len(each)]:
+    if inner := [each for part in parts for _, each in part.found["barline"] if each.get("location") == "middle"]:
         from playthrough.music.formats.musicxml.splitting import split_bars
 
-        positions = split_bars(parts, inner)
+        positions = split_bars([part.element for part in parts], inner)
+        parts = [_surveyed(part.element) for part in parts]
     return Parts(root, parts, [labels[position - 1] for position in positions], positions)
 
 

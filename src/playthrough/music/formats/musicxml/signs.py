@@ -7,10 +7,12 @@ from playthrough.music.builder import RoadmapBuilder, parse_passes
 from playthrough.music.formats.musicxml.bars import child_holding, is_opening, timed
 from playthrough.music.formats.musicxml.movements import add_movement_ends
 from playthrough.music.formats.musicxml.parts import Part, Parts
-from playthrough.music.formats.musicxml.wording import WORDING, wording_of
+from playthrough.music.formats.musicxml.survey import WORDING
+from playthrough.music.formats.musicxml.wording import wording_of
 from playthrough.music.formats.xml import Element
 from playthrough.music.signs import Coda, Ending, Fine, Jump, RepeatEnd, RepeatStart, Segno, Sign, ToCoda
-from playthrough.music.words import read_words
+from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
+from playthrough.music.words import Reading, read_words
 
 PLAYBACK = frozenset({"segno", "coda", "tocoda", "fine", "dacapo", "dalsegno", "forward-repeat"})
 FINAL_STYLES = ("light-heavy", "heavy-heavy")
@@ -54,17 +56,16 @@ class _PartReader:
         self.unstarted: dict[int, tuple[int, ...]] = {}
 
     def read(self) -> set[int]:
-        bar, seen = -1, None
-        for element in self.part.element.iter("measure", "barline", "sound", *WORDING):
-            tag = element.tag
-            if tag == "measure":
-                bar += element.getparent() is self.part.element
-            elif tag == "barline":
-                self._barline(bar, seen := element)
-            elif (tag != "sound" or not PLAYBACK.isdisjoint(element.keys())) and (
-                holder := child_holding(element)
-            ) is not seen:
-                self._direction(bar, seen := holder)
+        found = self.part.found
+        for bar, barline in found["barline"]:
+            self._barline(bar, barline)
+        sounds = [each for each in found["sound"] if not PLAYBACK.isdisjoint(each[1].keys())]
+        holders = {
+            child_holding(each): bar for marks in (sounds, *(found[tag] for tag in WORDING)) for bar, each in marks
+        }
+        for holder, bar in sorted(holders.items(), key=lambda pair: pair[1]):
+            if holder.tag != "barline":
+                self._direction(bar, holder)
         for bar, ending in self.endings:
             self.builder.add(bar, ending, part=self.name)
         self._add_unstarted_endings()
@@ -83,17 +84,19 @@ class _PartReader:
 
     def _direction(self, bar: int, direction: Element) -> None:
         text = wording_of(direction).text
+        is_drawn = SEGNO_GLYPH in text or CODA_GLYPH in text
         sounds = [sound for sound in direction.iter("sound") if not PLAYBACK.isdisjoint(sound.keys())]
         playback = [sign for sound in sounds for sign in playback_signs(sound)]
         if any(sound.get("forward-repeat") == "yes" for sound in sounds):
             self.builder.add(bar, RepeatStart(), "playback", part=self.name)
+        elif not sounds and not is_drawn and read_words(text) == Reading():
+            return
         signs = (*read_words(text).signs, *playback)
         late = False
         if any(isinstance(sign, Coda) for sign in signs):
             onset, length = timed(direction)
             late = 2 * onset >= length > 0
         self.spoken += [(bar, sign) for sign in signs]
-        is_drawn = next(direction.iter("segno", "coda"), None) is not None
         if self.builder.add_words(bar, text, playback, late=late, part=self.name) or sounds or is_drawn:
             self.signed.add(bar)
 

@@ -15,21 +15,20 @@ from playthrough.music.formats.musicxml.bars import (
     placed,
     text_element,
 )
-from playthrough.music.formats.musicxml.parts import Part
 from playthrough.music.formats.musicxml.ties import add_tie, remove_tie
 from playthrough.music.formats.xml import Element, remove
 
 _SIGNS = ("repeat", "ending", "segno", "coda")
 
 
-def split_bars(parts: Sequence[Part], inner: Sequence[Element]) -> list[int]:
+def split_bars(parts: Sequence[Element], inner: Sequence[Element]) -> list[int]:
     """Replace each such bar by its stretches, and give the position of every bar that results."""
     signed = {each for each in inner if next(each.iterchildren(*_SIGNS), None) is not None}
     holders = {each.getparent() for each in signed}
     divisions = [1.0] * len(parts)
     positions: list[int] = []
     stretches: list[list[Element]] = [[] for _ in parts]
-    for index, bars in enumerate(zip(*(part.bars for part in parts), strict=True)):
+    for index, bars in enumerate(zip(*(part.findall("measure") for part in parts), strict=True)):
         times = _split_times(bars, divisions, signed) if holders.intersection(bars) else []
         positions += [index + 1] * (len(times) + 1)
         for number, bar in enumerate(bars):
@@ -38,7 +37,7 @@ def split_bars(parts: Sequence[Part], inner: Sequence[Element]) -> list[int]:
                 divisions[number] = divisions_in(attributes, divisions[number])
             stretches[number] += _split(bar, placed(bar, opening), times, divisions[number]) if times else [bar]
     for part, bars_of_part in zip(parts, stretches, strict=True):
-        part.element[:] = part.bars[:] = bars_of_part
+        part[:] = bars_of_part
     return positions
 
 

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from playthrough.music.formats.musicxml.survey import WORDING
 from playthrough.music.formats.xml import Element
 from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 from playthrough.music.words import read_words
 
-WORDING = ("words", "symbol", "segno", "coda", "rehearsal")
 _SYMBOLS = {
     **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
     **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),

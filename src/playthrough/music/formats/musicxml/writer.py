@@ -1,7 +1,7 @@
 """Join the bars as played into a file."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import partial
 
 from lxml import etree
 
@@ -13,7 +13,6 @@ from playthrough.music.formats.musicxml.ids import Ids
 from playthrough.music.formats.musicxml.layout import without_claims
 from playthrough.music.formats.musicxml.parts import Parts
 from playthrough.music.formats.musicxml.state import State
-from playthrough.music.formats.musicxml.survey import survey
 from playthrough.music.formats.musicxml.tempo import Tempos
 from playthrough.music.formats.musicxml.timing import fill_of
 from playthrough.music.formats.numbering import PlayedBar, number_bars
@@ -26,30 +25,25 @@ Bar = tuple[bytes, bytes]  # its start tag and its content
 
 
 def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], path: Path, style: Style) -> Written:
-    surveys = [survey(part) for part in score.parts]
-    states = [State(found["attributes"]) for found in surveys]
+    states = [State(part.found["attributes"]) for part in score.parts]
     played = number_bars(path, partial(fill_of, score, states), style.numbers)
     by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(path)}
     unfolding = Unfolding(score.root, builder, path, style, by_visit, _barlines(path, played), _free_standing(path))
     tempos: list[dict[Cut, Element]] = [{} for _ in score.parts]
     if by_visit:
-        marks = Tempos(surveys)
+        marks = Tempos([part.found for part in score.parts])
         for cut in set(by_visit.values()):
             for number, mark in marks.restated(cut):
                 tempos[number][cut] = mark
     ids, size = Ids(score.root), 0
+    numbers = [b'<measure number="%s"%s' % (bar.label.encode(), b' implicit="yes"' * bar.uncounted) for bar in played]
     rows: list[list[Bar]] = []
     for number, part in enumerate(score.parts):
-        editor = PartEditor(part, surveys[number], states[number], signed[number], tempos[number], unfolding)
-        rows.append(row := [])
-        tags = _start_tags(part.bars, path, played, style)
-        for tag, content, hearing in zip(tags, editor.contents(), path.hearings, strict=True):
-            if b' id="' in tag:
-                tag = ids.for_hearing(tag, hearing)
-            if b' id="' in content:
-                content = ids.for_hearing(content, hearing)
-            row.append((tag, content))
-            refuse_large_result(size := size + len(content))
+        editor = PartEditor(part, states[number], signed[number], tempos[number], unfolding)
+        contents = editor.contents()
+        refuse_large_result(size := size + sum(map(len, contents)))
+        tags = _start_tags(part.bars, path, numbers, style)
+        rows.append(list(zip(ids.made_unique(tags, path), ids.made_unique(contents, path), strict=True)))
     names = [_attributes(part.element.items()) for part in score.parts]
     body = _timewise(names, rows) if score.root.tag == "score-timewise" else _partwise(names, rows)
     return Written([_header(score.root), *body, f"</{score.root.tag!s}>\n".encode()], ids.written)
@@ -75,17 +69,13 @@ def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
     return "".join([f' {name}="{value.translate(_ESCAPES)}"' for name, value in items if name[0] != "{"]).encode()
 
 
-def _start_tags(bars: Sequence[Element], path: Path, played: Sequence[PlayedBar], style: Style) -> Iterator[bytes]:
+def _start_tags(bars: Sequence[Element], path: Path, numbers: Sequence[bytes], style: Style) -> list[bytes]:
+    replaced = () if style.numbers == "written" else ("number", "implicit", "text", "width")
+    kept = [[item for item in bar.items() if item[0] not in replaced] for bar in bars]
+    ends = [_attributes(items) + b">" if items else b">" for items in kept]
     if style.numbers == "written":
-        yield from (b"<measure%s>" % _attributes(bars[bar].items()) for bar in path.bars)
-        return
-
-    @cache
-    def others(bar: int) -> bytes:
-        return _attributes([item for item in bars[bar].items() if item[0] not in ("number", "implicit", "text")])
-
-    for bar, (label, uncounted, _, _) in zip(path.bars, played, strict=True):
-        yield b'<measure number="%s"%s%s>' % (label.encode(), b' implicit="yes"' * uncounted, others(bar))
+        return [b"<measure" + ends[bar] for bar in path.bars]
+    return [number + ends[bar] for number, bar in zip(numbers, path.bars, strict=True)]
 
 
 def _header(root: Element) -> bytes:
@@ -94,24 +84,25 @@ def _header(root: Element) -> bytes:
     shell = etree.tostring(etree.Element(root.tag, root.attrib, root.nsmap), encoding="utf-8")
     lines.append(shell.removesuffix(b"/>") + b">")
     heads = [child for child in root if child.tag != "part"]
-    lines += [b"  " + etree.tostring(child, encoding="utf-8", with_tail=False) for child in heads]
+    lines += [etree.tostring(child, encoding="utf-8", with_tail=False, pretty_print=True).strip() for child in heads]
     return without_claims(b"\n".join(filter(None, lines)) + b"\n")
 
 
-def _partwise(names: Sequence[bytes], rows: Sequence[Sequence[Bar]]) -> Iterator[bytes]:
+def _partwise(names: Sequence[bytes], rows: Sequence[Sequence[Bar]]) -> list[bytes]:
+    chunks = []
     for name, row in zip(names, rows, strict=True):
-        yield b"  <part%s>" % name
-        gap = b"\n    "
-        for tag, content in row:
-            yield gap + tag
-            yield content
-            gap = b"</measure>\n    "
-        yield b"</measure>\n  </part>\n"
+        chunks.append(b"<part%s>\n" % name)
+        for bar in row:
+            chunks += (*bar, b"</measure>\n")
+        chunks.append(b"</part>\n")
+    return chunks
 
 
-def _timewise(names: Sequence[bytes], rows: Sequence[Sequence[Bar]]) -> Iterator[bytes]:
+def _timewise(names: Sequence[bytes], rows: Sequence[Sequence[Bar]]) -> list[bytes]:
+    chunks = []
     for bars in zip(*rows, strict=True):
-        yield b"  %s\n" % bars[0][0]
+        chunks.append(bars[0][0] + b"\n")
         for name, (_, content) in zip(names, bars, strict=True):
-            yield from (b"    <part%s>" % name, content, b"</part>\n")
-        yield b"  </measure>\n"
+            chunks += (b"<part%s>" % name, content, b"</part>\n")
+        chunks.append(b"</measure>\n")
+    return chunks
