@@ -1,0 +1,23 @@
+"""Where the real scores are."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+SHARED_CORPUS = Path(__file__).resolve().parents[2] / "shared" / "music" / "corpus"
+NO_MUSIC21 = "skipped: needs the corpus of the music21 package"
+NO_SHARED = "skipped: needs the third-party scores in ../shared"
+
+
+def music21_corpus() -> Path | None:
+    spec = find_spec("music21")
+    return Path(spec.origin).parent / "corpus" if spec and spec.origin else None
+
+
+def files_under(folder: Path, *suffixes: str) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix in suffixes)
+
+
+def known_orders() -> list[dict]:
+    lines = (SHARED_CORPUS / "manifest.jsonl").read_text("utf-8").splitlines()
+    return [case | {"path": SHARED_CORPUS / case["file"]} for case in map(json.loads, lines)]
