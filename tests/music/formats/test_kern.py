@@ -5,7 +5,6 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
-from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -65,6 +64,8 @@ ORDERS = {
         [1, 2, 1, 3],
     ),
     "new movement": ("=1 / 1c / =2 / 1d / == / =1 / 1e / =:|!", [1, 2, 3, 3]),
+    "jump words a bar early": (f"1c / {say('Fine')} / = / {say('D.C.')} / 1d / = / 1e / =|| / 1f", [1, 2, 3, 1]),
+    "barline where no notes are left": ("1c / **text / la / =:|!", [1, 1]),
     "bar of null tokens": ("1c / =2 / . / =3 / 1d / ==", [1, 2]),
 }
 
@@ -205,10 +206,10 @@ def test_timing():
         "**kern **kern **dynam / *M3/4 *M3/4 * / *MM60 *MM60 * / . 8qd . / 4C 4c . / =1 =1 =1 / 2.C 6c~6e . / . . p / "
         ". 3d . / *MM72.5 * * / . 4e . / *M2/0 * * / *MM90 * * / =2 =2 =2 / 00C 2%3c . / . 2%5c . / *- *- *-"
     )
-    assert kern.read(text(short).encode()).timing(0) == [
+    assert [each[:3] for each in kern.read(text(short).encode()).timing(0)] == [
         (1, (3, 4), [(0, 60)]),
         (3, (3, 4), [(2, 72.5)]),
-        (16, (4, 1), [(Fraction(0), 90)]),
+        (16, (4, 1), [(0, 90)]),
     ]
 
 
@@ -315,12 +316,8 @@ def test_every_note_stays_in_its_spine(case):
     assert set(Counter(spine for spine, _ in cells).values()) == {1}
 
 
-def real_scores(shared):
-    return sorted(shared.glob("music/corpus/*/*.krn"))
-
-
 def test_the_result_has_the_timeline_of_its_source(examples, shared):
-    for source in [examples / "music/dance.krn", *real_scores(shared)]:
+    for source in [examples / "music/dance.krn", *sorted(shared.glob("music/corpus/*/*.krn"))]:
         score = music.load(source)
         before, after = (kern.read(data).timing(0) for data in (source.read_bytes(), bytes(score.unfold())))
         order = [position - 1 for position in score.route().order]

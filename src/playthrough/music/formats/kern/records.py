@@ -133,7 +133,7 @@ def _width_fault(line: str, layout: Layout) -> str:
 
 
 def _data_kind(tokens: Sequence[str], noted: Sequence[int]) -> str:
-    sounding = barred = False
+    sounding, barred = False, tokens[0][0] == "="
     for column in noted:
         if (token := tokens[column]) != ".":
             barred, sounding = barred or token[0] == "=", sounding or token[0] != "="

@@ -91,6 +91,8 @@ def _add_barlines(
     repeat_ends = set()
     for bar, barlines in enumerate(boundaries):
         text = "".join([records.lines[line] for line in barlines])
+        if "==" in text or "||" in text or "|!" in text:
+            builder.add_double_bar(bar - 1)
         restarts = 0 < bar < len(labels) and labels[bar] in ("0", "1") and labels[bar - 1] != "0"
         for token in barline_tokens(records, barlines) if restarts or ":" in text else ():
             if _REPEAT_END.search(token):

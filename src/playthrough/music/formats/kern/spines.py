@@ -37,7 +37,7 @@ def columns_of(layout: Layout, spine: Spine) -> list[int]:
 def follow(layout: Layout, tokens: Sequence[str], line: int) -> Layout:
     """The layout after a record of interpretations."""
     spines = [
-        Spine(line, column, token) if token.startswith("**") else spine
+        Spine(line, column, token) if token.startswith("**") and token != spine.kind else spine
         for column, (spine, token) in enumerate(zip(layout, tokens, strict=True))
     ]
     if UNNAMED in spines:
