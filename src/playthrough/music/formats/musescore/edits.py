@@ -1,7 +1,7 @@
 """Changes to bars, gathered first and made on copies. A bar is serialised once for each set of changes."""
 
 from collections import defaultdict
-from copy import deepcopy
+from copy import copy
 from fractions import Fraction
 from itertools import takewhile
 from typing import Literal, NamedTuple
@@ -32,9 +32,9 @@ def markup_of(element: Element) -> str:
 
 def anew(element: Element, *without: str) -> str:
     """A copy that is a thing of its own: it has no id, and is linked to nothing."""
-    copy = deepcopy(element)
-    etree.strip_elements(copy, *_IDENTITY, *without)
-    return markup_of(copy)
+    new = copy(element)
+    etree.strip_elements(new, *_IDENTITY, *without)
+    return markup_of(new)
 
 
 class Edits:
@@ -46,7 +46,6 @@ class Edits:
         self._always: dict[tuple[int, int], list[Edit]] = {}
         self._once: dict[tuple[int, int], list[Edit]] = {}
         self._at_end: set[tuple[int, int]] = set()
-        self._markup: dict[tuple[int, int, tuple[Edit, ...]], str] = {}
 
     def always(self, found: Found, *edits: Edit) -> None:
         self._always.setdefault((found.staff, found.bar), []).extend(edits)
@@ -73,21 +72,24 @@ class Edits:
         short = sheet.length(bar) - (ends[-1] if ends else ZERO)
         return f"<location><fractions>{spelt(short)}</fractions></location>" if short else ""
 
-    def markup(self, staff: int, visit: int) -> str:
-        bar = self.path.bars[visit]
-        edits = tuple(self._once.get((staff, visit), ()))
-        if (known := self._markup.get((staff, bar, edits))) is None:
-            measure = self.sheet.bars[staff][bar]
-            if every := (*self._always.get((staff, bar), ()), *edits):
-                measure = _edited(measure, every, self.sheet.flat)
-            known = self._markup[staff, bar, edits] = markup_of(measure)
-        return known
+    def bars(self, staff: int) -> list[str]:
+        """The markup of one staff, visit by visit."""
+        measures, result = self.sheet.bars[staff], []
+        known: dict[tuple[int | Edit, ...], str] = {}
+        for visit, bar in enumerate(self.path.bars):
+            once = self._once.get((staff, visit), ())
+            if (markup := known.get(key := (bar, *once))) is None:
+                every = (*self._always.get((staff, bar), ()), *once)
+                measure = _edited(measures[bar], every, self.sheet.flat) if every else measures[bar]
+                markup = known[key] = markup_of(measure)
+            result.append(markup)
+        return result
 
 
 def _edited(measure: Element, edits: tuple[Edit, ...], flat: bool) -> Element:
-    copy = deepcopy(measure)
-    twins = {measure: copy}
-    targets = [copy if edit.target is None else _twin(edit.target, twins) for edit in edits]
+    result = copy(measure)  # deep in lxml, and quicker than deepcopy
+    twins = {measure: result}
+    targets = [result if edit.target is None else _twin(edit.target, twins) for edit in edits]
     for (action, _, markup), target in zip(edits, targets, strict=True):
         if action != "drop":
             new = etree.fromstring(markup)
@@ -95,7 +97,7 @@ def _edited(measure: Element, edits: tuple[Edit, ...], flat: bool) -> Element:
     for edit, target in zip(edits, targets, strict=True):
         if edit.action == "drop":
             remove(target)
-    return copy
+    return result
 
 
 def _twin(element: Element, twins: dict[Element, Element]) -> Element:

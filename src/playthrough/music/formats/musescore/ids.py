@@ -3,6 +3,7 @@
 import re
 import zlib
 from binascii import b2a_base64
+from collections.abc import Sequence
 from functools import cached_property
 from hashlib import md5
 
@@ -15,7 +16,7 @@ from playthrough.music.route import Path
 _EID = re.compile(r"<eid>([^<]*)</eid>")
 _REFERENCE = re.compile(r"<(linkedTo|NoteEID)>([^<]*)")
 _NUMBERED = re.compile(r'(<\w+ [^<>]*?\bid="|<(?:Beam|Tuplet|lid)>)(-?[0-9]{1,18})')
-_TICK = re.compile(r"<tick>\s*(-?[0-9]{1,12})")
+_TICK = re.compile(r"(<tick>\s*)(-?[0-9]{1,12})")
 _BAR_NUMBER = re.compile(r'\A(<Measure [^<>]*?number=")[^"]*')
 
 
@@ -67,11 +68,23 @@ class Ids:
         """What to write at one visit so that, once renumbered, it matches `number` at an earlier one."""
         return number + (self._legs[start] - self._legs[stop]) * self._stride
 
-    def renumbered(self, sheet: Sheet, markup: str, visit: int, tick: int, label: str) -> str:
-        """A bar of version 2 that now starts at `tick`. Each leg of the route has its own range of ids."""
-        if leg := self._legs[visit]:
-            step = leg * self._stride
-            markup = _NUMBERED.sub(lambda found: f"{found[1]}{int(found[2]) + step}", markup)
-        if "<tick>" in markup and (later := tick - sheet.tick(self._path.bars[visit])):
-            markup = _TICK.sub(lambda found: f"<tick>{int(found[1]) + later}", markup)
-        return _BAR_NUMBER.sub(lambda found: found[1] + label, markup) if label.isdecimal() else markup
+    def renumbered(self, sheet: Sheet, bars: Sequence[str], labels: Sequence[str]) -> list[str]:
+        """A staff of version 2, where time counts from the start. Each leg of the route has its own range of ids."""
+        result, tick = [], 0
+        for markup, bar, leg, label in zip(bars, self._path.bars, self._legs, labels, strict=True):
+            if leg:
+                markup = _raised(_NUMBERED, markup, leg * self._stride)
+            if later := tick - sheet.tick(bar):
+                markup = _raised(_TICK, markup, later)
+            result.append(_relabelled(markup, label))
+            tick += sheet.tick(bar + 1) - sheet.tick(bar)
+        return result
+
+
+def _raised(pattern: re.Pattern[str], markup: str, step: int) -> str:
+    return pattern.sub(lambda found: f"{found[1]}{int(found[2]) + step}", markup)
+
+
+def _relabelled(markup: str, label: str) -> str:
+    found = _BAR_NUMBER.match(markup)
+    return found[1] + label + markup[found.end() :] if found and label.isdecimal() else markup

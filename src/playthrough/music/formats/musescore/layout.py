@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
-from playthrough.music.formats.musescore.sheet import Found
-from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, Signs, restarts
+from playthrough.music.formats.musescore.sheet import Found, Sheet
+from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, restarts
 from playthrough.music.formats.musescore.values import text_of, whole
 from playthrough.music.formats.numbering import PlayedBar
 from playthrough.music.formats.xml import Element
@@ -14,19 +14,19 @@ from playthrough.music.signs import Fine, Jump
 _UNCOUNTED = Edit("top", None, "<irregular>1</irregular>")
 
 
-def count_as_played(edits: Edits, signs: Signs, played: Sequence[PlayedBar]) -> None:
+def count_as_played(edits: Edits, played: Sequence[PlayedBar]) -> None:
     """MuseScore counts the bars itself, and needs to know only which to leave out."""
-    for each in (*signs.found["irregular"], *signs.found["noOffset"]):
+    for each in edits.sheet.find("irregular", "noOffset"):
         edits.drop(each)
     for visit, bar in enumerate(played):
         if bar.uncounted:
             edits.once(0, visit, _UNCOUNTED)
 
 
-def count_as_written(edits: Edits, signs: Signs, played: Sequence[PlayedBar]) -> None:
-    for each in signs.found["noOffset"]:
+def count_as_written(edits: Edits, played: Sequence[PlayedBar]) -> None:
+    for each in edits.sheet.find("noOffset"):
         edits.drop(each)
-    uncounted = {bar for _, bar, element in signs.found["irregular"] if whole(element, 1)}
+    uncounted = {bar for _, bar, element in edits.sheet.find("irregular") if whole(element, 1)}
     firsts, number = restarts(edits.sheet), 0
     for visit, bar in enumerate(edits.path.bars):
         if bar in firsts and _opens_section(edits, visit):
@@ -54,25 +54,26 @@ def move_breaks(edits: Edits) -> None:
             edits.once(0, visits[0] - 1, Edit("top", None, anew(element)))
 
 
-def redraw_barlines(edits: Edits, signs: Signs, played: Sequence[PlayedBar]) -> None:
+def redraw_barlines(edits: Edits, played: Sequence[PlayedBar]) -> None:
     sheet, path = edits.sheet, edits.path
-    ends = {sheet.size, *sheet.section_breaks}
     stops = {each.bar for each in path.roadmap.marks if isinstance(each.sign, Fine | Jump)}
     drawn: dict[tuple[int, int], list[Found]] = {}
-    for each in signs.found["BarLine"]:
+    for each in edits.sheet.find("BarLine"):
         drawn.setdefault((each.staff, each.bar), []).append(each)
-    finals = {each.bar for each in signs.found["BarLine"] if text_of(each.element, "subtype") == "end"}
+    barred = {bar for _, bar in drawn}
+    finals = {each.bar for each in edits.sheet.find("BarLine") if text_of(each.element, "subtype") == "end"}
     for visit, (bar, place) in enumerate(zip(path.bars, played, strict=True)):
         if place.joins_next:
             look = "<subtype>normal</subtype><visible>0</visible>"
-        elif place.ends_movement and (bar + 1 not in ends or sheet.flat or (0, bar) in drawn):
+        elif place.ends_movement and (visit + 1 < len(played) or sheet.flat or bar in barred):
+            # After the last bar, MuseScore 3 and later draw a final barline unless told otherwise.
             look = "<subtype>end</subtype>"
         elif bar in finals and not place.ends_movement and (bar in stops or not _runs_on_for_good(edits, visit)):
             look = "<subtype>double</subtype>"
         else:
             continue
         for staff in range(len(sheet.staves)):
-            closing = [each.element for each in drawn.get((staff, bar), ()) if signs.clock.side(each) == "end"]
+            closing = [each.element for each in drawn.get((staff, bar), ()) if edits.clock.side(each) == "end"]
             _redraw(edits, staff, visit, closing, look)
 
 
@@ -104,9 +105,9 @@ def frames_by_visit(edits: Edits) -> dict[int, list[Element]]:
     return found
 
 
-def lost_frames(signs: Signs, path: Path) -> Iterator[int]:
+def lost_frames(sheet: Sheet, path: Path) -> Iterator[int]:
     """The bars that are never played, and take a frame with text or a picture with them."""
-    for bar, frames in signs.sheet.frames.items():
+    for bar, frames in sheet.frames.items():
         has_content = any(True for frame in frames for _ in frame.iter("Text", "Image"))
-        if has_content and 0 < bar < signs.sheet.size and not path.totals[bar]:
+        if has_content and 0 < bar < sheet.size and not path.totals[bar]:
             yield bar

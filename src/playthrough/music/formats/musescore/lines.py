@@ -5,6 +5,7 @@ Version 2 gives both an id. Later versions give each a `<Spanner>` that holds th
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from playthrough.music.formats.musescore.sheet import Found, Sheet
@@ -12,7 +13,7 @@ from playthrough.music.formats.musescore.values import child, fraction, whole
 from playthrough.music.formats.xml import Element
 
 _VERSION_2_KINDS = (
-    *("Tie", "Slur", "Volta", "HairPin", "Ottava", "Pedal", "Trill", "TextLine", "Glissando", "NoteLine"),
+    *("Tie", "Slur", "HairPin", "Ottava", "Pedal", "Trill", "TextLine", "Glissando", "NoteLine"),
     *("LetRing", "PalmMute", "Vibrato"),
 )
 
@@ -37,7 +38,7 @@ def lines_of_kind(sheet: Sheet, kind: str) -> list[Line]:
 
 
 def lines_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> list[Line]:
-    """The lines from one bar into another, where `wanted` accepts the two bars."""
+    """The lines other than endings from one bar into another, where `wanted` accepts the two bars."""
     if sheet.flat:
         lines = _paired_by_id(sheet.find(*_VERSION_2_KINDS, "endSpanner"))
         return [line for line in lines if line.start and line.stop and wanted(line.start.bar, line.stop.bar)]
@@ -45,8 +46,8 @@ def lines_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> lis
     for staff, bar, measures in sheet.find("measures"):
         other = bar + whole(measures)
         if wanted(min(bar, other), max(bar, other)):
-            _, way, spanner, *_ = [*measures.iterancestors(), measures]
-            if way.tag in ("next", "prev") and spanner.tag == "Spanner":
+            way, spanner = islice(measures.iterancestors(), 1, 3)
+            if way.tag in ("next", "prev") and spanner.tag == "Spanner" and spanner.get("type") != "Volta":
                 ends.append(Found(staff, bar, spanner))
     return list(_paired_by_way(dict.fromkeys(ends)))
 

@@ -16,7 +16,7 @@ Lines = dict[int, list[Element]]
 
 
 def choose_verses(edits: Edits) -> None:
-    if next(edits.sheet.find("no"), None) is None:
+    if not edits.sheet.find("no"):
         return
     staves: defaultdict[int, defaultdict[int, Lines]] = defaultdict(lambda: defaultdict(dict))
     for staff, bar, lyric in edits.sheet.find("Lyrics"):

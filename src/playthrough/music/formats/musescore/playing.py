@@ -1,9 +1,7 @@
 """Write one sheet as it is played."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from html import escape
-from itertools import accumulate
 
 from playthrough.music.builder import RoadmapBuilder
 from playthrough.music.formats.cuts import cuts
@@ -31,12 +29,12 @@ def opening_tag(element: Element) -> str:
 
 def played_staves(
     signs: Signs, builder: RoadmapBuilder, path: Path, played: Sequence[PlayedBar], style: Style, ids: Ids
-) -> Iterator[Iterator[str]]:
-    """The markup of each staff, bar by bar."""
+) -> Iterator[str]:
+    """The markup of each staff."""
     edits, route_cuts = Edits(signs.clock, path), cuts(path)
     remove_signs(edits, signs, builder)
     layout.move_breaks(edits)
-    (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, signs, played)
+    (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, played)
     if route_cuts:
         restate(edits, route_cuts)
         spell_out_similes(edits)
@@ -44,24 +42,18 @@ def played_staves(
     mend_lines(edits, ids, route_cuts)
     if style.verses == "own":
         choose_verses(edits)
-    layout.redraw_barlines(edits, signs, played)
+    layout.redraw_barlines(edits, played)
     return (_staff(edits, staff, played, ids) for staff in range(len(signs.sheet.staves)))
 
 
-def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> Iterator[str]:
+def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> str:
     sheet = edits.sheet
-    frames = layout.frames_by_visit(edits) if staff == 0 else {}
-    starts = list(accumulate(map(sheet.length, edits.path.bars), initial=Fraction(0))) if sheet.flat else []
-    yield opening_tag(sheet.staves[staff])
-    for visit in range(len(played) + 1):
-        for frame in frames.get(visit, ()):
-            yield _INDENT + markup_of(frame)
-        if visit < len(played):
-            markup = edits.markup(staff, visit)
-            if sheet.flat:
-                tick = round(starts[visit] * sheet.whole_note_ticks)
-                markup = ids.renumbered(sheet, markup, visit, tick, played[visit].label)
-            elif sheet.version >= 4:
-                markup = ids.renamed(markup, visit)
-            yield _INDENT + markup
-    yield f"{_INDENT}</Staff>"
+    bars = edits.bars(staff)
+    if sheet.flat:
+        bars = ids.renumbered(sheet, bars, [each.label for each in played])
+    elif sheet.version >= 4:
+        bars = [ids.renamed(markup, visit) for visit, markup in enumerate(bars)]
+    bars.append("</Staff>")
+    for visit, frames in layout.frames_by_visit(edits).items() if staff == 0 else ():
+        bars[visit] = _INDENT.join([*map(markup_of, frames), bars[visit]])
+    return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])

@@ -23,10 +23,18 @@ def mend_lines(edits: Edits, ids: Ids, route_cuts: Sequence[Cut]) -> None:
     def is_severed(first: int, last: int) -> bool:
         return bisect_left(edges, first + 1) < bisect_left(edges, last + 1)
 
-    lines = [line for line in lines_over_barlines(edits.sheet, is_severed) if line.kind != "Volta"]
+    lines = lines_over_barlines(edits.sheet, is_severed)
     for line in lines:
         for piece in line.pieces:
             edits.drop(piece)
+    ties = _LooseTies(edits, ids)
+    if lines:
+        _redraw_all(ties, lines, route_cuts, edges)
+    ties.join()
+
+
+def _redraw_all(ties: "_LooseTies", lines: list[Line], route_cuts: Sequence[Cut], edges: list[int]) -> None:
+    edits = ties.edits
     spans = [Span(x.start.bar, x.stop.bar, x) for x in lines if x.start and x.stop and x.start.bar < x.stop.bar]
     lengths = (bisect_left(edges, span.last + 1) - bisect_left(edges, span.first + 1) for span in spans)
     busiest = max(edits.path.totals.values())
@@ -38,12 +46,10 @@ def mend_lines(edits: Edits, ids: Ids, route_cuts: Sequence[Cut]) -> None:
             stops[span.line].append((cut.visit - 1, True))
         for span in crossing.reopened:
             starts[span.line].append((cut.visit, True))
-    ties = _LooseTies(edits, ids)
     for line, beginnings in starts.items():
         # Along the route a line's starts and stops take turns.
         for start, stop in zip(sorted(beginnings), sorted(stops[line]), strict=True):
             _redraw(ties, line, start, stop)
-    ties.join()
 
 
 def _redraw(ties: "_LooseTies", line: Line, start: End, stop: End) -> None:

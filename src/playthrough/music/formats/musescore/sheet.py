@@ -1,8 +1,8 @@
 """One `<Score>`, be it the full score or a linked part: its staves, bars and frames."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +12,15 @@ from playthrough.music.formats.xml import Element
 
 TIMED = ("Chord", "Rest", "RepeatMeasure", "MeasureRepeat")
 COMMON_TIME = (4, 4)
+_full_bar = lru_cache(maxsize=64)(Fraction)
+_FRAMES = ("VBox", "HBox", "TBox", "FBox")
+# Gathered in the first pass, since every unfolding asks for them. Any other tag costs a pass of its own.
+_USUAL_TAGS = (
+    *("startRepeat", "endRepeat", "Jump", "Marker", "Spanner", "BarLine", "irregular", "noOffset", "LayoutBreak"),
+    *("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo", "Dynamic", "Clef", "KeySig", "TimeSig"),
+    *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
+    *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
+)
 
 
 class Found(NamedTuple):
@@ -31,6 +40,8 @@ class Sheet:
         self.bars = self._bars()
         self._places = {each: (staff, bar) for staff, bars in enumerate(self.bars) for bar, each in enumerate(bars)}
         self.size = len(self.bars[0])
+        self._index: dict[object, list[Found]] = {}
+        self._gather(_USUAL_TAGS)
 
     def _bars(self) -> list[list[Element]]:
         """A multi-bar rest is stored beside the bars that it covers, and only the first staff need say so."""
@@ -46,16 +57,24 @@ class Sheet:
             return written
         return [[bar for bar, top in zip(bars, written[0], strict=True) if top not in rests] for bars in written]
 
-    def find(self, *tags: str, staves: int | None = None) -> Iterator[Found]:
-        """The elements with these tags inside bars, staff by staff; `staves` keeps to the top ones."""
-        places = self._places
-        for staff in self.staves[:staves]:
-            for element in staff.iter(*tags):
-                above = element.getparent()
-                while above is not None and above not in places:
-                    above = above.getparent()
-                if above is not None:
-                    yield Found(*places[above], element)
+    def find(self, *tags: str) -> list[Found]:
+        """The elements inside bars that have these tags: tag by tag, then staff by staff."""
+        index = self._index
+        if unseen := [tag for tag in tags if tag not in index]:
+            self._gather(unseen)
+        return index[tags[0]] if len(tags) == 1 else [found for tag in tags for found in index[tag]]
+
+    def _gather(self, tags: Sequence[str]) -> None:
+        """One pass for many tags costs little more than a pass for one."""
+        index, places = self._index, self._places
+        index.update({tag: [] for tag in tags})
+        for staff in self.staves:
+            place = None
+            for element in staff.iter("Measure", *_FRAMES, *tags):
+                if (found := index.get(element.tag)) is None:
+                    place = places.get(element)
+                elif place:
+                    found.append(Found(place[0], place[1], element))
 
     @cached_property
     def frames(self) -> dict[int, list[Element]]:
@@ -84,8 +103,8 @@ class Sheet:
     @cached_property
     def metres(self) -> list[tuple[int, int]]:
         changes = {}
-        for _, bar, element in self.find("TimeSig", staves=1):
-            if not whole(child(element, "isCourtesy")):
+        for staff, bar, element in self.find("TimeSig"):
+            if staff == 0 and not whole(child(element, "isCourtesy")):
                 late = next(element.itersiblings(*TIMED, preceding=True), None) is not None
                 changes[bar + late] = _metre(element)
         metre = COMMON_TIME
@@ -94,7 +113,7 @@ class Sheet:
     def length(self, bar: int) -> Fraction:
         measure = self.bars[0][bar]
         if (stated := measure.get("len")) is None:
-            return Fraction(*self.metres[bar])
+            return _full_bar(*self.metres[bar])
         if (length := fraction(measure, stated)) <= 0:
             raise unreadable(measure, stated, "a length above zero")
         return length
@@ -109,7 +128,12 @@ class Sheet:
 
     def tick(self, bar: int) -> int:
         """Where version 2 says that a bar starts."""
-        return round(self.starts[bar] * self.whole_note_ticks)
+        return self._ticks[bar]
+
+    @cached_property
+    def _ticks(self) -> list[int]:
+        lengths = map(self.length, range(self.size))
+        return list(accumulate((self.whole_note_ticks * x.numerator // x.denominator for x in lengths), initial=0))
 
     @cached_property
     def definitions(self) -> list[tuple[Element, Element]]:

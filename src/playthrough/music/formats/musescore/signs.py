@@ -33,15 +33,10 @@ class Signs:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.clock = sheet, Clock(sheet)
-        self.found: defaultdict[object, list[Found]] = defaultdict(list)
-        for each in sheet.find(
-            "startRepeat", "endRepeat", "Jump", "Marker", "BarLine", "irregular", "noOffset", *TEXTS
-        ):
-            self.found[each.element.tag].append(each)
         self.voltas = lines_of_kind(sheet, "Volta")
-        self.texts = [(each, words_of(each.element)) for tag in TEXTS for each in self.found[tag]]
+        self.texts = [(each, words_of(each.element)) for each in sheet.find(*TEXTS)]
         self._roles: defaultdict[str, dict[Role, None]] = defaultdict(dict)
-        for each in self.found["Jump"]:
+        for each in self.sheet.find("Jump"):
             target, stop, coda = _labels(each.element)
             self._roles[target][Segno] = self._roles[stop][ToCoda if coda else Fine] = self._roles[coda][Coda] = None
 
@@ -55,21 +50,21 @@ class Signs:
         return [type(s) for s in read_words(words_of(marker)).signs if isinstance(s, Segno | Coda | ToCoda | Fine)]
 
     def repeat_barlines(self) -> list[Found]:
-        return [each for each in self.found["BarLine"] if text_of(each.element, "subtype") in REPEAT_BARLINES]
+        return [each for each in self.sheet.find("BarLine") if text_of(each.element, "subtype") in REPEAT_BARLINES]
 
 
 def read_roadmap(signs: Signs, builder: RoadmapBuilder) -> Roadmap:
     sheet = signs.sheet
-    for _, bar, _ in signs.found["startRepeat"]:
+    for _, bar, _ in sheet.find("startRepeat"):
         builder.add(bar, RepeatStart())
-    for _, bar, element in signs.found["endRepeat"]:
+    for _, bar, element in sheet.find("endRepeat"):
         builder.add(bar, RepeatEnd(max(whole(element, 2), 1)))
     for bar, ending in _endings(signs):
         builder.add(bar, ending)
-    for _, bar, element in signs.found["Marker"]:
+    for _, bar, element in sheet.find("Marker"):
         for role in signs.roles(element):
             builder.add(bar, role(text_of(element, "label") or None))
-    for _, bar, element in signs.found["Jump"]:
+    for _, bar, element in sheet.find("Jump"):
         if text_of(element, "jumpTo"):
             builder.add(bar, _jump(element))
         else:
@@ -112,8 +107,10 @@ def _endings(signs: Signs) -> Iterator[tuple[int, Ending]]:
     voltas = [
         (line.start.bar, line, look) for line in signs.voltas if line.start and (look := look_of(line)) is not None
     ]
-    ends = sorted(each.bar for each in signs.found["endRepeat"])
-    walls = sorted({*(each.bar for each in signs.found["startRepeat"]), *signs.sheet.section_breaks, signs.sheet.size})
+    ends = sorted(each.bar for each in signs.sheet.find("endRepeat"))
+    walls = sorted(
+        {*(each.bar for each in signs.sheet.find("startRepeat")), *signs.sheet.section_breaks, signs.sheet.size}
+    )
     others = sorted(bar for bar, _, _ in voltas)
     for first, line, look in voltas:
         stop = max(_drawn_stop(signs.clock, line), first + 1)
@@ -148,8 +145,8 @@ def restarts(sheet: Sheet) -> set[int]:
 
 def _bar_labels(signs: Signs) -> list[str]:
     """A bar left out of the count is 0 as an upbeat, and elsewhere X1, X2, as in MuseScore's own exports."""
-    uncounted = {bar for _, bar, element in signs.found["irregular"] if whole(element, 1)}
-    offsets = {bar: whole(element) for _, bar, element in signs.found["noOffset"]}
+    uncounted = {bar for _, bar, element in signs.sheet.find("irregular") if whole(element, 1)}
+    offsets = {bar: whole(element) for _, bar, element in signs.sheet.find("noOffset")}
     firsts, labels, number, extras = restarts(signs.sheet), [], 0, 0
     for bar in range(signs.sheet.size):
         number = (0 if bar in firsts else number) + offsets.get(bar, 0) + (bar not in uncounted)

@@ -10,7 +10,7 @@ from playthrough.music.formats.cuts import Cut, StateLog
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
 from playthrough.music.formats.musescore.events import Clock
 from playthrough.music.formats.musescore.sheet import Found, Sheet
-from playthrough.music.formats.musescore.values import ZERO, child, text_of, whole, words_of
+from playthrough.music.formats.musescore.values import child, text_of, whole, words_of
 from playthrough.music.formats.xml import Element
 
 # What tells two settings of one kind apart.
@@ -127,7 +127,7 @@ def _changes(edits: Edits) -> Iterator[tuple[Key, Found, str]]:
         kind, parent = str(element.tag), element.getparent()
         if kind in _IN_A_TEXT and parent is not None:
             found = Found(staff, bar, parent)
-        gist = " ".join(each.text or str(each.attrib) for each in found.element.iter(*_GISTS[kind]))
+        gist = " ".join([each.text or str(each.attrib) for each in found.element.iter(*_GISTS[kind])])
         if kind in _SIGNATURES and whole(child(element, "isCourtesy")):
             edits.drop(found)  # MuseScore draws these anew
         elif found.element.tag != "Measure" and (kind != "Dynamic" or _LEVEL.fullmatch(text_of(element, "subtype"))):
@@ -143,7 +143,7 @@ def _in_time_order(clock: Clock, changes: list[tuple[Key, Found, str]]) -> list[
 
     def moment(change: tuple[Key, Found, str]) -> tuple[int, object]:
         key, found, _ = change
-        return found.bar, clock.event(found).offset if crowded[key, found.bar] > 1 else ZERO
+        return found.bar, clock.event(found).offset if crowded[key, found.bar] > 1 else 0
 
     return sorted(changes, key=moment)
 

@@ -9,6 +9,7 @@ from playthrough.music.formats.xml import Element
 from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 ZERO = Fraction(0)
+_WHOLE = re.compile(r"[-+]?[0-9]{1,12}")
 _SYMBOLS = {
     **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
     **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),
@@ -35,7 +36,7 @@ def text_of(parent: Element, tag: str) -> str:
 def whole(element: Element | None, default: int = 0) -> int:
     if element is None or not (text := (element.text or "").strip()):
         return default
-    if not re.fullmatch(r"[-+]?[0-9]{1,12}", text):
+    if not _WHOLE.fullmatch(text):
         raise unreadable(element, text, "a whole number")
     return int(text)
 

@@ -1,6 +1,6 @@
 """Write a file as it is played: the full score, and every linked part by the same route."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from playthrough.music.formats.musescore.members import Chunks
 from playthrough.music.formats.musescore.playing import opening_tag, played_staves
 from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.signs import Signs
-from playthrough.music.formats.musescore.values import text_of
+from playthrough.music.formats.musescore.values import child, text_of
 from playthrough.music.formats.numbering import number_bars
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.limits import MAX_RESULT_BYTES, refuse_large_result
@@ -33,11 +33,12 @@ _RECORDING = "audio.ogg"
 def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
     writer = _Writer(file, path, style)
     roots = {file.name: file.root, **dict(writer.excerpts())}
+    _refuse_large(roots.values(), len(file.plain), path)
     if any(next(root.iter("linked"), None) is not None for root in roots.values()):
         results = writer.with_counted_links(roots)
     else:
         results = writer.files(roots)
-    for bar in lost_frames(file.signs, path):
+    for bar in lost_frames(writer.main, path):
         writer.report(bar, "this bar is never played, so the frame before it is left out; move the frame to keep it")
     names = file.archive.names if file.archive else []
     if _RECORDING in names:
@@ -47,17 +48,25 @@ def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
     return Written(chunks, writer.ids.written, [(0, each) for each in writer.findings])
 
 
+def _refuse_large(roots: Collection[Element], size: int, path: Path) -> None:
+    """Weigh the bars only where the result could come near the limit."""
+    if len(roots) == 1 and size * max(path.totals.values()) <= MAX_RESULT_BYTES:
+        return
+    total = 0
+    for staff in (staff for root in roots for staff in root.iter("Staff")):
+        bars = (each for each in staff.iterchildren("Measure") if child(each, "multiMeasureRest") is None)
+        total += sum(len(markup_of(each)) * path.totals[bar] for bar, each in enumerate(bars))
+    refuse_large_result(total)
+
+
 class _Writer:
     def __init__(self, file: "MuseScoreFile", path: Path, style: Style) -> None:
         self.file, self.path, self.style = file, path, style
-        self.main = sheet = file.signs.sheet
+        self.main = file.signs.sheet
         self.ids = Ids(file.plain, path)
         self.findings: list[Finding] = []
         self.lost_folders: list[str] = []
         self.size = 0
-        if len(file.plain) * max(path.totals.values()) > MAX_RESULT_BYTES:
-            bars = ((staff[bar], times) for staff in sheet.bars for bar, times in path.totals.items())
-            refuse_large_result(sum(len(markup_of(measure)) * times for measure, times in bars))
         self.played = number_bars(path, self._fill, style.numbers)
 
     def _fill(self, bar: int) -> float:
@@ -115,20 +124,18 @@ class _Writer:
         return {name: self._encoded(self._element(root)) for name, root in roots.items()}
 
     def _encoded(self, pieces: Iterator[str]) -> list[bytes]:
-        chunks = [_DECLARATION.encode()]
-        for piece in pieces:
-            chunks.append(piece.encode())
-            self.size += len(piece)
-            refuse_large_result(self.size)
-        return [*chunks, b"\n"]
+        markup = "".join([_DECLARATION, *pieces, "\n"]).encode()
+        self.size += len(markup)
+        refuse_large_result(self.size)
+        return [markup]
 
-    def _element(self, element: Element, staves: Sequence[Iterator[str]] = ()) -> Iterator[str]:
+    def _element(self, element: Element, staves: Sequence[str] = ()) -> Iterator[str]:
         """The root or a score, with what it holds."""
         waiting = iter(staves)
         yield opening_tag(element) + _blank(element.text)
         for inner in element:
             if inner.tag == "Staff" and staves:
-                yield from next(waiting)
+                yield next(waiting)
             elif inner.tag == "Score" and not _is_blank(inner):
                 yield from self._score(inner)
             elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
