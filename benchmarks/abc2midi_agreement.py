@@ -13,7 +13,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
 
 from playthrough import music
@@ -109,12 +108,6 @@ def drop_unclosed_starts(signs: list[Sign]) -> None:
         is_closed = sign.ends or (is_closed and not sign.part)
 
 
-def close_last_endings(signs: list[Sign]) -> None:
-    for sign, following in pairwise(signs):
-        if sign.ending > "1" and following.ends and not following.ending:
-            following.ends, following.double = False, True
-
-
 def write_starts(signs: list[Sign]) -> None:
     """Where a player goes back to: the last end repeat, the close of a last ending, or the label of a part."""
     place, in_ending = None, False
@@ -132,7 +125,6 @@ RESPELLINGS = {
     "an unusual barline, such as [|]:| or :]": lambda signs: None,
     "a start repeat that is never closed": drop_unclosed_starts,
     "a repeat with no start sign": write_starts,
-    "an end repeat on the last ending": lambda signs: (close_last_endings(signs), write_starts(signs)),
 }
 
 

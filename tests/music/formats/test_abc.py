@@ -295,6 +295,8 @@ def test_a_file_without_music_is_refused(text):
     ("body", "code", "cause"),
     [
         ("CC|DD:|\n\nEE|FF:|", "never-played", "music in line 8 is read as free text"),
+        ("CC|1DD:|2EE:|", "programs-differ", "one more pass"),
+        ("CC|1DD:|2EE|FF|GG:|", "programs-differ", "never closed"),
         ("\nEE|FF:|", "unreadable", "remove the empty line"),
         ("V:1\nC|DD|E:|\nV:2\nDD|E:|", "unreadable", "voice 2 has 2 bars and voice 1 has 3"),
         ("CC|DD && EE|FF:|", "unreadable", "overlay"),

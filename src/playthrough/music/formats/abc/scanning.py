@@ -15,8 +15,8 @@ MAX_VOICES = 100
 
 _PASSES = r"\d+(?:[,-]\d+)*(?:\.(?=\s))?"
 _PATTERN = rf"""
-    (?P<line>^(?:%%begintext(?s:.*?)\n%%endtext.*|(?!%%begintext)[ \t]*%.*|[A-Ga-gxyzXZ]:(?![|:]).*|[H-Wh-wY+]:(?![|:]).*
-        |[ws]:.*|[ \t]+[KLMPQVw]:.*)\n?)
+    (?P<line>^(?:%%begintext(?s:.*?)\n%%endtext.*|(?!%%begintext)[ \t]*%.*
+        |[A-Za-z+]:(?![|:]).*|[ws]:.*|[ \t]+[KLMPQVw]:.*)\n?)
   | (?P<run>(?:[^\n"!+%|:\[\\(SYMBOLS]++|\(\d*(?:(?<=\d):\d*(?::\d*)?)?|\[(?![|\d]|[A-Za-z]:))++)
   | (?P<barline>(?!:[^|:\[\]]|:\[[^|]|:\Z)(?:\[\|\]?|\|\]*|:\]?)++)(?P<passes>{_PASSES})?
   | (?P<end>(?!^%%begintext)(?:\\[ \t]*)?(?:%.*)?(?:\n|\Z))

@@ -116,7 +116,6 @@ def _brackets(bars: list[Bar], builder: RoadmapBuilder) -> Iterator[Bracket]:
 
 
 def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket], order: Order) -> None:
-    # `[2 ... ::` is a habit, and asks for no third pass.
     last_bars = {each.bars[-1] for each in brackets if len(each.passes) == 1 and each.passes[0] > 1}
     colons = 0
     for index, bar in enumerate(voice.bars):
@@ -125,8 +124,15 @@ def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket],
             colons = bar.starts
         if bar.barline.ends and index not in order.settled:
             colons = max(colons, bar.barline.ends)
-            is_last = index in last_bars and not voice.bar(index + 1).ending
-            builder.add(index, RepeatEnd(colons + 1 if colons > 1 else 1 if is_last else None), part=voice.name)
+            times = colons + 1 if colons > 1 else None
+            following = voice.bar(index + 1)
+            if index in last_bars and not (times or following.ending):
+                if following.starts:  # `[2 ... ::` is a habit, and asks for no third pass
+                    times = 1
+                else:
+                    message = "the last ending has an end repeat, so one more pass follows; if none is meant, write ||"
+                    builder.report("programs-differ", index, message)
+            builder.add(index, RepeatEnd(times), part=voice.name)
             colons = 0
     for bars, passes, _ in brackets:
         if bars.start not in order.settled:
