@@ -32,7 +32,7 @@ def command(source: str, performance: str, as_json: bool, piece: int | None) -> 
 
     Prints the route, each choice with how sure it is, and when each bar starts. SOURCE is a MusicXML or MuseScore file.
     """
-    print_answers(partial(_match, performance), [source], {"piece": piece}, 1, as_json)
+    print_answers(partial(_match, performance), [source], {"piece": piece or 1}, 1, as_json)
 
 
 def _match(performance: str, score: Score, options: RouteOptions, name: str) -> Answer:

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -59,8 +60,9 @@ def _routes(
     routes = score.routes(tempo=tempo, piece=options.get("piece"))
     if routes._assumed_tempo:
         assumed = f"where no tempo is marked, {routes._assumed_tempo:g} is assumed; set another with --tempo"
-        terminal.warn(f"{name or score._file}: {assumed}")
-    listed = [routes.fit(fit)] if fit is not None else islice(routes, min(limit, routes.count, 10**18))
+        piece = f"piece {options['piece']}: " * (len(score._document.roadmaps) > 1)
+        terminal.warn(f"{score._file}: {piece}{assumed}")
+    listed = [routes.fit(fit)] if fit is not None else islice(routes, min(limit, sys.maxsize))
     if not as_json:
         return Answer({}, _lines(routes, listed, fit, name), routes.problems)
     record = {
@@ -82,7 +84,7 @@ def _lines(routes: "Routes", listed: Iterable["TimedRoute"], fit: float | None, 
         yield f"  {as_clock(each.seconds):>{len(longest)}}  {each.route}"
         shown += 1
         if fit is not None:
-            miss = round(each.seconds) - round(fit)
+            miss = int(each.seconds + 0.5) - int(fit + 0.5)
             by = f", {as_clock(abs(miss))} {'over' if miss > 0 else 'under'}" if miss else ""
             yield f"  the nearest to {as_clock(fit)}{by}"
     if fit is None and 0 < shown < routes.count:

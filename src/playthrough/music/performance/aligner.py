@@ -18,20 +18,22 @@ UNIT = 1 << 24  # one point of gain
 ORIGIN = (1 << 20) - 1  # the bits that carry a place; those between them and UNIT break ties
 NEVER = -(1 << 60)
 
-SINGLE_NOTE = 35  # the notes of a chord gain less each, down to THICK_CHORD
-THICK_CHORD = 15
+SINGLE_NOTE = 30  # the notes of a chord gain less each, down to THICK_CHORD
+THICK_CHORD = 12
 OUT_OF_TURN = 0  # a note of the chord before or after
 ORNAMENT = -10  # within a tone of a written note
 STRAY = -20
-LEFT_OUT = -15  # a whole chord
-PARTIAL = -60  # beginning late, or breaking off
+FILLING = -8  # a stray that is struck with another note, as when a tune is given chords
+LEFT_OUT = -20  # a whole chord
+PARTIAL = -80  # beginning late, or breaking off
 # Any number of notes after a chord, as in a cadenza or a false start. If each of them cost as much as a stray, a
 # repeat that was never played would be the cheapest way to explain them.
 ASIDE = -100
 _LAST_NOTES = 24  # are no aside, so that a badly played close is not taken for breaking off
 
 # By the seconds since the note before: what it costs to stay in a chord, and to go on to the next.
-_STAYING = (0.04, 0.15), (0, -20)
+_TOGETHER = 0.04
+_STAYING = (_TOGETHER, 0.15), (0, -20)
 _MOVING = (0.015, 0.05), (-10, 0)
 
 Cells = NDArray[np.int64]
@@ -56,6 +58,8 @@ class Aligner:
         self.notes = len(self.pitches)
         self.fits = _fits(chords.pitches)
         gaps = np.diff(performance.seconds, prepend=-np.inf)
+        together = gaps < _TOGETHER
+        self._least = np.where(together | np.roll(together, -1), FILLING, STRAY).astype(np.int8)
         self._staying = np.interp(gaps, *_STAYING).astype(np.int64) * UNIT
         self._moving = np.interp(gaps, *_MOVING).astype(np.int64) * UNIT - self._staying
 
@@ -66,6 +70,7 @@ class Aligner:
         """
         notes = slice(row.start, row.stop - 1)
         fits = self.fits[chords.start : chords.stop].take(self.pitches[notes], axis=1)
+        np.maximum(fits, self._least[notes], out=fits)
         # With the running sum of a chord's gains taken off, its best first note is a running maximum.
         sums = np.zeros((len(chords), len(row.cells)), dtype=np.int64)
         np.cumsum(fits * np.int64(UNIT) + self._staying[notes], axis=1, out=sums[:, 1:])
@@ -85,6 +90,12 @@ class Aligner:
             np.maximum(early, np.maximum.accumulate(early) + ASIDE * UNIT, out=early)
             before = after
         return sums
+
+    def close(self, row: Row) -> tuple[int, int]:
+        """The best gain after the last bar, and its place; any notes that follow are an aside."""
+        best = int(row.cells.argmax())
+        early, full = int(row.cells[best]) + ASIDE * UNIT, row.at(self.notes)
+        return (early, row.start + best) if full is None or full < early else (full, self.notes)
 
 
 def _fits(pitches: NDArray[np.bool_]) -> NDArray[np.int8]:

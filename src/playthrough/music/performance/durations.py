@@ -23,7 +23,7 @@ def read_duration(text: str) -> float | None:
 
 def as_clock(seconds: float, decimals: int = 0) -> str:
     """`4:30`, or `1:02:30` from an hour on."""
-    whole, fraction = divmod(round(seconds * 10**decimals), 10**decimals)
+    whole, fraction = divmod(int(seconds * 10**decimals + 0.5), 10**decimals)
     hours, minutes = divmod(whole // 60, 60)
     clock = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"
     return f"{clock}.{fraction:0{decimals}}" if decimals else clock

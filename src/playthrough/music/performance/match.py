@@ -3,28 +3,21 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import exp, sqrt
-from typing import Literal, NamedTuple
+from math import exp
+from typing import Literal
 
-from playthrough.errors import PlaythroughError, located
+from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath
-from playthrough.music.performance.aligner import THICK_CHORD, UNIT, Aligner
+from playthrough.music.performance.attempts import best_attempt, is_this_piece
 from playthrough.music.performance.chords import Chords, make_chords
 from playthrough.music.performance.evidence import Evidence
 from playthrough.music.performance.graph import Graph
 from playthrough.music.performance.midi import Performance, read_performance
 from playthrough.music.performance.remarks import remarks
-from playthrough.music.performance.search import Search
-from playthrough.music.performance.tracing import trace
-from playthrough.music.performance.transposition import likely_shifts
 from playthrough.music.playing import Playing
 from playthrough.music.route import Path, Route
 from playthrough.music.signs import printed
 
-MAX_CHORDS = 300_000
-_REACHES = 200, 1_600  # the second is tried only if the first loses its way
-_ABOVE_CHANCE = 60
-_LEAST_SHARE = 0.4
 _DOUBT = 15  # the margin, in points, that makes a choice e times likelier than its nearest rival
 
 
@@ -53,12 +46,6 @@ class Match:
     notes: tuple[str, ...]
 
 
-class _Attempt(NamedTuple):
-    gain: int
-    shift: int
-    evidence: Evidence
-
-
 def find_match(playing: Playing, performance_path: StrPath) -> Match:
     onsets = playing.document.onsets(playing.piece)
     return match_notes(playing, make_chords(onsets), read_performance(performance_path), os.fspath(performance_path))
@@ -66,13 +53,12 @@ def find_match(playing: Playing, performance_path: StrPath) -> Match:
 
 def match_notes(playing: Playing, chords: Chords, performance: Performance, name: str) -> Match:
     graph = Graph(playing.chart)
-    if sum(len(chords.of(edge.choice.bars)) for edge in graph.edges()) > MAX_CHORDS:
-        raise PlaythroughError(f"the passes through the score hold more than the limit of {MAX_CHORDS:,} chords")
-    with located(file=name):
-        attempt = _best_attempt(graph, chords, performance)
-        if not _is_this_piece(attempt, len(performance.seconds)):
-            raise PlaythroughError(f"this seems to be another piece: its notes do not follow {playing.file} in any key")
-    _, shift, evidence = attempt
+    attempt = best_attempt(graph, chords, performance)
+    if not is_this_piece(graph, chords, performance, attempt):
+        raise PlaythroughError(
+            f"this seems to be another piece: it does not follow {playing.file} in any key", file=name
+        )
+    shift, evidence = attempt.shift, attempt.evidence
     *seconds, end = evidence.barlines([float(each.length) for each in playing.document.timing(playing.piece)])
     return Match(
         Route(_covered_path(graph, evidence), playing.problems),
@@ -82,36 +68,6 @@ def match_notes(playing: Playing, chords: Chords, performance: Performance, name
         shift,
         evidence.complete,
         tuple(remarks(evidence, performance, playing.roadmap, shift)),
-    )
-
-
-def _best_attempt(graph: Graph, chords: Chords, performance: Performance) -> _Attempt:
-    def attempt(shift: int, reach: int) -> _Attempt:
-        aligner = Aligner(chords, performance, shift)
-        search = Search(graph, aligner, reach)
-        gain = round(max(finish.gain for finish in search.finishes) / UNIT)
-        return _Attempt(gain, shift, Evidence(aligner, performance, trace(search)))
-
-    near, far = _REACHES
-    attempts = [attempt(shift, near) for shift in likely_shifts(chords, performance)]
-    best = max(attempts, key=lambda each: (each.gain, -abs(each.shift)))
-    if len(performance.seconds) - best.evidence.hits.sum() > near and _may_have_strayed(best.evidence, performance):
-        return max(best, attempt(best.shift, far), key=lambda each: each.gain)
-    return best
-
-
-def _may_have_strayed(evidence: Evidence, performance: Performance) -> bool:
-    return not evidence.complete or bool(evidence.hits.sum() < 0.75 * len(performance.seconds))
-
-
-def _is_this_piece(attempt: _Attempt, notes: int) -> bool:
-    """Chance alone gains about the square root of the notes. A shared theme gains more, but explains few of them."""
-    evidence = attempt.evidence
-    hits, needed = evidence.hits.sum(), _ABOVE_CHANCE * sqrt(notes)
-    if not evidence.complete:
-        return bool(attempt.gain >= needed and hits >= _LEAST_SHARE * notes)
-    return bool(
-        attempt.gain >= min(needed, THICK_CHORD * notes) and hits >= _LEAST_SHARE * min(notes, evidence.written.sum())
     )
 
 

@@ -2,7 +2,6 @@
 
 import io
 import os
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import mido
@@ -12,13 +11,15 @@ from numpy.typing import NDArray
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import MEGABYTE, StrPath, read_bytes
 
-MAX_MIDI_BYTES = 4 * MEGABYTE
+MAX_MIDI_BYTES = 2 * MEGABYTE
 MAX_NOTES = 100_000
 _DRUM_CHANNEL = 9
 _DEFAULT_TEMPO = 500_000  # microseconds a quarter note
 _LONGEST_DELTA = 0x0FFFFFFF
 _UNISON = 0.02  # seconds within which instruments that double a note count as one
 _HIGH_BITS = bytes(byte >> 7 for byte in range(256))
+_ONE_TRACK = b"MThd\0\0\0\6\0\0\0\1\0\1"
+_KEY_SIGNATURE, _PRIVATE_EVENT = b"\xff\x59\2", b"\xff\x7f\2"
 _SEPARATE_TRACKS = 2  # the type of file whose tracks follow each other
 
 
@@ -74,19 +75,27 @@ def _events(header: bytes, tracks: list[bytes]) -> tuple[list[tuple[int, int]], 
     return notes, tempos
 
 
-def _messages(track: bytes) -> Iterator[Any]:
+def _messages(track: bytes) -> list[Any]:
     damaged = "the MIDI data is damaged"
     if b"\1" * 2_000 in track.translate(_HIGH_BITS):  # mido would take quadratic time over it
         raise PlaythroughError(f"{damaged} (a number has no end)")
     try:
-        messages = mido.MidiFile(file=io.BytesIO(b"MThd\0\0\0\6\0\0\0\1\0\1" + track), clip=True).tracks[0]
+        messages = _parsed(track)
     except EOFError:
         raise PlaythroughError(f"{damaged} (an event runs past the end of its track)") from None
     except (OSError, ValueError, LookupError, TypeError, mido.KeySignatureError) as error:
         raise PlaythroughError(f"{damaged} ({str(error)[:80]})") from None
     if any(message.time > _LONGEST_DELTA for message in messages):
         raise PlaythroughError(f"{damaged} (a pause is longer than MIDI allows)")
-    return iter(messages)
+    return messages
+
+
+def _parsed(track: bytes) -> list[Any]:
+    try:
+        return list(mido.MidiFile(file=io.BytesIO(_ONE_TRACK + track), clip=True).tracks[0])
+    except mido.KeySignatureError:  # some sequencers write keys that do not exist, and no key is needed here
+        keyless = track.replace(_KEY_SIGNATURE, _PRIVATE_EVENT)
+        return list(mido.MidiFile(file=io.BytesIO(_ONE_TRACK + keyless), clip=True).tracks[0])
 
 
 def _seconds(ticks: NDArray[np.int64], tempos: dict[int, int], division: bytes) -> NDArray[np.float64]:

@@ -37,7 +37,9 @@ def _stray_runs(gains: NDArray[np.int64]) -> Iterator[range]:
     if len(gains) >= _STRAY_NOTES:
         window = np.ones(_STRAY_NOTES)
         poor = np.convolve(gains, window, "valid") < STRAY * _STRAY_NOTES * 0.6
-        yield from _runs(np.convolve(poor, window) > 0)
+        for run in _runs(np.convolve(poor, window) > 0):
+            strays = np.flatnonzero(gains[run.start : run.stop] < 0) + run.start
+            yield range(strays[0], strays[-1] + 1)
 
 
 def _silent_runs(evidence: Evidence) -> Iterator[range]:

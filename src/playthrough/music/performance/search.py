@@ -53,16 +53,16 @@ class Search:
         self._front = np.full(aligner.notes + 1, NEVER)  # the best gain so far at each place
         self._lost = True  # no walk has fitted for long, so the performance may yet begin further on
         self._cells = 0
+        opening = Row(0, np.where(np.arange(min(reach, aligner.notes + 1)), ASIDE * UNIT, 0))
         for node, edges in enumerate(graph.leaving):
-            # Whatever is played before the first bar costs nothing.
-            rows = [trail.row for trail in self.arrivals[node]] if node else [Row(0, np.zeros(reach, np.int64))]
+            rows = [trail.row for trail in self.arrivals[node]] if node else [opening]
             if rows and edges:
                 row = _merged(rows)
                 for edge in edges:
                     self._follow(edge, row)
-        for trail in self.arrivals[graph.end]:  # nor does whatever follows the last
-            cells = trail.row.cells[: aligner.notes + 1 - trail.row.start]
-            self.finishes.append(Finish(int(cells.max()), trail, trail.row.start + int(cells.argmax()), True))
+        for trail in self.arrivals[graph.end]:
+            gain, place = aligner.close(trail.row)
+            self.finishes.append(Finish(gain, trail, place, True))
 
     def _follow(self, edge: Edge, row: Row) -> None:
         if not edge.as_written:
@@ -91,7 +91,7 @@ class Search:
     def _widened(self, row: Row, chords: range) -> Row:
         """The row up to some way past its best place; further on, it has only an aside."""
         written = int(np.count_nonzero(self.aligner.chords.pitches[chords.start : chords.stop]))
-        best = len(row.cells) - int(row.cells[::-1].argmax())
+        best = int(row.cells.argmax()) + 1
         width = min(best + self._reach + written, self.aligner.notes + 1 - row.start)
         aside = np.full(max(width - len(row.cells), 0), row.cells[-1] + ASIDE * UNIT)
         return Row(row.start, np.concatenate([row.cells[:width], aside]))

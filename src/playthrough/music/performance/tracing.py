@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from playthrough.music.performance.aligner import ASIDE, NEVER, ORIGIN, UNIT, Aligner, Row
 from playthrough.music.performance.graph import Edge
-from playthrough.music.performance.search import Search, Step, Trail
+from playthrough.music.performance.search import Finish, Search, Step, Trail
 
 _BEYOND_DOUBT = 250  # points; a rival further behind is not traced
+_CLOSING_CHORDS = 64
 
 
 class Alignment(NamedTuple):
@@ -31,6 +32,13 @@ class _Stretch(NamedTuple):
     stop: int
 
 
+class _Rival(NamedTuple):
+    trail: Trail  # its last
+    place: int
+    deficit: int
+    stop: int  # it stands in for edges of the best walk before this one
+
+
 def trace(search: Search) -> Alignment:
     best = max(search.finishes, key=lambda finish: finish.gain)
     stretches = list(_back(search, best.trail, best.notes))[::-1]
@@ -41,13 +49,8 @@ def trace(search: Search) -> Alignment:
             for index, taken in _shares(search.aligner, step, notes):
                 takers[taken] = len(chords) + index
             chords += step.chords
-    rivals = [(each.trail, each.notes, best.gain - each.gain, len(stretches)) for each in search.finishes]
-    for index, (trail, _, _, place) in enumerate(stretches[:-1]):
-        for other in search.arrivals[trail.edge.target]:
-            if (own := trail.row.at(place)) is not None and (gain := other.row.at(place)) is not None:
-                rivals.append((other, place, own - gain, index + 1))
     walk = [stretch.trail.edge for stretch in stretches]
-    margins = _margins(search, stretches, rivals)
+    margins = _margins(search, stretches, _rivals(search, best, stretches))
     return Alignment(walk, margins, np.array(chords, np.int64), takers, best.whole)
 
 
@@ -83,8 +86,34 @@ def _shares(aligner: Aligner, step: Step, notes: range) -> Iterator[tuple[int, s
         yield index, slice(place, stop)
 
 
-def _margins(search: Search, best: Sequence[_Stretch], rivals: Sequence[tuple[Trail, int, int, int]]) -> list[float]:
-    """A rival is its last trail, its place, its deficit, and the number of the best walk's edges that it replaces."""
+def _rivals(search: Search, best: Finish, stretches: Sequence[_Stretch]) -> Iterator[_Rival]:
+    """Walks that end otherwise, and walks that join the best one."""
+    yield from (_Rival(each.trail, each.notes, best.gain - each.gain, len(stretches)) for each in search.finishes)
+    closing: list[range] | None = [] if best.whole else None  # the steps still to come, while they are few
+    for stop, (trail, _, _, place) in reversed(list(enumerate(stretches, 1))):
+        for other in search.arrivals[trail.edge.target]:
+            if (own := trail.row.at(place)) is not None and (gain := other.row.at(place)) is not None:
+                yield _Rival(other, place, own - gain, stop)
+            if closing and other is not trail:  # this near the end, a rival need never reach the same place
+                gain, joined = _played_out(search.aligner, other.row, closing)
+                yield _Rival(other, joined, best.gain - gain, stop)
+        if closing is not None:
+            closing = [*(step.chords for step in trail.steps), *closing]
+            closing = closing if sum(map(len, closing)) <= _CLOSING_CHORDS else None
+
+
+def _played_out(aligner: Aligner, row: Row, steps: Sequence[range]) -> tuple[int, int]:
+    """The gain with which a row finishes along these steps, and the place in it from which it does."""
+    rows = [row]
+    for chords in steps:
+        rows.append(Row(row.start, aligner.step(rows[-1], chords, late=False)[-1]))
+    gain, place = aligner.close(rows[-1])
+    for each in reversed(rows[1:]):
+        place = int(each.cells[place - row.start]) & ORIGIN
+    return gain, place
+
+
+def _margins(search: Search, best: Sequence[_Stretch], rivals: Iterator[_Rival]) -> list[float]:
     margins = [inf] * len(best)
     shared = {(each.trail.edge.source, each.start): index for index, each in enumerate(best)}
     for trail, place, deficit, stop in rivals:

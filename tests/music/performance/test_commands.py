@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from playthrough import music
+from tests.music.performance.making import perform, piece, save
+
+TAKEN = [1, 2, 4, 5, 6, 7, 8, 5, 6, 9, 10]
+
+
+@pytest.fixture
+def song(examples):
+    return examples / "music" / "song.musicxml"
+
+
+@pytest.fixture
+def take(examples):
+    return examples / "music" / "song.mid"
+
+
+def test_match_as_json(run, song, take):
+    record = json.loads(run("music", "match", song, take, "--json").stdout)
+    assert (record["file"], record["performance"], record["order"]) == (str(song), str(take), TAKEN)
+    assert len(record["seconds"]) == len(TAKEN)
+    assert [(each["kind"], each["bar"], each["times"]) for each in record["choices"]] == [
+        ("repeat", 3, 1),
+        ("jump", 8, 1),
+    ]
+
+
+def test_match_reads_standard_input(run, song, take):
+    assert run("music", "match", song, "-", input=take.read_bytes()).stdout.startswith("1-2, 4-8, 5-6, 9-10\n")
+
+
+def test_remarks_are_warnings(run, song, tmp_path):
+    take = save(tmp_path / "take.mid", perform(music.load(song)._play({}), "1-3, 1-2, 4-5", shift=2)[0])
+    result = run("music", "match", song, take)
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "1-3, 1-2, 4-5")
+    assert result.stderr.splitlines() == [
+        f"warning: {take}: the performance is 2 semitones higher than the score",
+        f"warning: {take}: the performance breaks off in bar 5",
+    ]
+
+
+def test_another_piece(run, song, tmp_path):
+    take = save(tmp_path / "take.mid", perform(piece(". . . . . ."), "1-6")[0])
+    result = run("music", "match", song, take, "--json")
+    assert result.exit_code == 1
+    assert json.loads(result.stdout)["error"].startswith(f"{take}: this seems to be another piece")
+
+
+def test_other_formats_get_one_message(run, take, tmp_path):
+    (tmp_path / "book.abc").write_text("X:1\nK:C\nCDEF|\n\nX:2\nK:C\nGABc|\n")
+    result = run("music", "match", tmp_path / "book.abc", take)
+    assert (result.exit_code, result.stderr.count("MusicXML and MuseScore files only")) == (1, 1)
+
+
+def test_unfold_like(run, song, take, tmp_path):
+    assert run("music", "unfold", song, "--like", take, "-o", tmp_path / "played.musicxml").exit_code == 0
+    again = music.load(tmp_path / "played.musicxml").match(take)
+    assert (str(again.route), again.choices) == ("1-11", ())
+    assert again.seconds == music.load(song).match(take).seconds
+
+
+def test_timeline_like(song, take):
+    score = music.load(song)
+    timeline, match = score.timeline(like=take), score.match(take)
+    assert [(row.position, row.start_seconds) for row in timeline.rows] == list(zip(TAKEN, match.seconds, strict=True))
+    assert timeline.seconds == pytest.approx(match.end)
+
+
+def test_routes_as_json(run, song):
+    record = json.loads(run("music", "routes", song, "--fit", "0:50", "--tempo", "48", "--json").stdout)
+    assert (record["count"], record["shortest"], record["longest"]) == (4, 45, 70)
+    assert record["routes"] == [{"order": [1, 2, 4, 5, 6, 7, 8, 9, 10], "ranges": "1-2, 4-10", "seconds": 45}]
+
+
+def test_many_routes_are_counted_and_a_few_listed(run, tmp_path):
+    (tmp_path / "long.abc").write_text("X:1\nM:4/4\nL:1/4\nK:C\n" + "|:CDEF:|\n" * 40)
+    result = run("music", "routes", tmp_path / "long.abc")
+    lines = result.stdout.splitlines()
+    assert (lines[0], len(lines)) == ("1,099,511,627,776 routes, from 1:20 to 2:40", 22)
+    assert "120 is assumed" in result.stderr
+    assert run("music", "routes", tmp_path / "long.abc", "--limit", "0").stdout.splitlines() == lines[:1]
+
+
+@pytest.mark.parametrize("flags", [["--fit", "soon"], ["--fit", "1:00", "--limit", "3"], ["--limit", "-1"]])
+def test_wrong_usage(run, song, flags):
+    assert run("music", "routes", song, *flags).exit_code == 2
