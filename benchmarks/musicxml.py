@@ -1,5 +1,6 @@
 """One MusicXML file, from file to file: against the floor, at other sizes, and as a whole command."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -79,6 +80,7 @@ def _repeat_count(source: Path, scratch: Path) -> Row:
 
 
 def _whole_command(source: Path, scratch: Path) -> Row:
+    compileall.compile_dir(Path(music.__file__).parents[1], quiet=1)  # as pip does on installing a wheel
     program = Path(sys.executable).with_name("playthrough")
     commands = [
         [program, "music", "unfold", source, "-o", scratch / "result.mxl", "--force"],

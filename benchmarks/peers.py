@@ -48,13 +48,8 @@ class Music21:
     def order(self, source, scratch):
         part = self.music21.converter.parse(source, forceSource=True).parts[0]
         for position, bar in enumerate(part.getElementsByClass("Measure"), 1):
-            bar.number, bar.numberSuffix = position, None  # it finds bars again by their numbers
-        has_signs = self.music21.repeat.Expander(part).isExpandable() is not None
-        return (
-            [bar.number for bar in part.getElementsByClass("Measure")]
-            if not has_signs
-            else [index + 1 for index in self.music21.repeat.Expander(part).measureMap()]
-        )
+            bar.editorial.position = position  # expanding changes the numbers
+        return [bar.editorial.position for bar in part.expandRepeats().getElementsByClass("Measure")]
 
 
 class Partitura:

@@ -20,7 +20,9 @@ class _Root(LazyGroup):
             raise  # Click ends quietly on this
         except (PlaythroughError, OSError) as error:
             terminal.complain(describe(error))
-            ctx.exit(1)
+        except MemoryError:
+            terminal.complain("there is not enough memory for this input")
+        ctx.exit(1)
 
 
 @click.group(

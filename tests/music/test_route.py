@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from playthrough import PlaythroughError
 from playthrough.music.engine.chart import make_chart
+from playthrough.music.engine.loops import fewest_bars
 from playthrough.music.engine.step import START, choices
 from playthrough.music.roadmap import Passage, Plan
 from playthrough.music.route import Route, follow
@@ -171,7 +172,7 @@ def test_plans(plans, options, bars):
         ("|: . |: . :|1000 . :|1000", "route is longer than the limit"),
         ("|: . " * 40 + ". :| " * 40, "nest deeper than the limit"),
         (". [999 . :|", "more endings than the limit"),
-        ("𝄋 . D.S. " * 501, "more jumps than the limit"),
+        ("𝄋 . D.S. " * 201, "more jumps than the limit"),
     ],
     ids=["count", "length", "nesting", "endings", "jumps"],
 )
@@ -210,3 +211,4 @@ def test_every_route_ends_whatever_the_signs(written, repeats, after_jump):
     chart = make_chart(roadmap(written), {"repeats": repeats, "after_jump": after_jump})
     assert follow(chart).bars[0] == 0
     assert count_routes(chart)[0] >= 1
+    assert chart.aims or chart.skipped or fewest_bars(chart.loops) <= len(follow(chart).bars)

@@ -10,7 +10,7 @@ MAX_ROUTE_BARS = 100_000
 MAX_REPEAT_COUNT = 10_000
 MAX_ENDING_NUMBER = 200
 MAX_NESTING = 32
-MAX_JUMPS = 500
+MAX_JUMPS = 200
 
 
 def refuse_long_route(bars: int) -> None:

@@ -1,5 +1,6 @@
 """Run one job on many files, in order: here, in a process pool, or on an executor that the caller brings."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
@@ -38,6 +39,8 @@ def _guarded(job: Callable[[Item], Result], item: Item, lost: Callable[[Item, st
         return lost(item, "there is not enough memory for this file")
     except Exception as error:  # one file must never stop the rest
         return lost(item, f"playthrough failed on this file ({type(error).__name__}: {error})")
+    finally:
+        gc.collect(1)  # a small cycle can hold a whole XML tree, whose size the collector does not see
 
 
 def _share(job: Callable[[Item], Result], items: Sequence[Item], lost: Callable[[Item, str], Result]) -> list[Result]:

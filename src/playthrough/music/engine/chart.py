@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from playthrough.music.engine.jumps import Aim, Aimer
-from playthrough.music.engine.loops import Loop, to_loop
+from playthrough.music.engine.loops import Loop, fewest_bars, to_loop
 from playthrough.music.engine.pairing import Pairing
 from playthrough.music.engine.plans import choose_plan, laid_out
 from playthrough.music.limits import refuse_long_route
@@ -68,6 +68,9 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
             refuse_long_route(passes)
     findings += [each._replace(bar=origins[each.bar]) for each in found]
     counted = _apply_counts(loops, roadmap, origins, options)
+    skipped = frozenset(range(len(loops))) - counted if options.get("repeats") == "none" else frozenset()
+    if not aims and options.get("order") is None:
+        refuse_long_route(fewest_bars([loop for number, loop in enumerate(loops) if number not in skipped]))
     nodes = [Node(Act.PASS, first), *_jump_nodes(aims, first, last), *_loop_nodes(loops), Node(Act.PASS, last)]
     if plan:
         nodes += [Node(Act.PASSAGE, each) for each in walked.marks if isinstance(each.sign, Heading)]
@@ -87,7 +90,7 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
         spans,
         {(node.loop, node.link): number for number, node in enumerate(nodes) if node.act is Act.PASS},
         aims,
-        frozenset(range(len(loops))) - counted if options.get("repeats") == "none" else frozenset(),
+        skipped,
         options.get("after_jump", "written"),
         list(dict.fromkeys(findings)),
     )

@@ -78,6 +78,21 @@ def to_loop(group: Group, roadmap: Roadmap, aims: Sequence[Aim], findings: list[
     return _with_passes(loop, group)
 
 
+def fewest_bars(loops: Sequence[Loop]) -> int:
+    """A floor under the length of a route without jumps, so that one far too long is refused without a walk."""
+    around: list[tuple[int, int]] = []  # where the bars common to all passes end, and how often they are played
+    total = reach = 0
+    for loop in loops:
+        start, stop = loop.start.at, min([loop.ends[0].at if loop.ends else 0, *(b.bars.start for b in loop.brackets)])
+        around = [each for each in around if start < each[0]]
+        if around or start >= reach:  # else it lies under an ending, which may never be played
+            outer = around[-1][1] if around else 1
+            total += outer * loop.last_passes[0] * max(stop - start, 0)
+            around.append((stop, outer * (loop.last_passes[0] + 1)))
+        reach = max(reach, loop.extent)
+    return total
+
+
 def _times(end: Mark) -> int:
     times = end.sign.times if isinstance(end.sign, RepeatEnd) else None
     return 2 if times is None else max(times, 1)

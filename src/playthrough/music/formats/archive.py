@@ -63,6 +63,5 @@ def pack(members: Iterable[tuple[str, Sequence[bytes]]]) -> bytes:
             info = zipfile.ZipInfo(name)
             info.compress_type = zipfile.ZIP_STORED if name.endswith(_STORED_SUFFIXES) else zipfile.ZIP_DEFLATED
             info.external_attr = 0o644 << 16
-            with archive.open(info, "w") as member:
-                member.write(b"".join(chunks))
+            archive.writestr(info, b"".join(chunks))
     return buffer.getvalue()

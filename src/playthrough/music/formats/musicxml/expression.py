@@ -9,7 +9,14 @@ from typing import NamedTuple
 from lxml import etree
 
 from playthrough.music.formats.cuts import Cut, StateLog
-from playthrough.music.formats.musicxml.bars import INSTANT, copy_for_elsewhere, direction_like, is_opening, placed
+from playthrough.music.formats.musicxml.bars import (
+    INSTANT,
+    child_holding,
+    copy_for_elsewhere,
+    direction_like,
+    is_opening,
+    placed,
+)
 from playthrough.music.formats.musicxml.parts import Part
 from playthrough.music.formats.musicxml.state import Setting
 from playthrough.music.formats.musicxml.survey import Survey
@@ -31,15 +38,9 @@ class Loudness:
     """Dynamics are many, so only the bars that a cut asks about are looked into."""
 
     def __init__(self, part: Part, found: Survey) -> None:
-        self.bars = part.bars
         heard = {bar for bar, sound in found["sound"] if sound.get("dynamics")}
         self.marked = sorted(heard.union(bar for bar, _ in found["dynamics"]))
-        self.levels = cache(self._levels)
-
-    def _levels(self, bar: int) -> list[Level]:
-        holders = {each for sign in self.bars[bar].iter("dynamics", "sound") for each in (sign, *sign.iterancestors())}
-        levels = [_level(child, onset) for child, onset, _ in placed(self.bars[bar]) if child in holders]
-        return sorted(filter(None, levels), key=lambda level: level.onset)
+        self.levels = cache(lambda bar: _levels(part.bars[bar]))
 
     def _before(self, bar: int) -> Level | None:
         earlier = (self.levels(self.marked[index]) for index in reversed(range(bisect_left(self.marked, bar))))
@@ -62,6 +63,12 @@ class Loudness:
         direction = direction_like(wanted.holder, [dynamics])
         direction.extend(sounds)
         yield direction
+
+
+def _levels(bar: Element) -> list[Level]:
+    holders = {child_holding(sign) for sign in bar.iter("dynamics", "sound")}
+    levels = [_level(child, onset) for child, onset, _ in placed(bar) if child in holders]
+    return sorted(filter(None, levels), key=lambda level: level.onset)
 
 
 def _level(child: Element, onset: float) -> Level | None:
