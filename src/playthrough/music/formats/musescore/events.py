@@ -21,6 +21,7 @@ _LENGTHS = {
     for dots in range(5)
 }
 _MOVES = ("location", "tick", "move")
+_LONG_VOICE = 200
 _DEEPEST_TUPLET = 16
 _FINEST_TIME = 10**12
 
@@ -36,6 +37,7 @@ class Clock:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._bars: dict[tuple[int, int], dict[Element, Event]] = {}
+        self._plain: dict[Element, bool] = {}
 
     def events(self, staff: int, bar: int) -> dict[Element, Event]:
         """Everything that stands in the voices of a bar, in written order."""
@@ -61,12 +63,18 @@ class Clock:
         """Whether an element of a voice stands before the bar's notes, among them or after them."""
         element = found.element
         voice = element.getparent()
-        if voice is not None and next(voice.iterchildren(*_MOVES), None) is not None:
+        if voice is not None and not self._is_plain(voice):
             offset = self.event(found).offset
             return "start" if offset <= 0 else "end" if offset >= self.sheet.length(found.bar) else "middle"
         if next(element.itersiblings(*TIMED, preceding=True), None) is None:
             return "start"
         return "end" if next(element.itersiblings(*TIMED), None) is None else "middle"
+
+    def _is_plain(self, voice: Element) -> bool:
+        """Whether a look at an element's neighbours is enough, and is quicker than timing the whole bar."""
+        if voice not in self._plain:
+            self._plain[voice] = len(voice) < _LONG_VOICE and next(voice.iterchildren(*_MOVES), None) is None
+        return self._plain[voice]
 
     def _walk(self, staff: int, bar: int, index: int, voice: Element) -> Iterator[tuple[Element, Event]]:
         now, graces, flat = ZERO, 0, self.sheet.flat

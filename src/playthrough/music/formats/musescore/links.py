@@ -5,7 +5,7 @@ taking out a segno upsets the links of its neighbours. Links are therefore given
 again afterwards.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Spot(NamedTuple):
     time: Fraction
 
 
-class _Counter:
+class _Guess:
     """MuseScore's guess at a link's index: one more than the last, if that was at the same spot."""
 
     def __init__(self) -> None:
@@ -42,34 +42,36 @@ def name_links(sheets: Sequence[Sheet]) -> None:
     """The first sheet is the full score."""
     mains: defaultdict[Spot, list[Element]] = defaultdict(list)
     for number, sheet in enumerate(sheets):
-        counter = _Counter()
+        guess = _Guess()
         for serial, (link, spot) in enumerate(_links(sheet)):
-            index = counter.next(spot) + whole(child(link, "indexDiff"))
+            index = guess.next(spot) + whole(child(link, "indexDiff"))
             if link.tag == "linkedMain":
                 if number == 0:
                     link.set(_NAME, str(serial))
                     mains[spot].append(link)
-            elif main := [each for each in mains[spot][max(index, 0) :][:1] if _kind(each) == _kind(link)]:
+            elif main := [each for each in mains[spot][max(index, 0) : index + 1] if _kind(each) == _kind(link)]:
                 link.set(_NAME, main[0].get(_NAME, ""))
 
 
 def count_links(sheets: Sequence[Sheet]) -> None:
     """A link to something that is gone goes too."""
-    mains: defaultdict[Spot, list[str | None]] = defaultdict(list)
+    mains: defaultdict[Spot, dict[str | None, int]] = defaultdict(dict)
+    sizes = Counter[Spot]()
     for number, sheet in enumerate(sheets):
-        counter = _Counter()
+        guess = _Guess()
         for link, spot in _links(sheet):
             name = link.get(_NAME)
             link.attrib.clear()
             if link.tag == "linkedMain":
-                counter.next(spot)
+                guess.next(spot)
                 if number == 0:
-                    mains[spot].append(name)
+                    mains[spot][name] = sizes[spot]
+                    sizes[spot] += 1
             elif name is None or name not in mains[spot]:
                 remove(link)
             else:
                 etree.strip_elements(link, "indexDiff")
-                if difference := mains[spot].index(name) - counter.next(spot):
+                if difference := mains[spot][name] - guess.next(spot):
                     etree.SubElement(link, "indexDiff").text = str(difference)
 
 

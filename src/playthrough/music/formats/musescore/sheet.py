@@ -40,6 +40,9 @@ class Sheet:
         self.bars = self._bars()
         self._places = {each: (staff, bar) for staff, bars in enumerate(self.bars) for bar, each in enumerate(bars)}
         self.size = len(self.bars[0])
+        # Whole staves are quicker to search, but only if nothing unknown stands between their bars.
+        tidy = all(len(staff) == len(list(staff.iterchildren("Measure", *_FRAMES))) for staff in self.staves)
+        self._holders = self.staves if tidy else list(self._places)
         self._index: dict[object, list[Found]] = {}
         self._gather(_USUAL_TAGS)
 
@@ -68,9 +71,9 @@ class Sheet:
         """One pass for many tags costs little more than a pass for one."""
         index, places = self._index, self._places
         index.update({tag: [] for tag in tags})
-        for staff in self.staves:
+        for holder in self._holders:
             place = None
-            for element in staff.iter("Measure", *_FRAMES, *tags):
+            for element in holder.iter("Measure", *_FRAMES, *tags):
                 if (found := index.get(element.tag)) is None:
                     place = places.get(element)
                 elif place:

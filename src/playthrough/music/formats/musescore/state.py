@@ -34,7 +34,6 @@ _HIDDEN = "<visible>0</visible>"
 _NORMAL_CHANNELS = "".join(f'<channelSwitch voice="{voice}" name="normal"/>' for voice in range(4))
 _DEFAULTS = {
     "TimeSig": ("4 4", "<TimeSig><sigN>4</sigN><sigD>4</sigD></TimeSig>"),
-    "Tempo": ("2", f"<Tempo><tempo>2</tempo>{_HIDDEN}<text><sym>metNoteQuarterUp</sym> = 120</text></Tempo>"),
     "Dynamic": ("mf 80", f"<Dynamic><subtype>mf</subtype><velocity>80</velocity>{_HIDDEN}</Dynamic>"),
     "PlayTechAnnotation": (
         "natural",
@@ -62,7 +61,10 @@ class Setting:
 def restate(edits: Edits, route_cuts: Sequence[Cut]) -> None:
     log, warnings = _read(edits)
     sheet = edits.sheet
-    defaults = {key: _default(sheet, key) for key in log.before(sheet.size + 1)}
+    # Where no tempo is marked yet, the current one carries on. A default is of use only if the score starts without.
+    opened = log.opening(0)
+    unstated = (key for key in log.before(sheet.size + 1) if key not in opened and key.kind != "Tempo")
+    defaults = {key: _default(sheet, key) for key in unstated}
     plans: dict[tuple[int | None, int], tuple[list[tuple[Key, Setting]], list[Setting]]] = {}
     for cut in route_cuts:
         for each in () if cut.left is None else warnings.get(cut.left, ()):
@@ -92,7 +94,7 @@ def _compare(
                 needed[key] = setting
             elif not setting.early and setting == held.get(key):
                 needless.append(setting)
-    changes = [(key, setting) for key, setting in needed.items() if setting != held.get(key, defaults[key])]
+    changes = [(key, setting) for key, setting in needed.items() if setting != held.get(key, defaults.get(key))]
     return changes, needless
 
 

@@ -16,6 +16,7 @@ from playthrough.music.formats.xml import Element
 # An octave line's subtype is a name, or in older files its index here.
 _SHIFTS = {"8va": 12, "8vb": -12, "15ma": 24, "15mb": -24, "22ma": 36, "22mb": -36}
 _SHIFTS |= {str(index): shift for index, shift in enumerate(_SHIFTS.values())}
+_USUAL_PAUSE = 3.0  # seconds after a section
 
 Shift = tuple[Fraction, Fraction, int]
 
@@ -24,22 +25,26 @@ def bar_times(clock: Clock) -> list[BarTime]:
     sheet = clock.sheet
     tempos: defaultdict[int, dict[Fraction, float]] = defaultdict(dict)
     for each in sheet.find("Tempo"):
-        if tempo := _tempo(each.element):
+        # The file holds quarter notes a second, to six figures.
+        if tempo := round(60 * _amount(each.element, "tempo", 0), 2):
             offset = min(max(clock.event(each).offset, Fraction(0)), sheet.length(each.bar))
-            tempos[each.bar].setdefault(4 * offset, tempo)
-    return [BarTime(4 * sheet.length(bar), sheet.metres[bar], sorted(tempos[bar].items())) for bar in range(sheet.size)]
+            tempos[each.bar][4 * offset] = tempo
+    pauses = {bar - 1: _amount(element, "pause", _USUAL_PAUSE) for bar, element in sheet.section_breaks.items()}
+    return [
+        BarTime(4 * sheet.length(bar), sheet.metres[bar], sorted(tempos[bar].items()), pauses.get(bar, 0.0))
+        for bar in range(sheet.size)
+    ]
 
 
-def _tempo(mark: Element) -> float:
-    """The file holds quarter notes a second, to six figures."""
-    text = text_of(mark, "tempo") or "0"
+def _amount(parent: Element, tag: str, default: float) -> float:
+    text = text_of(parent, tag)
     try:
-        tempo = 60 * float(text)
+        amount = float(text or default)
     except ValueError:
-        tempo = math.nan
-    if not 0 <= tempo < 1e6:
-        raise unreadable(mark, text, "a tempo")
-    return round(tempo, 2)
+        amount = math.nan
+    if not 0 <= amount < 10_000:
+        raise unreadable(parent, text, f"a {tag}")
+    return amount
 
 
 def bar_onsets(clock: Clock) -> list[list[Onset]]:
