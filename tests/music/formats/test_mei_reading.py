@@ -165,6 +165,7 @@ LENGTHS = {
     '<fTrem><note dur="1"/><note dur="1"/></fTrem>': 4,
     f"<choice><sic>{EIGHTH}</sic><corr><rest dur='4'/></corr></choice>": 1,
     f"<beam xml:id='x'>{EIGHTH * 3}</beam><beam copyof='#x'/>": 3,
+    f"<!-- x -->{EIGHTH}<?y?>": Fraction(1, 2),
     "<mRest/>": 2,
     "<multiRest num='3'/>": 6,
 }

@@ -234,6 +234,11 @@ def test_a_slur_is_opened_again_unless_it_ends_at_once():
     assert found(root, "slur", "startid", "endid")[2:] == [("b-h2", "#b1-h2", "#b2-h2")]
 
 
+def test_a_slur_written_in_another_bar_goes_with_its_notes():
+    root = unfolded(score(bar("a", END), bar("b", events='<slur startid="#a1" endid="#a2"/>')))
+    assert found(root, "slur", "startid", "endid") == [("a", "#a1", "#a2"), ("a-h2", "#a1-h2", "#a2-h2")]
+
+
 def test_slur_attributes():
     root = unfolded(with_endings(notes=(note("x", "c", 'slur="i1"') + note("y"), note("z", "c", 'slur="t1"'), None)))
     assert values(root, "note", "slur") == ["i1", None, "t1", "i1", "t1", None, None]
@@ -261,8 +266,15 @@ def test_the_pedal_is_lifted_at_a_cut():
 
 
 def test_a_bar_repeat_sign_after_a_cut_is_written_out():
-    root = unfolded(score(bar("a", notes=note("x", "g", dur=2)), bar("b", START, notes="<mRpt/>"), bar("c", END)))
-    assert found(root, "mRpt") == [("b",)]
+    root = unfolded(
+        score(
+            bar("a", notes=note("x", "g", dur=2)),
+            bar("z", notes="<mRpt/>"),
+            bar("b", START, notes="<mRpt/>"),
+            bar("c", END),
+        )
+    )
+    assert found(root, "mRpt") == [("z",), ("b",)]
     assert ("b-h2", "g") in found(root, "note", "pname")
 
 
@@ -276,6 +288,7 @@ def verses(*syllables, tag="verse"):
         (verses("one", "two"), "own", "one two"),
         (verses("one", "two"), "all", "one two one two"),
         (verses("one"), "own", "one one"),
+        (f"<!-- {verses('old')} --><verse n='3'/>{verses('one', 'two')}", "own", "one two"),
         (verses("one", "two", "three"), "own", "one two three one two three"),
         (f"<verse>{verses('one', 'two', tag='volta')}</verse>", "own", "one two"),
     ],
@@ -283,6 +296,11 @@ def verses(*syllables, tag="verse"):
 def test_verses(lyrics, choice, sung):
     root = unfolded(score(bar("a", END, notes=note("x", inside=lyrics, dur=2))), verses=choice)
     assert texts(root, "syl") == sung.split()
+
+
+def test_the_verse_that_is_kept_moves_to_the_first_line():
+    root = unfolded(score(bar("a", END, notes=note("x", inside=verses("one", "two"), dur=2))))
+    assert values(root, "verse", "n") == ["1", "1"]
 
 
 def test_an_extender_stops_at_a_cut_where_new_words_follow():

@@ -41,7 +41,7 @@ class Names:
         if not self.taken.isdisjoint(copies):
             copies = [copy_id(name, hearing, self.taken) for name in names]
         record.update(zip(copies, names, strict=True))
-        parts[1::2] = [f' xml:id="{name}"' for name in copies]
+        parts[1::2] = [f'xml:id="{name}"' for name in copies]
         return "".join(parts)
 
     def keep(self, text: str) -> None:
@@ -111,9 +111,7 @@ class Copies:
         if "#" not in text:
             return text
         parts = POINTER.split(text)
-        parts[1::2] = [
-            f'="{" ".join(map(followed, each.split())) if " " in each else followed(each)}"' for each in parts[1::2]
-        ]
+        parts[1::2] = [" ".join(map(followed, each.split())) if " " in each else followed(each) for each in parts[1::2]]
         return "".join(parts)
 
     def between_bars(self, key: object, text: str, visit: int) -> str:

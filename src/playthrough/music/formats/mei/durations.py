@@ -1,9 +1,9 @@
 """How long the layers of a bar last, in quarter notes. Asked only near signs and cuts, or for a timeline."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.mei.elements import ID, name_of, number, played, played_children, target
+from playthrough.music.formats.mei.elements import ID, enclosing, name_of, number, played, played_children, target
 from playthrough.music.formats.mei.layout import Layout
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import MAX_NESTING
@@ -40,10 +40,15 @@ class Ruler:
         self._spans = {target(each, "startid"): each for each in measure.iterchildren("{*}tupletSpan")}
         self._open_spans: dict[str, float] = {}
         self._copied: dict[Element, float] = {}
+        self._offsets: dict[Element, float] = {}
         self._depth = 0
         self._rests = False
 
-    def length(self, enough: float = _LONGEST_BAR) -> float:
+    @cached_property
+    def length(self) -> float:
+        return self.length_up_to(_LONGEST_BAR)
+
+    def length_up_to(self, enough: float) -> float:
         """The longest staff, or the first that is long enough.
 
         One with a whole-bar rest is as long as the others, so that an upbeat stays short.
@@ -57,22 +62,21 @@ class Ruler:
                 break
         return min(max(lengths, default=0.0) or quarters(self._metre), _LONGEST_BAR)
 
-    def offsets(self, layer: Element) -> Iterator[tuple[Element, float]]:
-        """Each child of a layer, with the time at which it begins."""
-        self._open_spans, reached = {}, 0.0
-        for child in layer.iterchildren("*"):
-            yield child, reached
-            reached += self._length(child)
-
     def offset_of(self, event: Element) -> float:
-        reached, self._open_spans = 0.0, {}
-        for parent in event.iterancestors():
-            if name_of(parent) != "chord":
-                reached += sum(map(self._length, reversed(list(event.itersiblings("*", preceding=True)))))
-            if name_of(parent) == "layer":
-                return min(reached, _LONGEST_BAR)
-            reached, event = reached * _scale(parent), parent
-        return 0.0
+        """When something in a layer begins."""
+        if event not in self._offsets and (layer := enclosing(event, "layer")) is not None:
+            self._open_spans = {}
+            self._place(layer, 0.0, 1.0)
+        return min(self._offsets.get(event, 0.0), _LONGEST_BAR)
+
+    def _place(self, element: Element, start: float, scale: float) -> float:
+        """Note when an element and all in it begin. Returns when it ends."""
+        self._offsets.update(dict.fromkeys(element.iter(), start))
+        if name_of(element) in _EVENTS or not len(element):
+            return start + scale * self._length(element)
+        for child in played_children(element):
+            start = self._place(child, start, scale * _scale(element))
+        return start
 
     def _layer(self, layer: Element) -> float:
         self._open_spans = {}
@@ -91,7 +95,7 @@ class Ruler:
             return quarters(self._metre) / 2
         if name == "beatRpt":
             return (number(element.get("beatdef")) or 1) * 4 / (self._metre[1] if self._metre else 4)
-        return self._copy_length(element)
+        return self._copy_length(element) if name else 0.0
 
     def _written_value(self, event: Element) -> float | None:
         if (dur := event.get("dur")) is None:

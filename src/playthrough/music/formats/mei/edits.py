@@ -30,6 +30,7 @@ class Edits:
         self.findings: list[Finding] = []
         self._changes: defaultdict[int, list[tuple[Element, Callable[[Element], object]]]] = defaultdict(list)
         self._count = 0
+        self._rulers: dict[int, Ruler] = {}
         self._events: dict[int, dict[tuple[str, str], list[Element]]] = {}
         self._named: dict[int, dict[str, Element]] = {}
 
@@ -68,17 +69,19 @@ class Edits:
         return copy
 
     def ruler(self, bar: int) -> Ruler:
-        return Ruler(self.layout, self.layout.bars[bar].measure, self.state.metres[bar])
+        if bar not in self._rulers:
+            self._rulers[bar] = Ruler(self.layout, self.layout.bars[bar].measure, self.state.metres[bar])
+        return self._rulers[bar]
 
     def fill(self, bar: int) -> float:
         """A bar's length as a share of its metre."""
         metre = self.state.metres[bar]
-        return 1.0 if metre is None else self.ruler(bar).length(quarters(metre)) / quarters(metre)
+        return 1.0 if metre is None else self.ruler(bar).length_up_to(quarters(metre)) / quarters(metre)
 
     def beat(self, bar: int, event: Element | None = None) -> str:
         """The timestamp of an event, or of the closing barline."""
         metre = self.state.metres[bar]
-        offset = self.ruler(bar).length() if event is None else self.ruler(bar).offset_of(event)
+        offset = self.ruler(bar).length if event is None else self.ruler(bar).offset_of(event)
         return f"{1 + offset * (metre[1] if metre else 4) / 4:.5f}".rstrip("0").rstrip(".")
 
     def start_at(self, visit: int, event: Element) -> Attributes:

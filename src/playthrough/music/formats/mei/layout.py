@@ -67,7 +67,7 @@ def piece_roots(root: Element) -> Iterator[Element]:
     for child in root.iterchildren("{*}music", "{*}mei", "{*}meiCorpus"):
         if name_of(child) != "music":
             yield from piece_roots(child)
-        elif any(each.find("{*}parts") is not None for each in child.iter("{*}mdiv")):
+        elif any(enclosing(each, "body") is not None for each in child.iter(tag_like(child, "parts"))):
             yield from (each for each in child.iter("{*}score", "{*}part") if enclosing(each, "body") is not None)
         else:
             yield child

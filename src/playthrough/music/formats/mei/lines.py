@@ -1,6 +1,7 @@
 """Slurs, hairpins, octave lines, pedals and other lines at a cut: each is closed, opened again or left out."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeVar
@@ -15,6 +16,7 @@ from playthrough.music.formats.xml import Element
 Line = TypeVar("Line")
 
 _SLURRED = etree.XPath("descendant::*[@slur]")
+_SLUR_WORDS = re.compile(r'slur="([^"]*)"')
 _ON_NOTES = frozenset({"slur", "phrase", "octave", "tupletSpan"})
 _NEEDS_BOTH_ENDS = frozenset({"gliss", "beamSpan"})
 _NOT_REOPENED = frozenset({"lv", "harm", "fing", "tempo", *_NEEDS_BOTH_ENDS})
@@ -39,12 +41,24 @@ def mend_lines(edits: Edits, navigation: Container[Element]) -> None:
         return
     homes = {element: bar for bar, element in edits.layout.inside["lines"] if element not in navigation}
     spans = [span for element, bar in homes.items() if (span := _span(edits, bar, element))]
-    for span, stretches in _severed(edits, spans):
+    # A line that is written in another bar than its notes goes where they go.
+    strays = {
+        span
+        for span in spans
+        if homes[span.line] != span.first <= span.last and _is_apart(edits, span.first, homes[span.line])
+    }
+    for span, stretches in _severed(edits, spans, strays):
         _lay(edits, span, homes[span.line], stretches)
     for pedal, stretches in _severed(edits, list(_pedals(edits))):
         _lay_pedal(edits, pedal.line, stretches)
     for slur, stretches in _severed(edits, list(_slur_attributes(edits))):
         _lay_attributes(edits, slur, stretches)
+
+
+def _is_apart(edits: Edits, bar: int, other: int) -> bool:
+    """Whether either of two bars is ever played without the other."""
+    legs, visits = edits.copies.legs, edits.copies.visits
+    return any(b not in legs[visit] for a, b in ((bar, other), (other, bar)) for visit in visits.get(a, ()))
 
 
 def _span(edits: Edits, home: int, line: Element) -> Span[Element] | None:
@@ -55,15 +69,19 @@ def _span(edits: Edits, home: int, line: Element) -> Span[Element] | None:
             return None
         last = min(home + reach(tstamp2)[0], len(edits.layout.bars))
     first = bar_of.get(target(line, "startid"), home)
-    return None if first == last else Span(first, last, line)
+    return None if first == last == home else Span(first, last, line)
 
 
-def _severed(edits: Edits, spans: list[Span[Line]]) -> Iterator[tuple[Span[Line], list[Stretch]]]:
+def _severed(
+    edits: Edits, spans: list[Span[Line]], strays: Container[Span[Line]] = ()
+) -> Iterator[tuple[Span[Line], list[Stretch]]]:
     """Each line that a cut touches, with the stretches of it that are played."""
     bars, legs, visits = edits.path.bars, edits.copies.legs, edits.copies.visits
     lefts = {cut.left for cut in edits.cuts}
     edges = sorted({edge for leg in edits.path.legs for edge in (leg.bars.start, leg.bars.stop)})
-    touched = [each for each in spans if bisect_left(edges, each.first + 1) < bisect_left(edges, each.last + 1)]
+    touched = [
+        each for each in spans if bisect_right(edges, each.first) < bisect_right(edges, each.last) or each in strays
+    ]
     reopenings: defaultdict[Span[Line], list[int]] = defaultdict(list)
     closings = {}
     for cut, crossing in crossings(edits.cuts, touched).items():
@@ -113,12 +131,15 @@ def _ends(edits: Edits, span: Span[Element], stretch: Stretch) -> Attributes | N
     first_beat, last_beat = line.get("tstamp", "1"), reach(line.get("tstamp2", ""))[1]
     ends: dict[str, str | None] = {}
     if stretch.reopened:
-        start, first_beat = _outer_note(edits, stretch.first, staff, layer, 0) if name in _ON_NOTES else None, "1"
+        start, first_beat = (
+            _outer_note(edits, stretch.first, staff, layer, last=False) if name in _ON_NOTES else None,
+            "1",
+        )
         ends |= _OTHER_STARTS | dict({"tstamp": "1"} if start is None else edits.start_at(stretch.first, start))
     elif start is not None:
         ends["startid"] = edits.copies.pinned(target(line, "startid"), stretch.first)
     if stretch.closed:
-        end = _outer_note(edits, stretch.last, staff, layer, -1) if name in _ON_NOTES else None
+        end = _outer_note(edits, stretch.last, staff, layer, last=True) if name in _ON_NOTES else None
         last_beat = edits.beat(bar) if end is None else ""
         ends |= _OTHER_ENDS | dict({} if end is None else edits.end_at(stretch.last, end, barlines))
     elif end is not None:
@@ -147,12 +168,12 @@ def _voice(line: Element, anchor: Element | None) -> tuple[str, str]:
     return staff_of(anchor), layer.get("n", "1")
 
 
-def _outer_note(edits: Edits, visit: int, staff: str, layer: str, index: int) -> Element | None:
+def _outer_note(edits: Edits, visit: int, staff: str, layer: str, *, last: bool) -> Element | None:
     """The first or last note of a layer, or of another layer of its staff if it has none in this bar."""
     layers = edits.events(edits.path.bars[visit])
     for key in sorted((key for key in layers if key[0] == staff), key=lambda key: key[1] != layer):
-        if notes := list(filter(is_sounding, layers[key])):
-            return notes[index]
+        for event in filter(is_sounding, reversed(layers[key]) if last else layers[key]):
+            return event
     return None
 
 
@@ -183,7 +204,7 @@ def _slur_attributes(edits: Edits) -> Iterator[Span[tuple[str, Element, Element]
     """Slurs written as `@slur`: `i1` on the first note and `t1` on the last."""
     held: dict[tuple[str, str], tuple[int, Element]] = {}
     for bar, text in enumerate(edits.texts):
-        for event in _SLURRED(edits.layout.bars[bar].measure) if ' slur="' in text else ():
+        for event in _SLURRED(edits.layout.bars[bar].measure) if _slurs_leave(text) else ():
             for word in sorted(event.get("slur", "").split(), reverse=True):
                 key = staff_of(event), word[1:]
                 if word[0] == "i":
@@ -191,6 +212,21 @@ def _slur_attributes(edits: Edits) -> Iterator[Span[tuple[str, Element, Element]
                 elif word[0] == "t" and key in held:
                     first, start = held.pop(key)
                     yield Span(first, bar, (word[1:], start, event))
+
+
+def _slurs_leave(text: str) -> bool:
+    """Whether some `@slur` of a serialised bar has no partner in it."""
+    unclosed = set()
+    for word in " ".join(_SLUR_WORDS.findall(text)).split() if 'slur="' in text else ():
+        if word[0] == "i":
+            if word[1:] in unclosed:
+                return True
+            unclosed.add(word[1:])
+        elif word[0] == "t":
+            if word[1:] not in unclosed:
+                return True
+            unclosed.remove(word[1:])
+    return bool(unclosed)
 
 
 def _lay_attributes(edits: Edits, span: Span[tuple[str, Element, Element]], stretches: list[Stretch]) -> None:
@@ -206,8 +242,8 @@ def _lay_attributes(edits: Edits, span: Span[tuple[str, Element, Element]], stre
         edits.change(visit, event, change)
 
     for stretch in stretches:
-        first = _outer_note(edits, stretch.first, staff, layer, 0) if stretch.reopened else start
-        last = _outer_note(edits, stretch.last, staff, layer, -1) if stretch.closed else end
+        first = _outer_note(edits, stretch.first, staff, layer, last=False) if stretch.reopened else start
+        last = _outer_note(edits, stretch.last, staff, layer, last=True) if stretch.closed else end
         is_drawn = first is not None and last is not None and (first is not last or stretch.first != stretch.last)
         for visit, event, letter, is_new in (
             (stretch.first, first, "i", stretch.reopened),

@@ -9,10 +9,11 @@ from playthrough.music.formats.mei.elements import ID
 from playthrough.music.formats.xml import Element
 
 # The serialiser escapes < and > in text and in attributes, so a > that comes first shows that a match is in a tag.
-ID_ATTRIBUTE = re.compile(r' xml:id="([^"]*)"(?=[^<>]*+>)')
-POINTER = re.compile(r'="(#[^"]*)"(?=[^<>]*+>)')
+# Each pattern begins with a rare character, which makes the search several times faster.
+ID_ATTRIBUTE = re.compile(r'xml:id="([^"]*+)"(?=[^<>]*+>)')
+POINTER = re.compile(r'(#(?<=="#)[^"]*+)(?="[^<>]*+>)')
 _ASIDE = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
-_HIDDEN_QUOTE = "\0"  # no XML holds it
+_HIDDEN = str.maketrans('"<', "\0\1")  # no XML holds these two
 
 
 class Serialiser:
@@ -24,14 +25,14 @@ class Serialiser:
         self._declarations = re.findall(r' xmlns(?::[^=]+)?="[^"]*"', bare)
 
     def whole(self, element: Element) -> str:
-        """Comments have their quotes hidden, so that old markup in them is not taken for ids or pointers."""
+        """Comments are disguised until `encoded`, so that old markup in them is not taken for the real thing."""
         text = etree.tostring(element, encoding="unicode", with_tail=False)
         if element is not self._root and isinstance(element.tag, str):
             for declaration in self._declarations:
                 if text.find(declaration, 0, text.find(">")) > 0:
                     text = text.replace(declaration, "", 1)
         if "!" in text or "?" in text:
-            return _ASIDE.sub(lambda aside: aside[0].replace('"', _HIDDEN_QUOTE), text)
+            return _ASIDE.sub(lambda aside: aside[0].translate(_HIDDEN), text)
         return text
 
     def tags(self, element: Element, tag: str | None = None, attributes: dict[str, str] | None = None) -> list[str]:
@@ -55,7 +56,7 @@ class Serialiser:
 
 
 def encoded(text: str) -> bytes:
-    return text.replace(_HIDDEN_QUOTE, '"').encode()
+    return text.replace("\0", '"').replace("\1", "<").encode()
 
 
 def indent_of(element: Element) -> str:

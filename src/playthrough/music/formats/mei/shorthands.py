@@ -16,9 +16,14 @@ def write_out_shorthands(edits: Edits) -> None:
     entries: defaultdict[int | None, list[int]] = defaultdict(list)
     for cut in edits.cuts:
         entries[cut.entered].append(cut.visit)
+    meant: dict[Element | None, Element | None] = {}  # for a layer with <mRpt>, the layer with its notes
     for bar, sign in edits.layout.inside["shorthands"]:
+        layer = None
+        if name_of(sign) == "mRpt":
+            earlier = _layer_before(edits, bar, sign)
+            layer = meant[enclosing(sign, "layer")] = meant.get(earlier, earlier)
         for visit in entries.get(bar, ()) if name_of(sign) != "multiRest" else ():
-            if name_of(sign) == "mRpt" and (layer := _repeated_layer(edits, bar, sign)) is not None:
+            if layer is not None:
                 edits.change(visit, sign, partial(_replace, layer))
             else:
                 message = "this bar repeats earlier bars by a sign, but now follows others; write its notes out"
@@ -36,14 +41,12 @@ def write_out_copies(edits: Edits) -> None:
                     edits.change_always(bar, element, partial(_fill, attribute, edits.layout.by_id[name]))
 
 
-def _repeated_layer(edits: Edits, bar: int, sign: Element) -> Element | None:
+def _layer_before(edits: Edits, bar: int, sign: Element) -> Element | None:
     own, staff = enclosing(sign, "layer"), staff_of(sign)
-    for earlier in reversed(range(edits.layout.bars[bar].movement.first, bar)):
-        layers = [each for each in edits.layout.bars[earlier].measure.iter("{*}layer") if staff_of(each) == staff]
-        layer = max(layers, key=lambda each: own is not None and each.get("n") == own.get("n"), default=None)
-        if layer is None or layer.find("{*}mRpt") is None:
-            return layer
-    return None
+    if own is None or bar == edits.layout.bars[bar].movement.first:
+        return None
+    layers = (each for each in edits.layout.bars[bar - 1].measure.iter("{*}layer") if staff_of(each) == staff)
+    return max(layers, key=lambda each: each.get("n") == own.get("n"), default=None)
 
 
 def _replace(layer: Element, sign: Element) -> None:

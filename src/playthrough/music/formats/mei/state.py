@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from playthrough.music.formats.cuts import StateLog
-from playthrough.music.formats.mei.durations import Metre, note_value
+from playthrough.music.formats.mei.durations import LAYER, Metre, note_value
 from playthrough.music.formats.mei.elements import (
     DEFINITIONS,
     ID,
@@ -208,9 +209,15 @@ def _opens_bar(element: Element) -> bool:
     if (layer := enclosing(element, "layer")) is not None:
         return next(played(layer, _SOUNDING | {name_of(element)}), None) is element
     if (start := target(element, "startid")) and (measure := enclosing(element, "measure")) is not None:
-        firsts = (event for layer in measure.iter("{*}layer") for event in list(played(layer, _SOUNDING))[:1])
+        layers = (layer for staff in takewhile(_is_not_a_mark, measure) for layer in played(staff, LAYER))
+        firsts = (event for layer in layers for event in islice(played(layer, _SOUNDING), 1))
         return any(each.get(ID) == start for event in firsts for each in event.iter("*"))
     return (number(element.get("tstamp")) or 0) <= 1
+
+
+def _is_not_a_mark(element: Element) -> bool:
+    """Marks follow the staves of their bar."""
+    return element.get("startid") is None
 
 
 def _metre(value: Value) -> Metre | None:

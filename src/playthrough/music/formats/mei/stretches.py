@@ -44,7 +44,7 @@ def split_at_repeats(layout: Layout) -> list[int]:
 
 
 def _inner_forms(measure: Element, ruler: Ruler, barlines: list[Element]) -> dict[float, str]:
-    length = ruler.length()
+    length = ruler.length
     forms: dict[float, str] = {}
     for offset, barline in [(round(ruler.offset_of(each), 9), each) for each in barlines]:
         form, parent = barline.get("form", ""), barline.getparent()
@@ -67,7 +67,7 @@ def _split(measure: Element, ruler: Ruler, forms: dict[float, str]) -> list[Elem
         staves = [make(staff, "staff", _identity(staff)) for _ in offsets]
         for layer in played(staff, LAYER):
             layers = [make(layer, "layer", _identity(layer)) for _ in offsets]
-            for child, offset in list(ruler.offsets(layer)):
+            for child, offset in [(each, ruler.offset_of(each)) for each in layer]:
                 if stretch := bisect_right(offsets, offset + _TOLERANCE):
                     layers[stretch - 1].append(child)
             for holder, each in zip(staves, layers, strict=True):

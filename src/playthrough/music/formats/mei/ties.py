@@ -77,20 +77,21 @@ class _Ties:
 
     def _is_backward(self, tie: Element, bar: int) -> bool:
         """From the end of a bar that is repeated by itself, to its beginning."""
-        order, start, end = list(self._edits.named(bar)), target(tie, "startid"), target(tie, "endid")
-        if start not in order or end not in order or order.index(start) < order.index(end):
+        start, end = (self._edits.named(bar).get(target(tie, each)) for each in ("startid", "endid"))
+        if start is None or end is None:
             return False
-        notes = self._edits.named(bar)
-        return self._edits.ruler(bar).offset_of(notes[start]) >= self._edits.ruler(bar).offset_of(notes[end])
+        return start is end or self._edits.ruler(bar).offset_of(start) > self._edits.ruler(bar).offset_of(end)
 
     def _join(self, visit: int, left: int | None, entered: int | None) -> None:
         """`visit` is that of the bar entered."""
-        outs, ins = dict(self._open(left, "out")), dict(self._open(entered, "in"))
-        for tie in self._leaving[left] if left is not None and entered is not None else ():
-            if tie.last == entered:
-                self._lay(visit, tie, self._note(tie.first, tie, "startid"), self._note(tie.last, tie, "endid"))
-                outs = {pitch: end for pitch, end in outs.items() if end[1] is not tie}
-                ins = {pitch: end for pitch, end in ins.items() if end[1] is not tie}
+        whole = [tie for tie in self._leaving[left] if left is not None and entered is not None and tie.last == entered]
+        for tie in whole:
+            self._lay(visit, tie, self._note(left, tie, "startid"), self._note(entered, tie, "endid"))
+        laid = set(whole)
+        outs, ins = (
+            {pitch: end for pitch, end in dict(self._open(bar, half)).items() if end[1] not in laid}
+            for bar, half in ((left, "out"), (entered, "in"))
+        )
         written_next = left is not None and entered == left + 1
         struck = {_pitch(note) for note in self._edge(entered, "in")} if written_next and outs else set()
         for pitch, (note, tie_out) in outs.items():

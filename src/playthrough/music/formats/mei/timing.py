@@ -15,7 +15,7 @@ def bar_times(layout: Layout) -> list[BarTime]:
     state, times = State(layout), []
     for bar, (written, metre) in enumerate(zip(layout.bars, state.metres, strict=True)):
         ruler = Ruler(layout, written.measure, metre)
-        length, tempos = ruler.length(), []
+        length, tempos = ruler.length, []
         for mark, bpm in state.tempos.get(bar, ()):
             if (start := target(mark, "startid")) in (layout.by_id if start else ()):
                 offset = ruler.offset_of(layout.by_id[start])

@@ -9,7 +9,7 @@ from playthrough.music.formats.mei.copies import Copies, Names
 from playthrough.music.formats.mei.directions import strip_navigation
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.lines import mend_lines
-from playthrough.music.formats.mei.lyrics import choose_verses, close_extenders
+from playthrough.music.formats.mei.lyrics import Verses, close_extenders
 from playthrough.music.formats.mei.markup import Serialiser, encoded, indent_of
 from playthrough.music.formats.mei.restating import Restatement, restate
 from playthrough.music.formats.mei.sections import Sections
@@ -50,7 +50,7 @@ def write(root: Element, pieces: Sequence[Piece], paths: Sequence[Path | None], 
         )
         message = f"pointers to {shown} are dropped, since the result does not hold what they point at"
         findings.append((min(number for number, _ in writers.values()), Finding("not-kept", 0, message)))
-    return Written([encoded("".join([*texts, serialiser.epilog()]))], names.played, findings)
+    return Written([b"".join(map(encoded, [*texts, serialiser.epilog()]))], names.played, findings)
 
 
 def _outline(
@@ -85,14 +85,16 @@ class _Writer:
 
     def write(self, style: Style) -> list[str]:
         restatements = self._plan_edits(style)
+        verses = Verses(self.edits) if style.verses == "own" else None
         path, sections = self._path, self._sections
         sections.dissolve(self._texts)
         for visit, (bar, framing) in enumerate(zip(path.bars, framings(self.edits, style.numbers), strict=True)):
             sections.lead_to(visit, restatements.get(visit))
             edited = self.edits.applied(visit)
             text = self._texts[bar] if edited is None else self._serialiser.whole(edited)
+            text = verses.chosen(text, visit) if verses else text
+            known = self._ids[bar] if text is self._texts[bar] else None
             text = self._copies.follow(framed(text, framing), visit)
-            known = self._ids[bar] if edited is None else None
             text = self._names.rename(text, path.hearings[visit], in_bar=True, known=known)
             sections.written += indent_of(self._piece.layout.bars[bar].measure), text
         sections.close(len(path.bars) - 1)
@@ -111,6 +113,4 @@ class _Writer:
         for bar, element in (*inside["breaks"], *numbers):
             edits.change_always(bar, element, remove)
         close_extenders(edits)
-        if style.verses == "own":
-            choose_verses(edits)
         return restate(edits)
