@@ -22,7 +22,7 @@ class _Root(LazyGroup):
             terminal.complain(describe(error))
         except MemoryError:
             terminal.complain("there is not enough memory for this input")
-        ctx.exit(1)
+        raise SystemExit(1)
 
 
 @click.group(
