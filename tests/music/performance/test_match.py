@@ -214,3 +214,11 @@ def test_real_performances(shared):
         found = music.load(folder / case["score"]).match(folder / case["performance"])
         assert list(found.route.order) == case["order"], case["performance"]
         assert np.all(np.diff([*found.seconds, found.end]) > 0)
+
+
+def test_a_doubtful_last_repeat_is_not_called_sure(match):
+    """Its rival ends on another note, so the two never meet at one place."""
+    strain = [60, 62, 64, 65, 67, 69, 71, 72]
+    playing = piece("|: . :| .", bars=[strain, strain[:3]])
+    pitches = [*strain, 60, 62, 64, 80, 81, 80, 81, 80, 60, 80, 80]
+    assert match(playing, [(0.3 * index, pitch) for index, pitch in enumerate(pitches)]).choices[0].confidence < 0.8
