@@ -27,7 +27,7 @@ def _copy(source: Path, result: Path) -> None:
             new.writestr(name, _rewritten(old.read(name)) if name.endswith(".mscx") else old.read(name))
 
 
-def _row(suffix: str, sources: Sequence[Path]) -> Row:
+def _row(name: str, suffix: str, sources: Sequence[Path], at_most: float | None) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         # A new file each time: replacing one makes some file systems wait for the disk.
         results = (Path(folder) / f"{number}{suffix}" for number in count())
@@ -42,10 +42,15 @@ def _row(suffix: str, sources: Sequence[Path]) -> Row:
 
         ours, least = median_seconds([unfold, floor], rounds=15)
     detail = f"{len(sources)} scores, {ours * 1000:.0f} ms against {least * 1000:.0f} ms"
-    return Row(f"MuseScore {suffix} unfolding, as a multiple of the lxml floor", ours / least, detail, at_most=3)
+    return Row(f"MuseScore {name}, as a multiple of the lxml floor", ours / least, detail, at_most=at_most)
 
 
 def run() -> Iterator[Row | str]:
+    if not CORPUS.is_dir():
+        yield "MuseScore skipped: needs the scores in ../shared/music/corpus"
+        return
+    drills = sorted((CORPUS / "musescore-tests").glob("*.mscx"))
     for suffix in (".mscx", ".mscz"):
-        sources = sorted(CORPUS.rglob(f"*{suffix}"))
-        yield _row(suffix, sources) if sources else f"{suffix} skipped: needs the scores in ../shared/music/corpus"
+        yield _row(f"{suffix} unfolding", suffix, sorted(set(CORPUS.rglob(f"*{suffix}")) - set(drills)), 3)
+    # These are a few bars of one note each, so they show the fixed cost of a file.
+    yield _row("tiny test files", ".mscx", drills, None)

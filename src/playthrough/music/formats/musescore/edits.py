@@ -30,6 +30,10 @@ def markup_of(element: Element) -> str:
     return etree.tostring(element, encoding="unicode", with_tail=False)
 
 
+def bytes_of(element: Element) -> bytes:
+    return etree.tostring(element, encoding="utf-8", with_tail=False)
+
+
 def anew(element: Element, *without: str) -> str:
     """A copy that is a thing of its own: it has no id, and is linked to nothing."""
     new = copy(element)
@@ -72,16 +76,16 @@ class Edits:
         short = sheet.length(bar) - (ends[-1] if ends else ZERO)
         return f"<location><fractions>{spelt(short)}</fractions></location>" if short else ""
 
-    def bars(self, staff: int) -> list[str]:
+    def bars(self, staff: int) -> list[bytes]:
         """The markup of one staff, visit by visit."""
         measures, result = self.sheet.bars[staff], []
-        known: dict[tuple[int | Edit, ...], str] = {}
+        known: dict[tuple[int | Edit, ...], bytes] = {}
         for visit, bar in enumerate(self.path.bars):
             once = self._once.get((staff, visit), ())
             if (markup := known.get(key := (bar, *once))) is None:
                 every = (*self._always.get((staff, bar), ()), *once)
                 measure = _edited(measures[bar], every, self.sheet.flat) if every else measures[bar]
-                markup = known[key] = markup_of(measure)
+                markup = known[key] = bytes_of(measure)
             result.append(markup)
         return result
 

@@ -5,7 +5,7 @@ import zlib
 from binascii import b2a_base64
 from collections.abc import Sequence
 from functools import cached_property
-from hashlib import md5
+from hashlib import blake2s
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.cuts import copy_id
@@ -13,11 +13,11 @@ from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.route import Path
 
 # In markup "<" is always the start of a tag, so these cannot match anyone's words.
-_EID = re.compile(r"<eid>([^<]*)</eid>")
-_REFERENCE = re.compile(r"<(linkedTo|NoteEID)>([^<]*)")
-_NUMBERED = re.compile(r'(<\w+ [^<>]*?\bid="|<(?:Beam|Tuplet|lid)>)(-?[0-9]{1,18})')
-_TICK = re.compile(r"(<tick>\s*)(-?[0-9]{1,12})")
-_BAR_NUMBER = re.compile(r'\A(<Measure [^<>]*?number=")[^"]*')
+_EID = re.compile(rb"<eid>([^<]*)</eid>")
+_REFERENCE = re.compile(rb"(<(?:linkedTo|NoteEID)>)([^<]*)")
+_NUMBERED = re.compile(rb'(<(?:[A-Za-z]++ [^<>]*?\bid="|Beam>|Tuplet>|lid>))(-?[0-9]{1,18})')
+_TICK = re.compile(rb"(<tick>\s*)(-?[0-9]{1,12})")
+_BAR_NUMBER = re.compile(rb'\A(<Measure [^<>]*?number=")[^"]*')
 
 
 class Ids:
@@ -33,30 +33,25 @@ class Ids:
         """Keeps new ids clear of those that an earlier unfolding left in the source."""
         return str(zlib.crc32(self._source))
 
-    def _copy(self, eid: str, hearing: int) -> str:
-        """MuseScore accepts only two 64-bit numbers in base 64, so a suffix will not do."""
-        digest = md5((self._salt + copy_id(eid, hearing)).encode(), usedforsecurity=False).digest()
-        letters = b2a_base64(digest).decode()
-        return f"{letters[:10]}_{letters[10:20]}"
-
-    def renamed(self, markup: str, visit: int) -> str:
+    def renamed(self, markup: bytes, visit: int) -> bytes:
         """A bar of version 4. Before 4.5 ids are plain numbers, which nothing refers to: a copy has none."""
         hearing = self._path.hearings[visit]
         if hearing == 1:
-            own = _EID.findall(markup)
+            own = list(map(bytes.decode, _EID.findall(markup)))
             self.written.update(zip(own, own, strict=True))
             return markup
+        salt = copy_id(self._salt, hearing).encode()
         pieces = _EID.split(markup)
         for index in range(1, len(pieces), 2):
-            eid, pieces[index] = pieces[index], ""
-            if "_" in eid:
-                copy = self._copy(eid, hearing)
-                self.written[copy], pieces[index] = eid, f"<eid>{copy}</eid>"
-        return _REFERENCE.sub(lambda found: f"<{found[1]}>{self._copy(found[2], hearing)}", "".join(pieces))
+            eid, pieces[index] = pieces[index], b""
+            if b"_" in eid:
+                copy = _copy(eid, salt)
+                self.written[copy.decode()], pieces[index] = eid.decode(), b"<eid>%b</eid>" % copy
+        return _REFERENCE.sub(lambda found: found[1] + _copy(found[2], salt), b"".join(pieces))
 
     @cached_property
     def _stride(self) -> int:
-        numbers = re.findall(rb"""(?:id=["']|<lid>)([0-9]{1,18})""", self._source.replace(b"\0", b""))
+        numbers = re.findall(rb"""id(?:=["']|>)([0-9]{1,18})""", self._source.replace(b"\0", b""))
         return max(map(int, numbers), default=0) + 1
 
     def number(self, name: str | None) -> int:
@@ -68,7 +63,7 @@ class Ids:
         """What to write at one visit so that, once renumbered, it matches `number` at an earlier one."""
         return number + (self._legs[start] - self._legs[stop]) * self._stride
 
-    def renumbered(self, sheet: Sheet, bars: Sequence[str], labels: Sequence[str]) -> list[str]:
+    def renumbered(self, sheet: Sheet, bars: Sequence[bytes], labels: Sequence[str]) -> list[bytes]:
         """A staff of version 2, where time counts from the start. Each leg of the route has its own range of ids."""
         result, tick = [], 0
         for markup, bar, leg, label in zip(bars, self._path.bars, self._legs, labels, strict=True):
@@ -81,10 +76,16 @@ class Ids:
         return result
 
 
-def _raised(pattern: re.Pattern[str], markup: str, step: int) -> str:
-    return pattern.sub(lambda found: f"{found[1]}{int(found[2]) + step}", markup)
+def _copy(eid: bytes, salt: bytes) -> bytes:
+    """MuseScore accepts only two 64-bit numbers in base 64, so a suffix will not do."""
+    letters = b2a_base64(blake2s(salt + eid).digest())
+    return letters[:10] + b"_" + letters[10:20]
 
 
-def _relabelled(markup: str, label: str) -> str:
+def _raised(pattern: re.Pattern[bytes], markup: bytes, step: int) -> bytes:
+    return pattern.sub(lambda found: b"%b%d" % (found[1], int(found[2]) + step), markup)
+
+
+def _relabelled(markup: bytes, label: str) -> bytes:
     found = _BAR_NUMBER.match(markup)
-    return found[1] + label + markup[found.end() :] if found and label.isdecimal() else markup
+    return found[1] + label.encode() + markup[found.end() :] if found and label.isdecimal() else markup

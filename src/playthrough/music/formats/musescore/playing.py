@@ -7,7 +7,7 @@ from playthrough.music.builder import RoadmapBuilder
 from playthrough.music.formats.cuts import cuts
 from playthrough.music.formats.document import Style
 from playthrough.music.formats.musescore import layout
-from playthrough.music.formats.musescore.edits import Edits, markup_of
+from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.lyrics import choose_verses, shorten_extenders
 from playthrough.music.formats.musescore.navigation import remove_signs
@@ -19,17 +19,17 @@ from playthrough.music.formats.numbering import PlayedBar
 from playthrough.music.formats.xml import Element
 from playthrough.music.route import Path
 
-_INDENT = "\n      "
+_INDENT = b"\n      "
 
 
-def opening_tag(element: Element) -> str:
+def opening_tag(element: Element) -> bytes:
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items() if "{" not in name)
-    return f"<{element.tag!s}{attributes}>"
+    return f"<{element.tag!s}{attributes}>".encode()
 
 
 def played_staves(
     signs: Signs, builder: RoadmapBuilder, path: Path, played: Sequence[PlayedBar], style: Style, ids: Ids
-) -> Iterator[str]:
+) -> Iterator[bytes]:
     """The markup of each staff."""
     edits, route_cuts = Edits(signs.clock, path), cuts(path)
     remove_signs(edits, signs, builder)
@@ -46,14 +46,14 @@ def played_staves(
     return (_staff(edits, staff, played, ids) for staff in range(len(signs.sheet.staves)))
 
 
-def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> str:
+def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> bytes:
     sheet = edits.sheet
     bars = edits.bars(staff)
     if sheet.flat:
         bars = ids.renumbered(sheet, bars, [each.label for each in played])
     elif sheet.version >= 4:
         bars = [ids.renamed(markup, visit) for visit, markup in enumerate(bars)]
-    bars.append("</Staff>")
+    bars.append(b"</Staff>")
     for visit, frames in layout.frames_by_visit(edits).items() if staff == 0 else ():
-        bars[visit] = _INDENT.join([*map(markup_of, frames), bars[visit]])
+        bars[visit] = _INDENT.join([*map(bytes_of, frames), bars[visit]])
     return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])

@@ -4,11 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from lxml import etree
-
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.document import Style, Written
-from playthrough.music.formats.musescore.edits import markup_of
+from playthrough.music.formats.musescore.edits import bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.layout import lost_frames
 from playthrough.music.formats.musescore.members import Chunks
@@ -25,7 +23,7 @@ from playthrough.music.route import Path
 if TYPE_CHECKING:
     from playthrough.music.formats.musescore import MuseScoreFile
 
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 _FIXED_BREAKS = ("SystemLocks", "PageLocks")
 _RECORDING = "audio.ogg"
 
@@ -55,7 +53,7 @@ def _refuse_large(roots: Collection[Element], size: int, path: Path) -> None:
     total = 0
     for staff in (staff for root in roots for staff in root.iter("Staff")):
         bars = (each for each in staff.iterchildren("Measure") if child(each, "multiMeasureRest") is None)
-        total += sum(len(markup_of(each)) * path.totals[bar] for bar, each in enumerate(bars))
+        total += sum(len(bytes_of(each)) * path.totals[bar] for bar, each in enumerate(bars))
     refuse_large_result(total)
 
 
@@ -116,34 +114,32 @@ class _Writer:
         roots = {name: parse_xml(b"".join(chunks)) for name, chunks in self.files(roots).items()}
         scores = (score for root in roots.values() for score in root.iter("Score") if not _is_blank(score))
         count_links([Sheet(score, self.main.version) for score in scores])
-        return {
-            name: [_DECLARATION.encode(), etree.tostring(root, encoding="utf-8"), b"\n"] for name, root in roots.items()
-        }
+        return {name: [_DECLARATION, bytes_of(root), b"\n"] for name, root in roots.items()}
 
     def files(self, roots: dict[str, Element]) -> dict[str, list[bytes]]:
-        return {name: self._encoded(self._element(root)) for name, root in roots.items()}
+        return {name: self._file(root) for name, root in roots.items()}
 
-    def _encoded(self, pieces: Iterator[str]) -> list[bytes]:
-        markup = "".join([_DECLARATION, *pieces, "\n"]).encode()
-        self.size += len(markup)
+    def _file(self, root: Element) -> list[bytes]:
+        chunks = [_DECLARATION, *self._element(root), b"\n"]
+        self.size += sum(map(len, chunks))
         refuse_large_result(self.size)
-        return [markup]
+        return chunks
 
-    def _element(self, element: Element, staves: Sequence[str] = ()) -> Iterator[str]:
+    def _element(self, element: Element, staves: Sequence[bytes] = ()) -> Iterator[bytes]:
         """The root or a score, with what it holds."""
         waiting = iter(staves)
-        yield opening_tag(element) + _blank(element.text)
+        yield opening_tag(element) + _spacing(element.text)
         for inner in element:
             if inner.tag == "Staff" and staves:
                 yield next(waiting)
             elif inner.tag == "Score" and not _is_blank(inner):
                 yield from self._score(inner)
             elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
-                yield markup_of(inner)
-            yield _blank(inner.tail)
-        yield f"</{element.tag!s}>"
+                yield bytes_of(inner)
+            yield _spacing(inner.tail)
+        yield f"</{element.tag!s}>".encode()
 
-    def _score(self, score: Element) -> Iterator[str]:
+    def _score(self, score: Element) -> Iterator[bytes]:
         if score is self.main.score:
             signs = self.file.signs
         elif sheet := self._sheet(score):
@@ -159,5 +155,5 @@ def _is_blank(score: Element) -> bool:
     return score.find("Staff/Measure") is None
 
 
-def _blank(text: str | None) -> str:
-    return text if text and text.isspace() else ""
+def _spacing(text: str | None) -> bytes:
+    return text.encode() if text and text.isspace() else b""
