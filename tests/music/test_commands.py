@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from playthrough.music.formats.archive import pack
 from tests.music.scores import END, FINAL, START, note, score_text, words
 
 C = note()
@@ -102,3 +103,10 @@ def test_pipes(run):
 
 def test_control_characters_in_a_score_are_shown_and_not_obeyed(run, write):
     assert "\\x9b31m" in run("music", "check", write("a.xml", [C + words("repeat &#x9b;31m")])).stdout
+
+
+def test_leaving_an_archive_behind_is_not_done_in_silence(run, examples, tmp_path):
+    members = {"a.mscx": (examples / "music" / "round.mscx").read_bytes(), "score_style.mss": b"<museScore/>"}
+    (tmp_path / "a.mscz").write_bytes(pack((name, [data]) for name, data in members.items()))
+    assert "style cannot be kept" in run("music", "unfold", tmp_path / "a.mscz", "-o", tmp_path / "b.mscx").stderr
+    assert "warning" not in run("music", "unfold", tmp_path / "a.mscz", "-o", tmp_path / "b.mscz").stderr

@@ -6,7 +6,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.formats import FORMATS, Format, is_zip, suffix_of
 from playthrough.music.formats.document import Document, Written
-from playthrough.music.problems import Problem
+from playthrough.music.problems import Finding, Problem
 
 
 class Unfolded:
@@ -24,8 +24,16 @@ class Unfolded:
         return self._written.ids if self._written else {}
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
-        """Write the file atomically. The suffix chooses between a format's plain and zipped forms."""
-        write_atomically(path, self._chunks(self._wants_zip(str(path))), overwrite=overwrite)
+        """Write the file atomically. The suffix chooses between a format's plain and zipped forms.
+
+        If the plain form cannot hold all that the archive did, `problems` gains a warning.
+        """
+        zipped = self._wants_zip(str(path))
+        write_atomically(path, self._chunks(zipped), overwrite=overwrite)
+        if not zipped and (lost := self._document.left_in_archive()):
+            message = f"the score's {lost} cannot be kept in a plain file; save it as {self._format.zipped}"
+            problem = self._document.roadmaps[0].problem(Finding("not-kept", -1, message), 1)
+            self.problems = tuple(dict.fromkeys((*self.problems, problem)))
 
     def __bytes__(self) -> bytes:
         return b"".join(self._chunks(is_zip(self._document.source)))
@@ -33,8 +41,8 @@ class Unfolded:
     def _chunks(self, zipped: bool) -> Sequence[bytes]:
         if self._written is None and zipped == is_zip(self._document.source):
             return [self._document.source]
-        plain = self._written.chunks if self._written else [self._document.unzipped()]
-        return [self._document.zipped(plain)] if zipped else plain
+        written = self._written or Written([self._document.unzipped()])
+        return [self._document.zipped(written)] if zipped else written.chunks
 
     def _wants_zip(self, name: str) -> bool:
         suffix = suffix_of(name)

@@ -25,6 +25,7 @@ class Written(NamedTuple):
     chunks: Sequence[bytes]  # the score, not zipped
     ids: Mapping[str, str] = {}  # played id -> written id, for every id inside the bars
     findings: Sequence[tuple[int, Finding]] = ()  # with the index of the piece
+    members: Mapping[str, Sequence[bytes] | None] = {}  # others in the archive that change; None drops one
 
 
 class BarTime(NamedTuple):
@@ -67,6 +68,10 @@ class Document(ABC):
         """The source's score, taken out of its archive if it has one."""
         return self.source
 
-    def zipped(self, chunks: Sequence[bytes]) -> bytes:
+    def left_in_archive(self) -> str:
+        """What belongs to the score, but is lost if it is taken out of its archive."""
+        return ""
+
+    def zipped(self, written: Written) -> bytes:
         """A score in the archive of its format. Called only for formats that list a zipped suffix."""
         raise NotImplementedError

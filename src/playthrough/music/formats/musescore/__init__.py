@@ -49,10 +49,15 @@ class MuseScoreFile(Document):
     def unzipped(self) -> bytes:
         return self.plain
 
-    def zipped(self, chunks: Sequence[bytes]) -> bytes:
+    def left_in_archive(self) -> str:
+        names = self.archive.names if self.archive else []
+        signs = {"style": ".mss", "parts": "Excerpts/", "pictures": "Pictures/"}
+        return " and ".join(what for what, sign in signs.items() if any(sign in name for name in names))
+
+    def zipped(self, written: Written) -> bytes:
         from playthrough.music.formats.musescore.members import repack
 
-        return repack(self.archive, self.name, chunks)
+        return repack(self.archive, self.name, written)
 
 
 def _sheet(root: Element) -> Sheet:

@@ -1,27 +1,21 @@
 """The other members of an `.mscz`."""
 
-from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from lxml import etree
 
 from playthrough.music.formats.archive import CONTAINER, Archive, pack
+from playthrough.music.formats.document import Written
 from playthrough.music.formats.xml import parse_xml, remove
 
 
-class Chunks(list[bytes]):
-    """The unfolded score, with the members of its archive that change with it; None drops one."""
-
-    def __init__(self, chunks: Iterable[bytes], members: Mapping[str, Sequence[bytes] | None]) -> None:
-        super().__init__(chunks)
-        self.members = members
-
-
-def repack(archive: Archive | None, name: str, chunks: Sequence[bytes]) -> bytes:
+def repack(archive: Archive | None, name: str, written: Written) -> bytes:
     if archive is None:
         listed = f'<container><rootfiles><rootfile full-path="{escape(name)}"/></rootfiles></container>\n'
-        return pack([(CONTAINER, [b'<?xml version="1.0" encoding="UTF-8"?>\n', listed.encode()]), (name, chunks)])
-    changed = {**(chunks.members if isinstance(chunks, Chunks) else {}), name: chunks}
+        return pack(
+            [(CONTAINER, [b'<?xml version="1.0" encoding="UTF-8"?>\n', listed.encode()]), (name, written.chunks)]
+        )
+    changed = {**written.members, name: written.chunks}
     if CONTAINER in archive.names and (dropped := {each for each, new in changed.items() if new is None}):
         changed[CONTAINER] = [_unlisted(archive.read(CONTAINER), dropped)]
     members = ((each, changed[each] if each in changed else [archive.read(each)]) for each in archive.names)

@@ -9,7 +9,6 @@ from playthrough.music.formats.document import Style, Written
 from playthrough.music.formats.musescore.edits import bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.layout import lost_frames
-from playthrough.music.formats.musescore.members import Chunks
 from playthrough.music.formats.musescore.playing import opening_tag, played_staves
 from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.signs import Signs
@@ -42,8 +41,8 @@ def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
     if _RECORDING in names:
         writer.report(0, "the embedded recording follows the written bars, so it is left out; add it again")
     stale = [name for name in names if name == _RECORDING or name.startswith(("Thumbnails/", *writer.lost_folders))]
-    chunks = Chunks(results[file.name], {**results, **dict.fromkeys(stale)})
-    return Written(chunks, writer.ids.written, [(0, each) for each in writer.findings])
+    findings = [(0, each) for each in writer.findings]
+    return Written(results[file.name], writer.ids.written, findings, {**results, **dict.fromkeys(stale)})
 
 
 def _refuse_large(roots: Collection[Element], size: int, path: Path) -> None:

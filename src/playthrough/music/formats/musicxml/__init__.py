@@ -47,15 +47,15 @@ class MusicXml(Document):
         archive = Archive(self.source)
         return archive.read(archive.score_name(MUSICXML.suffixes))
 
-    def zipped(self, chunks: Sequence[bytes]) -> bytes:
+    def zipped(self, written: Written) -> bytes:
         from playthrough.music.formats.archive import CONTAINER, Archive, pack
 
         members: dict[str, Sequence[bytes]] = {"mimetype": [_MIMETYPE]}
         if not is_zip(self.source):
-            return pack((members | {CONTAINER: [_CONTAINER], "score.musicxml": chunks}).items())
+            return pack((members | {CONTAINER: [_CONTAINER], "score.musicxml": written.chunks}).items())
         archive = Archive(self.source)
         score = archive.score_name(MUSICXML.suffixes)
-        members |= {name: chunks if name == score else [archive.read(name)] for name in archive.names}
+        members |= {name: written.chunks if name == score else [archive.read(name)] for name in archive.names}
         return pack(members.items())
 
 
