@@ -11,6 +11,7 @@ MAX_REPEAT_COUNT = 10_000
 MAX_ENDING_NUMBER = 200
 MAX_NESTING = 32
 MAX_JUMPS = 200
+MAX_ALTERNATIVES = 100  # expansions beside the default
 
 
 def refuse_long_route(bars: int) -> None:

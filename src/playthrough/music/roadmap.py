@@ -17,6 +17,7 @@ class Passage(NamedTuple):
 
     name: str
     bars: range
+    by_signs: bool = False  # the plan says nothing about these bars, so all their signs hold
 
 
 class Plan(NamedTuple):

@@ -73,7 +73,11 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
         refuse_long_route(fewest_bars([loop for number, loop in enumerate(loops) if number not in skipped]))
     nodes = [Node(Act.PASS, first), *_jump_nodes(aims, first, last), *_loop_nodes(loops), Node(Act.PASS, last)]
     if plan:
-        nodes += [Node(Act.PASSAGE, each) for each in walked.marks if isinstance(each.sign, Heading)]
+        nodes += [
+            Node(Act.PASSAGE, each)
+            for each in walked.marks
+            if isinstance(each.sign, Heading) and each.source == "implied"
+        ]
     nodes.sort(key=lambda node: node.mark.place)
     index = {node.mark: number for number, node in enumerate(nodes)}
     leaves = {node.loop: number for number, node in enumerate(nodes) if node.act is Act.LEAVE}

@@ -45,17 +45,18 @@ def _plan_without_repeats(roadmap: Roadmap) -> Plan | None:
 def laid_out(roadmap: Roadmap, plan: Plan) -> tuple[Roadmap, list[int]]:
     """The plan's passages end to end, each closed off like a movement, and the written bar for each of its bars."""
     refuse_long_route(sum(len(passage.bars) for passage in plan.passages))
-    kept = [m for m in roadmap.marks if plan.takes_repeats and isinstance(m.sign, RepeatStart | RepeatEnd | Ending)]
-    kept.sort(key=lambda each: each.bar)
+    written = sorted(roadmap.marks, key=lambda each: each.bar)
     origins: list[int] = []
     marks: list[Mark] = []
-    for name, bars in filter(lambda passage: passage.bars, plan.passages):
+    for name, bars, by_signs in filter(lambda passage: passage.bars, plan.passages):
         shift = len(origins) - bars.start
         origins += bars
-        marks.append(mark(Heading(name), bars.start + shift))
-        low, high = (bisect_left(kept, edge, key=lambda each: each.bar) for edge in (bars.start, bars.stop))
-        for each in kept[low:high]:
+        marks.append(mark(Heading(name), bars.start + shift, "implied"))
+        low, high = (bisect_left(written, edge, key=lambda each: each.bar) for edge in (bars.start, bars.stop))
+        for each in written[low:high]:
             sign = each.sign
+            if not (by_signs or (plan.takes_repeats and isinstance(sign, RepeatStart | RepeatEnd | Ending))):
+                continue
             if isinstance(sign, Ending) and sign.length:
                 sign = replace(sign, length=min(sign.length, bars.stop - each.bar))
             marks.append(mark(sign, each.bar + shift, each.source))

@@ -62,7 +62,7 @@ def read_piece(records: Records, place: str) -> Piece:
     repeat_ends = _add_barlines(builder, records, [*(bar.barlines for bar in bars), closing], labels)
     sections = find_sections(outline.labels, bars)
     names, endings = set(outline.labels.values()), set()
-    for (name, stretch), number in find_endings(sections, repeat_ends):
+    for (name, stretch, _), number in find_endings(sections, repeat_ends):
         builder.add(stretch.start, Ending((number,), len(stretch)))
         endings.add(name)
     if outline.expansions:

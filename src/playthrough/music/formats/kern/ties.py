@@ -38,7 +38,7 @@ class Ends(NamedTuple):
 def mend_ties(piece: Piece, path: Path, route_cuts: Sequence[Cut], edits: Edits) -> None:
     """A tie written for the way back dangles on the way on, so barlines with a sign are looked at as cuts are."""
     edges = {each.at for each in piece.roadmap.marks}
-    edges |= {edge for plan in piece.roadmap.plans for _, bars in plan.passages for edge in (bars.start, bars.stop)}
+    edges |= {edge for plan in piece.roadmap.plans for _, bars, _ in plan.passages for edge in (bars.start, bars.stop)}
     edges |= {cut.entered for cut in route_cuts if cut.entered is not None}
     edges |= {cut.left + 1 for cut in route_cuts if cut.left is not None}
     count = len(piece.bars)

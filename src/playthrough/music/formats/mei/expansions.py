@@ -1,22 +1,15 @@
 """Flatten `<expansion>` elements, on any number of levels, into plans."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.engine.chart import make_chart
 from playthrough.music.formats.mei.elements import ID, enclosing, is_played, targets
 from playthrough.music.formats.mei.layout import Box, Layout
 from playthrough.music.formats.xml import Element
-from playthrough.music.limits import MAX_NESTING, refuse_long_route
+from playthrough.music.limits import MAX_ALTERNATIVES, MAX_NESTING, refuse_long_route
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Passage, Plan, Roadmap
-from playthrough.music.route import follow
-
-MAX_ALTERNATIVES = 100
 
 
 class Expansions:
@@ -39,7 +32,6 @@ class Expansions:
             if listed := self._resolve(expansion, holder):
                 self._lists[expansion] = listed
                 self._choices[holder].append(expansion)
-        self._by_signs: dict[tuple[range, bool], list[Passage]] = {}
 
     def plans(self) -> list[Plan]:
         """The first plan takes the first expansion everywhere. Each name of any expansion asks for a plan too."""
@@ -132,30 +124,11 @@ class Expansions:
             if isinstance(part, Box):
                 passages += self._passages(part, listed=listed or box in self._choices)
             elif part:
-                passages += [Passage(_label(box), part)] if listed else self._as_signed(part)
+                passages.append(Passage(_label(box) if listed else "", part, by_signs=not listed))
             refuse_long_route(len(passages))
         self._open.pop()
         self._done[box] = passages
         return passages
-
-    def _as_signed(self, bars: range) -> list[Passage]:
-        """The route that the engine finds through these bars alone, in passages that recur whole."""
-        if (bars, self._plain) not in self._by_signs:
-            whole, start = self._roadmap, bars.start
-            low, high = (bisect_left(whole.marks, at, key=lambda mark: mark.at) for at in (start, bars.stop + 1))
-            marks = [replace(m, bar=m.bar - start, at=m.at - start) for m in whole.marks[low:high] if m.bar in bars]
-            part = Roadmap(whole.labels[start : bars.stop], whole.positions[start : bars.stop], marks)
-            chart = make_chart(part, {"repeats": "none" if self._plain else "all"})
-            if self._wanted is None:
-                self.findings += [each._replace(bar=each.bar + start) for each in chart.findings]
-            legs = [range(start + leg.bars.start, start + leg.bars.stop) for leg in follow(chart).legs]
-            edges = sorted({edge for leg in legs for edge in (leg.start, leg.stop)})
-            self._by_signs[bars, self._plain] = [
-                Passage(f"from bar {whole.name(first)}", range(first, stop))
-                for leg in legs
-                for first, stop in pairwise(edges[bisect_left(edges, leg.start) : bisect_left(edges, leg.stop) + 1])
-            ]
-        return self._by_signs[bars, self._plain]
 
 
 def _names(expansion: Element) -> list[str]:
