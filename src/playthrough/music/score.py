@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """One piece of a file; a tune book, or files joined end to end, hold several. `labels[0]` is the number printed on position 1."""
+    """One piece of a file; a tune book holds several. `labels[0]` is the number printed on position 1."""
 
     number: int
     title: str
