@@ -133,7 +133,7 @@ def _sign_tags(roadmap: Roadmap) -> Iterator[Tag]:
 
 def _section_tags(roadmap: Roadmap) -> Iterator[Tag]:
     for plan in roadmap.plans:
-        for name, bars in plan.passages:
+        for name, bars, _ in plan.passages:
             if bars and 0 < len(name) <= _LONGEST_SECTION_NAME:
                 yield Tag(bars.start, "section", name)
 
