@@ -92,7 +92,7 @@ def attributes():
         playthrough.PlaythroughError(""),
         bowling.Game(),
     ):
-        names = set(dir(value)) - set(dir(ValueError)) - set(dir(tuple))
+        names = set(dir(value)) - set(dir(ValueError)) - set(dir(tuple) if isinstance(value, tuple) else ())
         yield from (f"{type(value).__name__} has {name}" for name in names if name[0] != "_")
 
 

@@ -14,7 +14,7 @@ from playthrough.music.views.route_map import SUFFIXES
 @force_option
 @route_options
 def command(source: str, output: str | None, force: bool, options: RouteOptions) -> None:
-    """Draw the route: the bars, their signs, and a numbered arrow for each leg.
+    """Draw the route as numbered arrows under the bars.
 
     Problems are marked in place. With an error the map is still drawn, and the exit status is 1.
     """

@@ -13,9 +13,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lxml import etree
-
-from playthrough.music.formats.xml import Element
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.playing import Playing
 from playthrough.music.views.engraver_input import INPUTS
 
@@ -82,8 +81,8 @@ def _run_verovio(kind: str, text: str) -> list[str]:
 def _parse(drawing: str) -> Element | None:
     """The inner picture, in whose units the music is drawn."""
     try:
-        root = etree.fromstring(drawing.encode(), etree.XMLParser(resolve_entities=False, collect_ids=False))
-    except etree.XMLSyntaxError:
+        root = parse_xml(drawing.encode())
+    except PlaythroughError:
         return None
     return root.find("{*}svg[@class='definition-scale']")
 
