@@ -1,35 +1,37 @@
-"""Unfolding MEI, file to file, against lxml reading and writing the same files."""
+"""Unfolding MEI, file to file, against the floor."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import count
 from pathlib import Path
 
-from lxml import etree
-
+from benchmarks import floor
+from benchmarks.corpus import NO_SHARED, SHARED_CORPUS, files_under
 from benchmarks.measure import Row, median_seconds
 from playthrough import music
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "music" / "corpus"
+
+def against_floor(name: str, sources: Sequence[Path], at_most: float | None = None) -> Row:
+    """Both sides write a new file each time: replacing one makes some file systems wait for the disk."""
+    with tempfile.TemporaryDirectory() as folder:
+        numbers = count()
+
+        def convert_all(convert: Callable[[Path, Path], None]) -> None:
+            for source in sources:
+                convert(source, Path(folder) / f"{next(numbers)}{source.suffix}")
+
+        ours, least = median_seconds([partial(convert_all, each) for each in (_unfold, floor.copy)], rounds=15)
+    detail = f"{len(sources)} scores, {ours * 1000:.0f} ms against {least * 1000:.0f} ms"
+    return Row(f"{name}, as a multiple of the lxml floor", ours / least, detail, at_most=at_most)
+
+
+def _unfold(source: Path, target: Path) -> None:
+    music.load(source).unfold().save(target)
 
 
 def run() -> Iterator[Row | str]:
-    sources = sorted(CORPUS.rglob("*.mei"))
-    if not sources:
-        yield "MEI skipped: needs the scores in ../shared/music/corpus"
+    if not SHARED_CORPUS.is_dir():
+        yield f"MEI {NO_SHARED}"
         return
-    with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder) / "result.mei"
-
-        def floor() -> None:
-            for source in sources:
-                result.write_bytes(
-                    etree.tostring(etree.fromstring(source.read_bytes()).getroottree(), encoding="UTF-8")
-                )
-
-        def unfold() -> None:
-            for source in sources:
-                music.load(source).unfold().save(result, overwrite=True)
-
-        ours, least = median_seconds([unfold, floor], rounds=15)
-    detail = f"{len(sources)} scores, {ours * 1000:.0f} ms against {least * 1000:.0f} ms"
-    yield Row("MEI unfolding, as a multiple of the lxml floor", ours / least, detail, at_most=3)
+    yield against_floor("MEI unfolding", files_under(SHARED_CORPUS, ".mei"), at_most=3)

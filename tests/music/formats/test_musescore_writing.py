@@ -149,6 +149,59 @@ def test_lines_are_closed_and_reopened():
     assert lines(unfold(line_score("Slur"), order="3, 1"), "Slur") == ["1:0-1:1/4", "2:0-2:1/4"]
 
 
+def losses(data, **options):
+    return [(each.bar, each.message[:6]) for each in load(data).unfold(**options).problems if each.code == "not-kept"]
+
+
+def test_a_slur_or_glissando_that_loses_its_other_note_is_reported():
+    start, stop = line("Slur", 1)
+    data = file([bar(note(60, on_chord=start)), bar(note(62, on_chord=stop), signs=START + END)])
+    assert lines(unfold(data), "Slur") == ["1:0-2:0"]
+    assert losses(data) == [(2, "a slur")]
+    assert losses(data, order="1, 1, 1-2") == [(1, "a slur")]
+    assert losses(line_score("Slur")) == losses(line_score("HairPin"), order="3, 1") == []
+    start, stop = line("Glissando", 1)
+    assert losses(file([bar(note(60, on_note=start), signs=END), bar(note(62, on_note=stop))])) == [(1, "a line")]
+
+
+def test_the_tempo_returns_after_a_ritardando():
+    start, stop = line("GradualTempoChange", 1)
+    data = file([bar(tempo(90), C), bar(D, signs=START), bar(start, E, signs=END), bar(stop, C)], version="4.20")
+    assert each_bar(unfold(data), ".//tempo/text()") == ["1.5", "", "", "1.5", "", ""]
+    assert each_bar(unfold(data, order="1, 4"), ".//tempo/text()") == ["1.5", ""]
+    assert each_bar(unfold(data, order="4"), ".//tempo/text()") == ["1.5"]
+
+
+def test_the_printed_play_count_goes_with_its_repeat():
+    count = "<PlayCountText><text>3x</text></PlayCountText>"
+    root = unfold(file([bar(C, count, signs="<endRepeat>3</endRepeat>")], version="4.60"))
+    assert each_bar(root, ".//text/text()") == ["", "", ""]
+
+
+def two_voices(upper, lower):
+    first, second = (note(67, on_chord="".join(lyric(*each) for each in voice)) for voice in (upper, lower))
+    root = unfold(file([bar(first, "</voice><voice>", second, signs=END)]))
+    return each_bar(root, ".//Lyrics/*/text()")
+
+
+def test_two_voices_on_a_staff_keep_their_own_words():
+    assert two_voices([("high", 0)], [("low", 1)]) == ["high 1 low", "high 1 low"]
+    assert two_voices([("s1", 0), ("s2", 1)], [("a1", 2), ("a2", 3)]) == ["s1 2 a1", "s2 2 a2"]
+
+
+def test_a_second_voice_may_hold_the_extra_notes_of_a_verse():
+    assert two_voices([("one", 0), ("two", 1)], [("extra", 1)]) == ["one", "two extra"]
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16"])
+@pytest.mark.parametrize(
+    "text", ["<b>molto</b> <i>dolce</i>", "<i>a</i>\n  <u>b</u>", " <sym>x</sym>", '<font size="9"/> ', "<s>a</s>b "]
+)
+def test_blank_space_between_formatted_words_stays(text, encoding):
+    data = file([bar(words(text), C, signs=END)]).decode().replace("UTF-8", encoding).encode(encoding)
+    assert bytes(load(data).unfold()).count(f"<text>{text}</text>".encode()) == 2
+
+
 def test_a_line_open_on_both_sides_of_a_cut_runs_on():
     assert lines(unfold(line_score("Ottava"), order="1-2, 2-3"), "Ottava") == ["1:0-4:1/4"]
 

@@ -1,6 +1,7 @@
 """Changes to bars, gathered first and made on copies. A bar is serialised once for each set of changes."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from copy import copy
 from fractions import Fraction
 from itertools import takewhile
@@ -31,7 +32,7 @@ def markup_of(element: Element) -> str:
 
 
 def bytes_of(element: Element) -> bytes:
-    return etree.tostring(element, encoding="utf-8", with_tail=False)
+    return markup_of(element).encode()  # quicker than libxml2's own encoder
 
 
 def anew(element: Element, *without: str) -> str:
@@ -42,8 +43,10 @@ def anew(element: Element, *without: str) -> str:
 
 
 class Edits:
-    def __init__(self, clock: Clock, path: Path) -> None:
-        self.clock, self.sheet, self.path = clock, clock.sheet, path
+    """`report` takes a bar, and what the result loses there."""
+
+    def __init__(self, clock: Clock, path: Path, report: Callable[[int, str], None]) -> None:
+        self.clock, self.sheet, self.path, self.report = clock, clock.sheet, path, report
         self.visits: defaultdict[int, list[int]] = defaultdict(list)  # of each written bar
         for visit, bar in enumerate(path.bars):
             self.visits[bar].append(visit)

@@ -3,7 +3,7 @@
 import re
 import zlib
 from binascii import b2a_base64
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2s
 
@@ -14,6 +14,8 @@ from playthrough.music.route import Path
 
 # In markup "<" is always the start of a tag, so these cannot match anyone's words.
 _EID = re.compile(rb"<eid>([^<]*)</eid>")
+_BAR = re.compile(rb"<Measure[ >](?:[^<]++|<(?!/Measure>))*+")
+_TWO_NUMBERS = ord("_")
 _REFERENCE = re.compile(rb"(<(?:linkedTo|NoteEID)>)([^<]*)")
 _NUMBERED = re.compile(rb'(<(?:[A-Za-z]++ [^<>]*?\bid="|Beam>|Tuplet>|lid>))(-?[0-9]{1,18})')
 _TICK = re.compile(rb"(<tick>\s*)(-?[0-9]{1,12})")
@@ -26,7 +28,8 @@ class Ids:
     def __init__(self, source: bytes, path: Path) -> None:
         self._source, self._path = source, path
         self._legs = [index for index, leg in enumerate(path.legs) for _ in leg.bars]
-        self.written: dict[str, str] = {}
+        self._serials: dict[bytes, int] = {}
+        self._heads: dict[int, bytes] = {}  # by hearing
 
     @cached_property
     def _salt(self) -> str:
@@ -34,20 +37,33 @@ class Ids:
         return str(zlib.crc32(self._source))
 
     def renamed(self, markup: bytes, visit: int) -> bytes:
-        """A bar of version 4. Before 4.5 ids are plain numbers, which nothing refers to: a copy has none."""
-        hearing = self._path.hearings[visit]
-        if hearing == 1:
-            own = list(map(bytes.decode, _EID.findall(markup)))
-            self.written.update(zip(own, own, strict=True))
+        """A bar of version 4. Before 4.5 ids are plain numbers, which nothing refers to: a copy has none.
+
+        MuseScore accepts only two 64-bit numbers in base 64, so a suffix will not do. In a copy's id the first
+        stands for the hearing, and the second for the written element.
+        """
+        if (hearing := self._path.hearings[visit]) == 1:
             return markup
-        salt = copy_id(self._salt, hearing).encode()
-        pieces = _EID.split(markup)
-        for index in range(1, len(pieces), 2):
-            eid, pieces[index] = pieces[index], b""
-            if b"_" in eid:
-                copy = _copy(eid, salt)
-                self.written[copy.decode()], pieces[index] = eid.decode(), b"<eid>%b</eid>" % copy
-        return _REFERENCE.sub(lambda found: found[1] + _copy(found[2], salt), b"".join(pieces))
+        head, serials, pieces = self._head(hearing), self._serials, _EID.split(markup)
+        serial, element = serials.setdefault, b"<eid>%b_%%d</eid>" % head
+        pieces[1::2] = [element % serial(eid, len(serials)) if _TWO_NUMBERS in eid else b"" for eid in pieces[1::2]]
+        markup = b"".join(pieces)
+        if b"<linkedTo>" not in markup and b"<NoteEID>" not in markup:
+            return markup
+        return _REFERENCE.sub(lambda found: b"%b%b_%d" % (found[1], head, serial(found[2], len(serials))), markup)
+
+    def _head(self, hearing: int) -> bytes:
+        if hearing not in self._heads:
+            self._heads[hearing] = b2a_base64(blake2s(copy_id(self._salt, hearing).encode()).digest())[:10]
+        return self._heads[hearing]
+
+    def traced(self, markup: bytes) -> Iterator[tuple[str, str]]:
+        """Each id in the bars of a result, with the written id for which it stands."""
+        heads, written = set(self._heads.values()), list(self._serials)
+        for bar in _BAR.findall(markup):
+            for eid in _EID.findall(bar):
+                head, _, serial = eid.partition(b"_")
+                yield eid.decode(), (written[int(serial)] if head in heads else eid).decode()
 
     @cached_property
     def _stride(self) -> int:
@@ -76,10 +92,27 @@ class Ids:
         return result
 
 
-def _copy(eid: bytes, salt: bytes) -> bytes:
-    """MuseScore accepts only two 64-bit numbers in base 64, so a suffix will not do."""
-    letters = b2a_base64(blake2s(salt + eid).digest())
-    return letters[:10] + b"_" + letters[10:20]
+class PlayedIds(Mapping[str, str]):
+    """The written id for each played one. It is worked out on first use, since few callers ask."""
+
+    def __init__(self, ids: Ids, files: Iterable[Sequence[bytes]]) -> None:
+        self._ids, self._files = ids, list(files)
+
+    @cached_property
+    def _written(self) -> dict[str, str]:
+        return dict(pair for chunks in self._files for pair in self._ids.traced(b"".join(chunks)))
+
+    def __getitem__(self, played: str) -> str:
+        return self._written[played]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._written)
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    def __repr__(self) -> str:
+        return repr(self._written)
 
 
 def _raised(pattern: re.Pattern[bytes], markup: bytes, step: int) -> bytes:

@@ -1,43 +1,87 @@
 """Give each hearing its verse, and stop extender lines at cuts."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import islice
 
 from playthrough.music.formats.cuts import Cut
 from playthrough.music.formats.musescore.edits import Edit, Edits
-from playthrough.music.formats.musescore.sheet import Found
+from playthrough.music.formats.musescore.sheet import Found, Sheet
 from playthrough.music.formats.musescore.values import ZERO, child, fraction, spelt, whole
 from playthrough.music.formats.verses import verses_sung
 from playthrough.music.formats.xml import Element
 
-Lines = dict[int, list[Element]]
+Lines = dict[int, list[Element]]  # the syllables of each line
+Bars = dict[int, Lines]
+_VOICES = 4
 
 
 def choose_verses(edits: Edits) -> None:
     if not edits.sheet.find("no"):
         return
-    staves: defaultdict[int, defaultdict[int, Lines]] = defaultdict(lambda: defaultdict(dict))
-    for staff, bar, lyric in edits.sheet.find("Lyrics"):
-        staves[staff][bar].setdefault(whole(child(lyric, "no")), []).append(lyric)
-    for staff, bars in staves.items():
-        sung = verses_sung(edits.path, bars)
-        chosen = any(verse is not None for verse in sung)
-        on_one_line = chosen
-        for visit, (bar, verse) in enumerate(zip(edits.path.bars, sung, strict=True)):
-            lines = bars.get(bar, {})
-            if len(lines) > 1:
-                on_one_line = verse is not None
-            # A lone second verse, as under a second ending, moves up with its neighbours: hyphens keep to a line.
-            if lines and on_one_line:
-                _keep(edits, staff, visit, lines, next(iter(lines)) if verse is None else verse)
+    for staff, voices in _lyrics(edits.sheet).items():
+        singers = _singers(voices.values())
+        for numbers, bars in singers:
+            _choose(edits, staff, bars, min(numbers) if len(singers) > 1 else 0)
 
 
-def _keep(edits: Edits, staff: int, visit: int, lines: Lines, verse: int) -> None:
-    others = (lyric for number, lyrics in lines.items() if number != verse for lyric in lyrics)
-    numbers = (number for lyric in (lines.get(verse, ()) if verse else ()) for number in lyric.iterchildren("no"))
-    edits.once(staff, visit, *(Edit("drop", each) for each in (*others, *numbers)))
+def _lyrics(sheet: Sheet) -> dict[int, dict[int, Bars]]:
+    """By staff and voice."""
+    numbers = {element.getparent(): whole(element) for _, _, element in sheet.find("no")}
+    staves: dict[int, dict[int, Bars]] = {}
+    chord, lines = None, Lines()
+    for staff, bar, lyric in sheet.find("Lyrics"):
+        if (parent := lyric.getparent()) is not chord and parent is not None:
+            chord = parent
+            lines = staves.setdefault(staff, {}).setdefault(_voice_of(chord), {}).setdefault(bar, {})
+        lines.setdefault(numbers.get(lyric, 0), []).append(lyric)
+    return staves
+
+
+def _voice_of(chord: Element) -> int:
+    if (voice := chord.getparent()) is None or voice.tag != "voice":
+        return whole(child(chord, "track")) % _VOICES
+    return len(list(islice(voice.itersiblings("voice", preceding=True), _VOICES - 1)))
+
+
+def _singers(voices: Iterable[Bars]) -> list[tuple[set[int], Bars]]:
+    """Voices that share no line, as sopranos and altos on one staff may, each sing their own words.
+
+    Where they share one, the second voice holds the extra notes of a verse.
+    """
+    singers: list[tuple[set[int], Bars]] = []
+    for bars in voices:
+        numbers = {number for lines in bars.values() for number in lines}
+        same = [each for each in singers if not numbers.isdisjoint(each[0])]
+        singers = [each for each in singers if numbers.isdisjoint(each[0])]
+        for their_numbers, their_bars in same:
+            numbers |= their_numbers
+            for bar, lines in their_bars.items():
+                for number, lyrics in lines.items():
+                    bars.setdefault(bar, {}).setdefault(number, []).extend(lyrics)
+        singers.append((numbers, bars))
+    return singers
+
+
+def _choose(edits: Edits, staff: int, bars: Bars, top: int) -> None:
+    sung = verses_sung(edits.path, bars)
+    on_one_line = any(verse is not None for verse in sung)
+    for visit, (bar, verse) in enumerate(zip(edits.path.bars, sung, strict=True)):
+        lines = bars.get(bar, {})
+        if len(lines) > 1:
+            on_one_line = verse is not None
+        # A lone second verse, as under a second ending, moves up with its neighbours: hyphens keep to a line.
+        if lines and on_one_line:
+            edits.once(staff, visit, *_keep(lines, next(iter(lines)) if verse is None else verse, top))
+
+
+def _keep(lines: Lines, verse: int, top: int) -> list[Edit]:
+    changes = [Edit("drop", lyric) for number, lyrics in lines.items() if number != verse for lyric in lyrics]
+    for lyric in lines.get(verse, ()) if verse != top else ():
+        changes += [Edit("drop", number) for number in lyric.iterchildren("no")]
+        changes += [Edit("top", lyric, f"<no>{top}</no>")] if top else []
+    return changes
 
 
 def shorten_extenders(edits: Edits, route_cuts: Sequence[Cut]) -> None:

@@ -18,7 +18,7 @@ def remove_signs(edits: Edits, signs: Signs, builder: RoadmapBuilder) -> None:
     markers = [each for each in edits.sheet.find("Marker") if signs.roles(each.element)]
     barlines = [each for each in signs.repeat_barlines() if signs.clock.side(each) != "middle"]
     voltas = [each for line in signs.voltas for each in line.pieces]
-    for each in (*edits.sheet.find("startRepeat", "endRepeat", "Jump"), *markers, *barlines, *voltas):
+    for each in (*edits.sheet.find("startRepeat", "endRepeat", "Jump", "PlayCountText"), *markers, *barlines, *voltas):
         edits.drop(each)
     for each, words in signs.texts:
         if spans := builder.navigation_in(each.bar, words):

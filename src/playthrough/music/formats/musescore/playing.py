@@ -17,9 +17,6 @@ from playthrough.music.formats.musescore.spelling import spell_out_similes
 from playthrough.music.formats.musescore.state import restate
 from playthrough.music.formats.numbering import PlayedBar
 from playthrough.music.formats.xml import Element
-from playthrough.music.route import Path
-
-_INDENT = b"\n      "
 
 
 def opening_tag(element: Element) -> bytes:
@@ -28,10 +25,10 @@ def opening_tag(element: Element) -> bytes:
 
 
 def played_staves(
-    signs: Signs, builder: RoadmapBuilder, path: Path, played: Sequence[PlayedBar], style: Style, ids: Ids
+    edits: Edits, signs: Signs, builder: RoadmapBuilder, played: Sequence[PlayedBar], style: Style, ids: Ids
 ) -> Iterator[bytes]:
     """The markup of each staff."""
-    edits, route_cuts = Edits(signs.clock, path), cuts(path)
+    route_cuts = cuts(edits.path)
     remove_signs(edits, signs, builder)
     layout.move_breaks(edits)
     (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, played)
@@ -55,5 +52,5 @@ def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> b
         bars = [ids.renamed(markup, visit) for visit, markup in enumerate(bars)]
     bars.append(b"</Staff>")
     for visit, frames in layout.frames_by_visit(edits).items() if staff == 0 else ():
-        bars[visit] = _INDENT.join([*map(bytes_of, frames), bars[visit]])
-    return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])
+        bars[visit] = b"\n".join([*map(bytes_of, frames), bars[visit]])
+    return b"\n".join([opening_tag(sheet.staves[staff]), *bars])

@@ -14,6 +14,7 @@ from playthrough.music.formats.musescore.values import text_of
 from playthrough.music.limits import refuse_large_result
 
 _SMALLEST_LINE_BYTES = 200
+_ON_CHORDS = ("Slur", "HammerOnPullOff")
 End = tuple[int, bool]  # a visit, and whether the end is at a cut instead of where it is written
 
 
@@ -58,20 +59,30 @@ def _redraw(ties: "_LooseTies", line: Line, start: End, stop: End) -> None:
         return
     holder = line.start.element.getparent()
     if holder is not None and holder.tag == "Note" and (start[1] or stop[1]):
-        if line.kind == "Tie" and start[0] == stop[0]:
+        if line.kind != "Tie":
+            _report_loss(edits, "a line from note to note", start, stop)
+        elif start[0] == stop[0]:
             ties.add(line, line.stop if start[1] else line.start, start[0], outgoing=stop[1])
         return
     first = _anchor(edits, line.kind, line.start, line.stop, start, closing=False)
     last = _anchor(edits, line.kind, line.stop, line.start, stop, closing=True)
     if first and last and first.moment < last.moment:
         draw(edits, ties.ids, line, first, last)
+    elif line.kind in _ON_CHORDS:
+        _report_loss(edits, "a slur", start, stop)
+
+
+def _report_loss(edits: Edits, what: str, start: End, stop: End) -> None:
+    """MuseScore cannot draw these to a barline."""
+    bar = edits.path.bars[stop[0] if start[1] else start[0]]
+    edits.report(bar, f"{what} loses its other note where the route jumps, so it is left out there; add it by hand")
 
 
 def _anchor(edits: Edits, kind: str, own: Found, other: Found, end: End, *, closing: bool) -> Anchor | None:
     visit, at_cut = end
     if not at_cut:
         return in_place(edits, own, visit)
-    if kind in ("Slur", "HammerOnPullOff"):
+    if kind in _ON_CHORDS:
         return on_outer_chord(edits, other, visit, closing=closing)
     return at_barline(edits, other.staff, visit, closing=closing)
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from playthrough.music.formats.cuts import Cut, StateLog
@@ -13,12 +13,14 @@ from playthrough.music.formats.musescore.sheet import Found, Sheet
 from playthrough.music.formats.musescore.values import child, text_of, whole, words_of
 from playthrough.music.formats.xml import Element
 
+_GRADUAL = "GradualTempoChange"
 # What tells two settings of one kind apart.
 _GISTS = {
     "Clef": ("concertClefType", "transposingClefType"),
     "KeySig": ("concertKey", "actualKey", "accidental", "custom", "sym", "step", "def"),
     "TimeSig": ("subtype", "sigN", "sigD", "stretchN", "stretchD", "textN", "textD"),
     "Tempo": ("tempo",),
+    _GRADUAL: (_GRADUAL,),
     "Dynamic": ("subtype", "velocity"),
     "InstrumentChange": ("instrumentId", "trackName", "transposeChromatic", "program"),
     "StaffTypeChange": ("name", "lines", "small", "mag", "stepOffset", "lineDistance", "noteheadScheme"),
@@ -28,7 +30,7 @@ _GISTS = {
 }
 _SIGNATURES = ("Clef", "KeySig", "TimeSig")
 _OF_THE_PART = ("Dynamic", "InstrumentChange", "PlayTechAnnotation")
-_IN_A_TEXT = ("swing", "channelSwitch")
+_WRAPPED = ("swing", "channelSwitch", _GRADUAL)  # in a text or a <Spanner>
 _LEVEL = re.compile(r"p+|f+|m[pf]")  # an accent such as sfz lasts for one note
 _HIDDEN = "<visible>0</visible>"
 _NORMAL_CHANNELS = "".join(f'<channelSwitch voice="{voice}" name="normal"/>' for voice in range(4))
@@ -56,6 +58,7 @@ class Setting:
     source: Element | str = field(compare=False)  # or, for a default, its markup
     bar: int = field(compare=False, default=-1)  # the first in which it holds
     early: bool = field(compare=False, default=False)  # written before the barline, as a new clef is
+    drifted: bool = False  # a tempo after a rit. or accel.
 
 
 def restate(edits: Edits, route_cuts: Sequence[Cut]) -> None:
@@ -94,8 +97,12 @@ def _compare(
                 needed[key] = setting
             elif not setting.early and setting == held.get(key):
                 needless.append(setting)
-    changes = [(key, setting) for key, setting in needed.items() if setting != held.get(key, defaults.get(key))]
-    return changes, needless
+    return [(key, each) for key, each in needed.items() if _differs(each, held.get(key, defaults.get(key)))], needless
+
+
+def _differs(wanted: Setting, held: Setting | None) -> bool:
+    """No mark restates what a rit. has made of a tempo."""
+    return held is None or (wanted.gist != held.gist if wanted.drifted else wanted != held)
 
 
 def _state(edits: Edits, cut: Cut, kind: str, setting: Setting) -> None:
@@ -110,13 +117,21 @@ def _state(edits: Edits, cut: Cut, kind: str, setting: Setting) -> None:
 def _read(edits: Edits) -> tuple[StateLog[Key, Setting], dict[int, list[Found]]]:
     """The changes, and by bar the signatures at its end, which belong to the bar written next."""
     log, warnings = StateLog[Key, Setting](), dict[int, list[Found]]()
+    tempos: dict[Key, Setting] = {}
     for key, found, gist in _in_time_order(edits.clock, list(_changes(edits))):
+        if gist == _GRADUAL:
+            # A rit. holds until the next tempo mark, so a return to the bars before it needs the last mark again.
+            if key in tempos:
+                log.record(found.bar, key, replace(tempos[key], drifted=True), opening=False)
+            continue
         side = "start" if key.kind == "StaffTypeChange" else edits.clock.side(found)
         if early := side == "end" and key.kind in _SIGNATURES:
             warnings.setdefault(found.bar, []).append(found)
         setting = Setting(gist, found.staff, found.element, found.bar + early, early)
         if side == "middle":
             setting = Setting(gist, found.staff, found.element)
+        if key.kind == "Tempo":
+            tempos[key] = setting
         log.record(found.bar + early, key, setting, opening=early or side == "start")
     return log, warnings
 
@@ -127,8 +142,12 @@ def _changes(edits: Edits) -> Iterator[tuple[Key, Found, str]]:
     for found in edits.sheet.find(*_GISTS):
         staff, bar, element = found
         kind, parent = str(element.tag), element.getparent()
-        if kind in _IN_A_TEXT and parent is not None:
+        if kind in _WRAPPED and parent is not None:
             found = Found(staff, bar, parent)
+        if kind == _GRADUAL:
+            if whole(child(element, "play"), 1):
+                yield Key("Tempo", staff), found, _GRADUAL
+            continue
         gist = " ".join([each.text or str(each.attrib) for each in found.element.iter(*_GISTS[kind])])
         if kind in _SIGNATURES and whole(child(element, "isCourtesy")):
             edits.drop(found)  # MuseScore draws these anew

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.document import Style, Written
-from playthrough.music.formats.musescore.edits import bytes_of
-from playthrough.music.formats.musescore.ids import Ids
+from playthrough.music.formats.musescore.edits import Edits, bytes_of
+from playthrough.music.formats.musescore.ids import Ids, PlayedIds
 from playthrough.music.formats.musescore.layout import lost_frames
+from playthrough.music.formats.musescore.parsing import parse_score
 from playthrough.music.formats.musescore.playing import opening_tag, played_staves
 from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.signs import Signs
@@ -41,8 +42,10 @@ def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
     if _RECORDING in names:
         writer.report(0, "the embedded recording follows the written bars, so it is left out; add it again")
     stale = [name for name in names if name == _RECORDING or name.startswith(("Thumbnails/", *writer.lost_folders))]
-    findings = [(0, each) for each in writer.findings]
-    return Written(results[file.name], writer.ids.written, findings, {**results, **dict.fromkeys(stale)})
+    findings = [(0, each) for each in dict.fromkeys(writer.findings)]
+    return Written(
+        results[file.name], PlayedIds(writer.ids, results.values()), findings, {**results, **dict.fromkeys(stale)}
+    )
 
 
 def _refuse_large(roots: Collection[Element], size: int, path: Path) -> None:
@@ -84,7 +87,7 @@ class _Writer:
         for name in archive.names if archive else ():
             if archive and name.startswith("Excerpts/") and name.endswith(".mscx") and name != self.file.name:
                 try:
-                    root = parse_xml(archive.read(name))
+                    root = parse_score(archive.read(name))
                 except PlaythroughError:
                     root = None
                 if root is not None and all(map(self._can_follow, root.iterchildren("Score"))):
@@ -127,7 +130,7 @@ class _Writer:
     def _element(self, element: Element, staves: Sequence[bytes] = ()) -> Iterator[bytes]:
         """The root or a score, with what it holds."""
         waiting = iter(staves)
-        yield opening_tag(element) + _spacing(element.text)
+        yield opening_tag(element) + b"\n"
         for inner in element:
             if inner.tag == "Staff" and staves:
                 yield next(waiting)
@@ -135,7 +138,7 @@ class _Writer:
                 yield from self._score(inner)
             elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
                 yield bytes_of(inner)
-            yield _spacing(inner.tail)
+            yield b"\n"
         yield f"</{element.tag!s}>".encode()
 
     def _score(self, score: Element) -> Iterator[bytes]:
@@ -146,13 +149,10 @@ class _Writer:
         else:
             self._report_part(text_of(score, "name"))
             return
-        staves = played_staves(signs, self.file.builder, self.path, self.played, self.style, self.ids)
+        edits = Edits(signs.clock, self.path, self.report)
+        staves = played_staves(edits, signs, self.file.builder, self.played, self.style, self.ids)
         yield from self._element(score, list(staves))
 
 
 def _is_blank(score: Element) -> bool:
     return score.find("Staff/Measure") is None
-
-
-def _spacing(text: str | None) -> bytes:
-    return text.encode() if text and text.isspace() else b""
