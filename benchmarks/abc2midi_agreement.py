@@ -12,9 +12,9 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.corpus import files_under, music21_corpus
 from playthrough import music
 from playthrough.files import decode
 from playthrough.music.formats.abc.book import entries
@@ -57,11 +57,6 @@ class Sign:
             else "|" * (1 + self.double)
         )
         return ("" if self.bare else bar) + (f"[{self.ending} " if self.ending else " ")
-
-
-def corpus_books() -> list[Path]:
-    spec = find_spec("music21")
-    return sorted((Path(spec.origin).parent / "corpus").rglob("*.abc")) if spec and spec.origin else []
 
 
 def notes(tune: str, folder: Path) -> list[Note]:
@@ -157,8 +152,9 @@ def verdicts(book: Path, folder: Path) -> Iterator[tuple[str, str]]:
 
 
 def main() -> None:
-    if not (shutil.which("abc2midi") and (books := corpus_books())):
+    if not (shutil.which("abc2midi") and (corpus := music21_corpus())):
         sys.exit("this needs abc2midi on the PATH and the music21 package")
+    books = files_under(corpus, ".abc")
     found: defaultdict[str, list[str]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for book in books:

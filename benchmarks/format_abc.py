@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.abc2midi_agreement import corpus_books
+from benchmarks.corpus import NO_MUSIC21, files_under, music21_corpus
 from benchmarks.measure import Row, median_seconds
 from playthrough import music
 
 
 def run() -> Iterator[Row | str]:
-    if not (books := corpus_books()):
-        yield "ABC skipped: needs the music21 package"
+    if not (corpus := music21_corpus()):
+        yield f"ABC {NO_MUSIC21}"
         return
+    books = files_under(corpus, ".abc")
     groups = {
         "a book": [each for each in books if each.name == "americanfifeopus.abc"],
         "a tune a file": [each for each in books if each.parent.name == "ryansMammoth"][::25],

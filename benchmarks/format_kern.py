@@ -1,11 +1,11 @@
 """Humdrum kern, file to file, against music21 on the scores with repeats in its own corpus."""
 
 from contextlib import suppress
-from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.corpus import NO_MUSIC21, music21_corpus
 from benchmarks.measure import Row, median_seconds
 from playthrough import music
 
@@ -13,8 +13,8 @@ SCORES = ("bach/bwv277.krn", "bach/bwv366.krn", "chopin/mazurka06-2.krn", "beeth
 
 
 def run():
-    if find_spec("music21") is None:
-        yield "skipped: kern needs music21, for its corpus and as the peer"
+    if not (corpus := music21_corpus()):
+        yield f"kern {NO_MUSIC21}"
         return
     import music21
 
@@ -24,7 +24,7 @@ def run():
         with suppress(music21.repeat.ExpanderException):
             score.expandRepeats()
 
-    sources = [Path(music21.__file__).parent / "corpus" / name for name in SCORES]
+    sources = [corpus / name for name in SCORES]
     numbers = count()
     with TemporaryDirectory() as folder:
 

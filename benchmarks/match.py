@@ -11,17 +11,18 @@ from tempfile import TemporaryDirectory
 
 import mido
 
+from benchmarks.corpus import NO_SHARED, SHARED_CORPUS
 from benchmarks.measure import Row, median_seconds
 from playthrough import music
 
-PERFORMANCES = Path(__file__).resolve().parents[2] / "shared" / "music" / "performances"
+PERFORMANCES = SHARED_CORPUS.with_name("performances")
 STRAIN_BARS = 4
 
 
 def run():
     yield from growth()
     if not PERFORMANCES.is_dir():
-        yield "skipped: the real performances need the third-party data in ../shared"
+        yield f"match {NO_SHARED}"
     elif missing := [name for name in ("parangonar", "numba", "tqdm") if find_spec(name) is None]:
         yield f"skipped: the comparison needs {' and '.join(missing)}; without numba, parangonar is far below its speed"
     else:

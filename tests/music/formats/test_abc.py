@@ -37,7 +37,17 @@ ROUTES = {
     "short endings": ("CC|1DD:|2EE|]", "1-2, 1, 3"),
     "bracket endings": ("CC| [1 DD :|\n[2 EE|]", "1-2, 1, 3"),
     "a range of passes": ("CC|[1-2,4DD:|[3EE:|[5FF|]", "1-2, 1-2, 1, 3, 1-2, 1, 4"),
-    "no ending after a space": ("CC| 1 DD:|", "1-2, 1-2"),
+    "passes with spaces": ("CC|1, 3 DD:|2, 4 EE:|5 FF|]", "1-2, 1, 3, 1-2, 1, 3, 1, 4"),
+    "passes with dots": ("CC|[1.2. DD:|[3. EE|]", "1-2, 1-2, 1, 3"),
+    "passes in quotes": ('CC|["1st time" DD:|["2" EE|]', "1-2, 1, 3"),
+    "a fingering in a chord": ('CC|["1"DF]2:|["2"EG]2|]', "1-2, 1-3"),
+    "a count after the barline": ('CC|DD:|"x3"\n|:EE:|', "1-2, 1-2, 1-3, 3"),
+    "a count before the next repeat": ('CC|DD:|\n"x3"|:EE:|', "1-2, 1-3, 3, 3"),
+    "a Fine after its double bar": ('CC||"Fine"DD|EE"D.C."|]', "1-3, 1"),
+    "a Fine on the last note": ('CC||"Fine"D2||EE"D.C."|]', "1-3, 1-2"),
+    "a part called Coda": ('CC"^To Coda"|DD"D.C. al Coda"||\nP:Coda\nEE|]', "1-2, 1, 3"),
+    "a title called Coda": ('CC!coda!|DD"D.C. al Coda"||\nT:Coda\nEE|]', "1-2, 1, 3"),
+    "lower-case symbols are no prose": ("[U:o=!open!][U:i=!snap!]CC|\noDiD\n:|", "1-2, 1-2"),
     "ending inside a bar": ("CC|D[1E:|[2F|]", "1-@2.2, 1-@2.1, 3"),
     "dots after the last ending": ("CC|1DD:|2EE::FF:|", "1-2, 1, 3-4, 4"),
     "last ending left open": ("CC|1DD:|2EE|FF|GG|AA:|", "1-2, 1, 3-6, 4-6"),
@@ -48,6 +58,7 @@ ROUTES = {
     "music that looks like a field": ("CC|D\nE:|", "1-2, 1-2"),
     "a block of text": ("CC|\n%%begintext\na :| b\n\n%%endtext\nDD:|", "1-2, 1-2"),
     "grace notes make no bar": ("CC|{d}|DD:|", "1-2, 1-2"),
+    "grace notes left open": ("CC|{dDD|EE:|", "1-3, 1-3"),
     "decorations": ("CC|!segno!DD|E!fine!E|F!D.S.!F|]", "1-4, 2-3"),
     "old decorations": ("CC|D+fine+D|E+D.C.+E|]", "1-3, 1-2"),
     "coda letters": ("CC|SDDO|EE!D.S.alcoda!|OFF|]", "1-3, 2, 4"),
@@ -85,6 +96,7 @@ ORDERS = {
     "a comment": ("CBA % backwards", PARTS, [3, 2, 2, 1]),
     "an introduction": ("A2", "GG|[P:A]CC|", [1, 2, 2]),
     "named parts": ("VCV", "P:Verse\nCC|\nP:Chorus\nDD|", [1, 2, 1]),
+    "dressed labels": ("ABA", "P:Part A\nCC|\nP:(B)\nDD|", [1, 2, 1]),
     "a jump that says the same": ("ABA", "P:A\nCC!fine!|\nP:B\nDD!D.C.!|", [1, 2, 1]),
     "a jump that says more": ("AB", "P:A\nCC!fine!|\nP:B\nDD!D.C.!|", [1, 2, 1]),
     "endings of a repeat": ("A2", "P:A\nCC|1DD:|2EE|]", [1, 2, 1, 3] * 2),
@@ -155,6 +167,8 @@ CUTS = {
     "halves with an accidental": ("F|DD|^F:|", "F | DD | ^F | F | DD | ^F |]"),
     "accidental before an ending": ("^F[1F:|[2F|]", "^FF | ^F | F |]"),
     "other words stay": ('"Am"CC|"^Slow, D.C."DD|]', '"Am"CC | "^Slow"DD || "Am"CC | "^Slow"DD |]'),
+    "a mark that justifies a line": ("CC:|*\nDD:|**", "CC | * CC || * DD | ** DD |] **"),
+    "a comment becomes no directive": ("CD:|\nw: a b %%begintext", "CD | w: a b CD |] w: a b % %begintext"),
     "comments stand once": ("% one\nCC| % two\nDD:|\nW:three", "% one CC | % two DD | CC | DD |] W:three"),
     "a voice that stops early": (
         "V:1\nCC|DD|E:|\nV:2\nGG|",
@@ -295,6 +309,19 @@ def test_a_file_without_music_is_refused(text):
     ("body", "code", "cause"),
     [
         ("CC|DD:|\n\nEE|FF:|", "never-played", "music in line 8 is read as free text"),
+        ("CC|DD:|\n\nEE:|", "never-played", "music in line 8"),
+        ("CC| 1 DD:|", "unclear-words", "for an ending, write [1"),
+        ("CC|\\\n1 DD:|", "unclear-words", "for an ending, write [1"),
+        ("CC|DD: |EE|]", "unclear-words", "no repeat sign"),
+        ("CC:|\n:DD:|", "unclear-words", "no repeat sign"),
+        ('CC:|["last time" DD|]', "unclear-words", '"last time" has no number'),
+        ("CC|DD:| x3\nEE|]", "unclear-words", "'x3' is read as a rest"),
+        ("CC|DD|] D.C.", "unclear-words", "'D.C.' is read as notes"),
+        ("CC|| Fine |DD|]", "unclear-words", "'Fine' is read as notes"),
+        ("CC|DD|]\nP:D.C.", "unclear-words", "'P:D.C.' belongs to no note"),
+        ("CC|DD|]\n%%text Da Capo", "unclear-words", "belongs to no note"),
+        ('CC H||DD"D.C."|]', "unclear-words", "fermata"),
+        ("P:ABA\nP:A\nCC|\nP:B\nDD|", "plan-ignored", "put it before K:"),
         ("CC|1DD:|2EE:|", "programs-differ", "one more pass"),
         ("CC|1DD:|2EE|FF|GG:|", "programs-differ", "never closed"),
         ("\nEE|FF:|", "unreadable", "remove the empty line"),
@@ -310,6 +337,18 @@ def test_what_cannot_be_played_is_reported(body, code, cause):
     [problem] = tune(body).check()
     assert problem.code == code
     assert cause in problem.message
+
+
+def test_a_line_of_prose_is_copied_once_and_holds_no_signs():
+    remark = 'Source: Old notes, "as played'
+    score = tune(f"CC|\n{remark}\nDD:|\nLearnt in Sligo!")
+    assert score.route().order == (1, 2, 1, 2)
+    assert [each.code for each in score.check()] == ["unclear-words"] * 2
+    assert on_one_line(bytes(score.unfold()).decode()).endswith(f"CC | {remark} DD | CC | DD |] Learnt in Sligo!")
+
+
+def test_without_a_key_the_music_begins_at_the_first_barline():
+    assert Score("a.abc", b"X:1\nT:A|B\nCC|\nDD|EE:|\n").route().order == (1, 2, 3) * 2
 
 
 def test_a_large_book_is_unfolded_like_a_small_one():

@@ -8,7 +8,10 @@ _REFERENCE = re.compile(r"^[ \t]*X[ \t]*:|^x:[ \t]*\d+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[Kk]:.*\n?", re.MULTILINE)
 _EMPTY_LINE_OR_TEXT = re.compile(r"^(?:[^\S\n]*\n|(?P<text>%%begintext))", re.MULTILINE)
 _FIELD = re.compile(r"^[ \t]*([A-Za-z]):(.*)", re.MULTILINE)
-_MUSIC = re.compile(r"^(?![ \t]*+(?:[A-Za-z]:|%))(?=[^|\n]*+\|[^|\n]*+\|).*?[A-Ga-gz][\d/,') ]*+:?\|", re.MULTILINE)
+_MUSIC = re.compile(
+    r"^(?![ \t]*+(?:[A-Za-z]:|%))(?=[^|\n]*+(?:(?<=:)\||\|[^|\n]*+\|)).*?[A-Ga-gz][\d/,') ]*+:?\|", re.MULTILINE
+)
+_BARRED_LINE = re.compile(r"^(?![ \t]*+(?:[A-Za-z]:|%))[^|\n]*+\|", re.MULTILINE)
 _VERSION = re.compile(r"%abc-(2\.[1-9]|[3-9])")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 
@@ -75,7 +78,7 @@ def _body_start(text: str, start: int, limit: int) -> int:
     """After the first K:, or with none where the music begins."""
     if key := _KEY.search(text, start, limit):
         return key.end()
-    music = _MUSIC.search(text, start, limit)
+    music = _BARRED_LINE.search(text, start, limit)
     return music.start() if music else limit
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from playthrough.music.formats.abc.syntax import as_comment
 from playthrough.music.formats.abc.tune import Kind, Token
 
 Rows = Mapping[str, Sequence[Sequence[str]]]  # for `w` and `s`, a bar's rows with one item a note
@@ -35,7 +36,7 @@ class Lines:
         if line := "".join(self._line).rstrip():
             self._done.append(line + ("" if end == "\n" else " ") + end)
         elif "%" in end:
-            self._done.append(end[end.index("%") :])
+            self._done.append(as_comment(end))
         self._line, self.width = [], 0
         if self._notes and end[0] != "\\":
             self._write_rows()

@@ -13,6 +13,7 @@ from playthrough.music.limits import MAX_NESTING, refuse_long_route
 from playthrough.music.roadmap import Passage, Plan
 
 _ORDER = re.compile(r"[\s.(]*[A-Z][A-Z\d\s.()]*")
+_DRESSED_LABEL = re.compile(r"(?i:part )?[(\"']?([A-Z])[)\"']?")
 
 
 class Bracket(NamedTuple):
@@ -33,6 +34,7 @@ class _BadOrder(Exception):
 
 def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder, *, has_jumps: bool) -> Order:
     if not (text := tune.header("P")):
+        _report_misplaced_order(tune, builder)
         return Order()
     labels, shown = _labels(tune), f"'P:{text[:60]}'"
     if not (labels and _ORDER.fullmatch(text)):
@@ -64,6 +66,16 @@ def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder,
     return Order(plans, {bar for name in varied for bar in parts[name]}, is_spent=True)
 
 
+def _report_misplaced_order(tune: Tune, builder: RoadmapBuilder) -> None:
+    if "P:" not in tune.entry.body:
+        return
+    labels = [label for _, label in _labels(tune)]
+    first = labels[0] if labels else ""
+    if len(first) > 1 and _ORDER.fullmatch(first) and set(re.findall("[A-Z]", first)) <= set(labels):
+        message = f"'P:{first[:60]}' stands after K:, so it is only a label; as an order of parts, put it before K:"
+        builder.report("plan-ignored", 0, message)
+
+
 def part_joins(text: str) -> set[tuple[str, str]] | None:
     """The pairs of parts that are only ever played one after the other; None if this is no order."""
     try:
@@ -76,15 +88,14 @@ def part_joins(text: str) -> set[tuple[str, str]] | None:
     return {(first, second) for first, second in pairs if leaving[first] == entering[second] == 1}
 
 
+def part_label(value: str) -> str:
+    """`Part A` and `(A)` are the label `A`."""
+    return found[1] if (found := _DRESSED_LABEL.fullmatch(value)) else value
+
+
 def _labels(tune: Tune) -> list[tuple[int, str]]:
     """The parts that any voice marks, by bar."""
-    found = {
-        (index, token.value): None
-        for voice in tune.voices
-        for index in sorted(voice.changed)
-        for token in voice.bar(index).tokens
-        if token.name == "P" and token.value
-    }
+    found = dict.fromkeys((bar, part_label(token.value)) for bar, token in tune.body_fields("P"))
     return sorted(found, key=lambda label: label[0])
 
 

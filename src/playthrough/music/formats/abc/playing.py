@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from playthrough.music.formats.abc import seams
-from playthrough.music.formats.abc.signs import Reading, signs_in
+from playthrough.music.formats.abc.directions import signs_in
+from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
 from playthrough.music.formats.abc.tune import Kind, Token, Tune, Voice
 from playthrough.music.formats.cuts import Cut, StateLog, cuts

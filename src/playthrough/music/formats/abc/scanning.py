@@ -2,38 +2,25 @@
 
 import re
 from collections.abc import Container
-from functools import lru_cache
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder import parse_passes
 from playthrough.music.formats.abc.book import Entry, fields_of, uncommented
-from playthrough.music.formats.abc.parts import part_joins
+from playthrough.music.formats.abc.parts import part_joins, part_label
+from playthrough.music.formats.abc.syntax import as_comment, pattern, read_barline
 from playthrough.music.formats.abc.tune import Bar, Barline, Kind, Token, Tune, Underlay, Voice
 from playthrough.music.limits import MAX_ROUTE_BARS
 
 MAX_VOICES = 100
 
-_PASSES = r"\d+(?:[,-]\d+)*(?:\.(?=\s))?"
-_PATTERN = rf"""
-    (?P<line>^(?:%%begintext(?s:.*?)\n%%endtext.*|(?!%%begintext)[ \t]*%.*
-        |[A-Za-z+]:(?![|:]).*|[ws]:.*|[ \t]+[KLMPQVw]:.*)\n?)
-  | (?P<run>(?:[^\n"!+%|:\[\\(SYMBOLS]++|\(\d*(?:(?<=\d):\d*(?::\d*)?)?|\[(?![|\d]|[A-Za-z]:))++)
-  | (?P<barline>(?!:[^|:\[\]]|:\[[^|]|:\Z)(?:\[\|\]?|\|\]*|:\]?)++)(?P<passes>{_PASSES})?
-  | (?P<end>(?!^%%begintext)(?:\\[ \t]*)?(?:%.*)?(?:\n|\Z))
-  | (?P<words>"(?:[^"\\\n]|\\.)*+"|"[^"\n]*"|![^!\s|\[\]:"]+!|!(?i:d\.?[cs]\b|da\ |dal\ |to\ )[\w.\ ]*!
-        |\+[^+\s|\[\]:"]+\+|[SYMBOLS])
-  | \[(?P<ending>{_PASSES})
-  | (?P<inline>\[[A-Za-z]:[^\]\n]{{0,1000}}\])
-  | (?P<unclosed>"|%%begintext|\[[A-Za-z]:(?![|:]))
-  | (?P<other>.)
-"""
 _DEFINED = re.compile(r"U:[ \t]*([H-Wh-w~])")
 _NOTE = re.compile(r"[A-Ga-gxzXZ]")
-_GRACES = re.compile(r"\{[^{}]*\}?")
+_GRACES = re.compile(r"\{[^{}]*\}")
 _OLD_CHORD = re.compile(r"\+(?!f+\+)[A-Ga-g,'^_=\d/-]+\+")
 _BAR_RESTS = re.compile(r"([ZX])(\d{1,9})")
 _PART_OR_REPEAT = re.compile(r"P:|\|:|(?P<end>:[|:])")
 _LINE_END = re.compile(r"[ \t]*(?:%|$)", re.MULTILINE)
+_LINE_MARKS = ("", "$", "!", "*", "**")  # ways to break or justify a line
 _SYMBOLS = {"S": "!segno!", "O": "!coda!"}
 
 
@@ -41,22 +28,6 @@ def scan(entry: Entry) -> Tune:
     scanner = _Scanner(entry)
     scanner.read()
     return scanner.tune()
-
-
-@lru_cache(maxsize=16)
-def _pattern(symbols: str) -> re.Pattern[str]:
-    return re.compile(_PATTERN.replace("SYMBOLS", symbols), re.MULTILINE | re.VERBOSE)
-
-
-@lru_cache(maxsize=256)
-def _barline(text: str) -> Barline:
-    if not text.strip(":"):
-        return Barline(text, (len(text) + 1) // 2, len(text) // 2)
-    closing = text.rstrip(":")
-    ends, starts = closing.count(":"), len(text) - len(closing)
-    if closing.startswith("|:"):  # a start repeat, then a barline too many
-        ends, starts = 0, ends
-    return Barline(text, ends, starts, len(text.replace("[|]", "").replace(":", "")) > 1)
 
 
 class _Scanner:
@@ -83,13 +54,13 @@ class _Scanner:
 
     def read(self) -> None:
         letters = {*self.symbols, *_DEFINED.findall(self.entry.body)}
-        for found in _pattern("".join(sorted(letters))).finditer(self.entry.body):
+        for found in pattern("".join(sorted(letters))).finditer(self.entry.body):
             kind, text = found.lastgroup, found[0]
             if kind == "run" or kind == "other":
                 self._run(text)
             elif kind == "barline" or kind == "passes":
                 closes = text == "|:|" and _LINE_END.match(self.entry.body, found.end())  # as a sign, it has no side
-                self._bar(_barline(":|" if closes else found["barline"]), found["passes"])
+                self._bar(read_barline(":|" if closes else found["barline"]), found["passes"])
             elif kind == "end":
                 self._line_end(text)
             elif kind == "words":
@@ -103,6 +74,9 @@ class _Scanner:
             elif kind == "inline":
                 self.at = found.end()
                 self._field(Token(Kind.INLINE, text, text[1], text[3:-1].strip()))
+            elif kind == "prose":
+                self.voice.tail.tokens.append(Token(Kind.LINE, text.rstrip("\n")))
+                self.voice.remarks.append((len(self.voice.bars), text.strip()))
             else:
                 what = "a quotation mark" if text == '"' else f"'{text}'"
                 raise PlaythroughError(f"{what} in line {self.entry.line_at(found.start())} is never closed; close it")
@@ -164,7 +138,7 @@ class _Scanner:
             raise PlaythroughError(f"the tune is longer than the limit of {MAX_ROUTE_BARS:,} bars")
         voice.bars.append(bar)
         for _ in range(more):
-            bar.barline = _barline("|")
+            bar.barline = read_barline("|")
             rest, bar = "X" if "X" in bar.notes else "Z", Bar()
             bar.tokens, bar.sounds = [Token(Kind.NOTES, rest)], True
             voice.bars.append(bar)
@@ -212,8 +186,8 @@ class _Scanner:
         tail, text = self.voice.tail, text.rstrip("\n") + "\n"
         if not self.line_has_music:
             if "%" in text:
-                tail.tokens.append(Token(Kind.LINE, text[text.index("%") : -1]))
-        elif self.closed and not tail.sounds and all(each.text.strip() in ("", "$", "!") for each in tail.tokens):
+                tail.tokens.append(Token(Kind.LINE, as_comment(text[:-1])))
+        elif self.closed and not tail.sounds and all(each.text.strip() in _LINE_MARKS for each in tail.tokens):
             self.closed.line_end = "".join(each.text.strip() for each in tail.tokens) + text
             tail.tokens = []
         else:
@@ -230,7 +204,7 @@ class _Scanner:
         elif bare[0] in "ws" or (bare[0] == "+" and self.last_row):
             self._underlay(bare[0], uncommented(bare[2:]))
             if "%" in bare and (comment := bare[2:].strip().removeprefix(uncommented(bare[2:])).strip()):
-                self.voice.tail.tokens.append(Token(Kind.LINE, comment))
+                self.voice.tail.tokens.append(Token(Kind.LINE, as_comment(comment)))
         else:
             self.last_row = None
             self._field(Token(Kind.LINE, text, bare[0], uncommented(bare[2:])))
@@ -253,7 +227,7 @@ class _Scanner:
         if token.name == "U":
             self._define(token.value)
         if token.name == "P" and self.joins is not None:
-            self._begin_part(token.value[:1].upper(), self.joins)
+            self._begin_part(part_label(token.value)[:1].upper(), self.joins)
         if token.kind is Kind.INLINE and not self.line_has_music:
             self._begin_music()
         self.voice.tail.tokens.append(token)
@@ -291,7 +265,7 @@ class _Scanner:
         self.voice = self.voices[name]
         self.closed, self.line_has_music, self.continued, self.last_row = None, False, False, None
         if token.kind is Kind.LINE and (comment := re.search(r"(?<!\\)%.*", token.text)):
-            self.voice.tail.tokens.append(Token(Kind.LINE, comment[0]))
+            self.voice.tail.tokens.append(Token(Kind.LINE, as_comment(comment[0])))
 
     def _set_properties(self, voice: Voice, token: Token) -> None:
         if token.value != voice.name:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.abc.directions import add_directions
+from playthrough.music.formats.abc.doubts import report_doubts
 from playthrough.music.formats.abc.parts import Bracket, Order, read_order
-from playthrough.music.formats.abc.tune import Bar, Kind, Tune, Voice
+from playthrough.music.formats.abc.tune import Bar, Tune, Voice
 from playthrough.music.formats.abc.words import less_navigation, printed_words
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Coda, Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
-from playthrough.music.words import read_words
+from playthrough.music.signs import Ending, Jump, RepeatEnd, RepeatStart
 
 
 class Reading(NamedTuple):
@@ -25,20 +26,11 @@ class Reading(NamedTuple):
         return less_navigation(text, self.builder.navigation_in(bar, words)) if words else text
 
 
-class Words(NamedTuple):
-    token: int
-    bar: int  # the bar that the sign belongs to, which may be a neighbour
-    text: str
-    late: bool
-
-
 def read_signs(tune: Tune) -> Reading:
     builder, count = RoadmapBuilder(), len(tune.lead.bars)
-    has_jumps = False
-    for voice in tune.voices:
-        for bar, text, late in _words(tune, voice):
-            builder.add_words(bar, text, late=late, part=voice.name)
-            has_jumps = has_jumps or any(isinstance(sign, Jump) for sign in read_words(text).signs)
+    signs = add_directions(tune, builder)
+    has_jumps = any(isinstance(sign, Jump) for sign in signs)
+    report_doubts(tune, signs, builder)
     brackets = [list(_brackets(voice.bars, builder)) for voice in tune.voices]
     order = read_order(tune, max(brackets, key=len), builder, has_jumps=has_jumps)
     for voice, own in zip(tune.voices, brackets, strict=True):
@@ -57,43 +49,6 @@ def read_signs(tune: Tune) -> Reading:
     if roadmap.marks or roadmap.plans:
         _require_voices_in_step(tune)
     return Reading(tune, roadmap, builder, order)
-
-
-def signs_in(voice: Voice, index: int) -> Iterator[Words]:
-    """The words of one bar that may steer. What stands at a barline, with no note of its own, belongs to that line."""
-    tokens = voice.bar(index).tokens
-    found = [
-        (at, text) for at, each in enumerate(tokens) if each.kind is Kind.WORDS and (text := printed_words(each.value))
-    ]
-    if not found:
-        return
-    notes = [at for at, each in enumerate(tokens) if each.kind is Kind.NOTES] or [len(tokens)]
-    parted = max((at for at in range(notes[0]) if tokens[at].kind in (Kind.BREAK, Kind.GAP)), default=-1)
-    before, widths = 0, []
-    for each in tokens:
-        widths.append(before := before + len(each.text.strip()) * (each.kind is Kind.NOTES))
-    for at, text in found:
-        signs = read_words(text).signs
-        is_target = bool(signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in signs)
-        if is_target and at > notes[-1] and index + 1 < len(voice.bars):
-            yield Words(at, index + 1, text, False)
-        elif index == len(voice.bars) or (not is_target and signs and at < parted and index):
-            yield Words(at, index - 1, text, True)
-        else:
-            yield Words(at, index, text, 2 * widths[at] >= widths[-1])
-
-
-def _words(tune: Tune, voice: Voice) -> Iterator[tuple[int, str, bool]]:
-    for index in sorted(voice.worded):
-        yield from (each[1:] for each in signs_in(voice, index))
-    if any(each.name == "s" for each in voice.underlays):
-        from playthrough.music.formats.abc.lyrics import align
-
-        for index, rows in align(voice, "s", strict=tune.entry.strict).bars.items():
-            for row in rows:
-                yield from (
-                    (index, text, 2 * at >= len(row)) for at, each in enumerate(row) if (text := printed_words(each))
-                )
 
 
 def _brackets(bars: list[Bar], builder: RoadmapBuilder) -> Iterator[Bracket]:

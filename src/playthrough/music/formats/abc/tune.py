@@ -70,6 +70,7 @@ class Voice:
     underlays: list[Underlay] = field(default_factory=list)
     worded: set[int] = field(default_factory=set)  # the bars with words
     changed: set[int] = field(default_factory=set)  # the bars with fields
+    remarks: list[tuple[int, str]] = field(default_factory=list)  # lines of prose, each with its bar
     line_start: tuple[int, int] = (0, 0)
 
     def bar(self, index: int) -> Bar:
@@ -92,6 +93,16 @@ class Tune:
         """Only a barline begins a new position: an ending or a part may begin without one."""
         bars = self.lead.bars
         return list(accumulate((bool(bar.barline.text) for bar in bars), initial=1))[:-1]
+
+    def body_fields(self, names: str) -> list[tuple[int, Token]]:
+        """The fields with one of these letters in any voice, each with its bar."""
+        return [
+            (index, token)
+            for voice in self.voices
+            for index in sorted(voice.changed)
+            for token in voice.bar(index).tokens
+            if token.name and token.name in names and token.value
+        ]
 
     def header(self, name: str) -> str:
         return next((value for each, value in self.fields if each == name), "")

@@ -22,7 +22,7 @@ def plain_lines(piece: Piece, sung: Collection[Spine]) -> list[str]:
         if kind == BARLINE:
             lines[line] = ""
         elif kind == INTERPRETATION:
-            if sung or "*>" in text or "*thru" in text:
+            if "*>" in text or "*thru" in text or (sung and _STROPHE.search(text)):
                 cells = (cell for _, cell in records.cells(line))
                 tokens = ["*" if _steers(piece, token, sung=spine in sung) else token for spine, token in cells]
                 lines[line] = _unless_null(tokens, "*")

@@ -1,17 +1,21 @@
 """Verses: the text spines to the right of one spine of notes, or the strophes of one text spine."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
+from playthrough.music.formats.kern.bars import Bar
 from playthrough.music.formats.kern.edits import Edits
-from playthrough.music.formats.kern.records import DATA
+from playthrough.music.formats.kern.records import DATA, Records
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, Spine
 from playthrough.music.formats.verses import verses_sung
 from playthrough.music.route import Path
 
 _TEXT = ("**text", "**silbe")
-_NO_SYLLABLE = (".", "|", "%")  # the last two mark a held syllable and a rest
+_NO_SYLLABLE = frozenset(".|%")  # the last two mark a held syllable and a rest
 
 
 @lru_cache(maxsize=64)
@@ -27,28 +31,47 @@ def _verse_columns(layout: Layout) -> dict[Spine, list[int]]:
     return {singer: columns for singer, columns in verses.items() if len(columns) > 1}
 
 
+class _Run(NamedTuple):
+    """Lines of data in one bar that have the same spines."""
+
+    lines: list[int]
+    layout: Layout
+    verses: dict[Spine, list[int]]
+
+
 def choose_verses(piece: Piece, path: Path, edits: Edits) -> set[Spine]:
     """Put each hearing's verse in the first text column, and empty the others. Returns the spines that changed."""
     if not any(spine.kind in _TEXT for spine in piece.spines):
         return set()
-    records = piece.records
-    lines = [records.of_kind(DATA, bar.first, bar.stop) for bar in piece.bars]
-    sung: defaultdict[Spine, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for bar, data in enumerate(lines):
-        for line in data:
-            for singer, columns in _verse_columns(records.layouts[line]).items():
-                tokens = records.tokens(line)
-                sung[singer][bar].update(n for n, column in enumerate(columns) if tokens[column] not in _NO_SYLLABLE)
+    runs = [list(_runs(piece.records, bar)) for bar in piece.bars]
     changed: set[Spine] = set()
-    for singer, verses in sung.items():
+    for singer, verses in _sung(piece.records, runs).items():
         for visit, verse in enumerate(verses_sung(path, verses)):
             if verse is None:
                 continue
-            for line in lines[path.bars[visit]]:
-                if columns := _verse_columns(records.layouts[line]).get(singer, []):
-                    _keep(edits.row(visit, line), columns, verse)
-                    changed.update(records.layouts[line][column] for column in columns)
+            for run in runs[path.bars[visit]]:
+                if columns := run.verses.get(singer):
+                    changed.update([run.layout[column] for column in columns])
+                    for line in run.lines:
+                        _keep(edits.row(visit, line), columns, verse)
     return changed
+
+
+def _runs(records: Records, bar: Bar) -> Iterator[_Run]:
+    for layout, lines in groupby(records.of_kind(DATA, bar.first, bar.stop), records.layouts.__getitem__):
+        if verses := _verse_columns(layout):
+            yield _Run(list(lines), layout, verses)
+
+
+def _sung(records: Records, runs: Sequence[Sequence[_Run]]) -> Mapping[Spine, Mapping[int, set[int]]]:
+    """For each singer and bar, the verses that have a syllable there."""
+    sung: defaultdict[Spine, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for bar, own in enumerate(runs):
+        for run in own:
+            tokens = list(zip(*map(records.tokens, run.lines), strict=True))
+            for singer, columns in run.verses.items():
+                sung[singer][bar] |= {n for n, at in enumerate(columns) if not _NO_SYLLABLE.issuperset(tokens[at])}
+    return sung
 
 
 def _keep(tokens: list[str], columns: list[int], verse: int) -> None:

@@ -75,7 +75,9 @@ def read_records(text: str) -> list[Records]:
 
 def _tidied(line: str) -> str:
     """Editors pad columns with extra tabs and spaces."""
-    return line if line.startswith("!!") else _SEPARATOR.sub("\t", line).strip(" \t")
+    if line.startswith("!!"):
+        return line
+    return (_SEPARATOR.sub("\t", line) if " " in line or "\t\t" in line else line).strip(" \t")
 
 
 def _classify(lines: Sequence[str], kinds: list[str], layouts: list[Layout]) -> list[int]:

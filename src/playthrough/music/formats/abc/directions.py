@@ -1,0 +1,85 @@
+"""Which bar the words and symbols of a tune belong to."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.formats.abc.tune import Kind, Tune, Voice
+from playthrough.music.formats.abc.words import printed_words
+from playthrough.music.signs import Coda, Heading, Jump, Segno, Sign, ToCoda
+from playthrough.music.words import read_words
+
+
+class Words(NamedTuple):
+    token: int
+    bar: int  # the bar that the sign belongs to, which may be a neighbour
+    text: str
+    late: bool
+
+
+def add_directions(tune: Tune, builder: RoadmapBuilder) -> list[Sign]:
+    """Returns the signs that were found."""
+    signs: list[Sign] = []
+    for voice in tune.voices:
+        for bar, text, late in _words(tune, voice):
+            builder.add_words(bar, text, late=late, part=voice.name)
+            signs += read_words(text).signs
+    if any(isinstance(sign, Jump) for sign in signs):
+        _add_headings(tune, signs, builder)
+    return signs
+
+
+def signs_in(voice: Voice, index: int) -> Iterator[Words]:
+    """The words of one bar that may steer. What stands at a barline, with no note of its own, belongs to that line."""
+    tokens = voice.bar(index).tokens
+    found = [
+        (at, text) for at, each in enumerate(tokens) if each.kind is Kind.WORDS and (text := printed_words(each.value))
+    ]
+    if not found:
+        return
+    notes = [at for at, each in enumerate(tokens) if each.kind is Kind.NOTES] or [len(tokens)]
+    parted = max((at for at in range(notes[0]) if tokens[at].kind in (Kind.BREAK, Kind.GAP)), default=-1)
+    widths = list(accumulate(len(each.text.strip()) * (each.kind is Kind.NOTES) for each in tokens))
+    for at, text in found:
+        signs = read_words(text).signs
+        is_target = bool(signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in signs)
+        may_look_back = index and at < notes[0] and not is_target
+        if is_target and at > notes[-1] and index + 1 < len(voice.bars):
+            yield Words(at, index + 1, text, False)
+        elif index == len(voice.bars) or (may_look_back and _looks_back(voice, index, text, is_parted=at < parted)):
+            yield Words(at, index - 1, text, True)
+        else:
+            yield Words(at, index, text, 2 * widths[at] >= widths[-1])
+
+
+def _looks_back(voice: Voice, index: int, text: str, *, is_parted: bool) -> bool:
+    """Whether words before a bar's first note are meant for the barline that they follow."""
+    before, own, reading = voice.bars[index - 1], voice.bars[index], read_words(text)
+    if not reading.signs:  # a count, as in `:|"x3"` at the end of a line
+        return bool(reading.times and is_parted and before.barline.ends and not before.line_end)
+    closes_strain = (before.barline.ends or before.barline.double) and not (before.line_end or own.ending)
+    runs_on = not (own.barline.ends or own.barline.double) and index + 1 < len(voice.bars)
+    return is_parted or bool(closes_strain and runs_on)
+
+
+def _words(tune: Tune, voice: Voice) -> Iterator[tuple[int, str, bool]]:
+    for index in sorted(voice.worded):
+        yield from (each[1:] for each in signs_in(voice, index))
+    if any(each.name == "s" for each in voice.underlays):
+        from playthrough.music.formats.abc.lyrics import align
+
+        for index, rows in align(voice, "s", strict=tune.entry.strict).bars.items():
+            for row in rows:
+                yield from (
+                    (index, text, 2 * at >= len(row)) for at, each in enumerate(row) if (text := printed_words(each))
+                )
+
+
+def _add_headings(tune: Tune, signs: list[Sign], builder: RoadmapBuilder) -> None:
+    """`P:Coda` or `T:Trio` in the music is a place that a jump may name."""
+    wants_coda = any(isinstance(sign, ToCoda) or (isinstance(sign, Jump) and sign.until == "coda") for sign in signs)
+    for bar, field in tune.body_fields("PT"):
+        for sign in read_words(field.value).signs:
+            if isinstance(sign, Heading) or (wants_coda and isinstance(sign, Coda)):
+                builder.add(bar, sign, "words")

@@ -1,0 +1,50 @@
+"""The pieces of text that a tune's body is made of."""
+
+import re
+from functools import lru_cache
+
+from playthrough.music.formats.abc.tune import Barline
+
+# Music has no use for the letters h to t, so a line with several of them and no barline is a remark.
+_PROSE = r"""^(?![^|\n]*+\|)(?=[^"!+\[%\n]*?[io])(?=(?:[^"!+\[%\nh-tw]*+[h-tw]){2}).*\n?"""
+_PASSES = r"\d+(?:(?:\.?[,-][ ]?|[.+])\d+)*(?:\.(?=\s))?"
+# Some typesetters take any text for an ending. A chord may begin with text too, but it closes within its bar.
+_QUOTED_PASSES = r'"\d[\d.,\ -]*+(?:st|nd|rd|th)?(?:\ time)?"(?![^|\[\]\n]*+\])'
+_PATTERN = rf"""
+    (?P<line>^(?:%%begintext(?s:.*?)\n%%endtext.*|(?!%%begintext)[ \t]*%.*
+        |[A-Za-z+]:(?![|:]).*|[ws]:.*|[ \t]+[KLMPQVw]:.*)\n?)
+  | (?P<prose>PROSE)
+  | (?P<run>(?:[^\n"!+%|:\[\\(SYMBOLS]++|\(\d*(?:(?<=\d):\d*(?::\d*)?)?|\[(?![|\d]|[A-Za-z]:|{_QUOTED_PASSES}))++)
+  | (?P<barline>(?!:[^|:\[\]]|:\[[^|]|:\Z)(?:\[\|\]?|\|\]*|:\]?)++)(?P<passes>{_PASSES})?
+  | (?P<end>(?!^%%begintext)(?:\\[ \t]*)?(?:%.*)?(?:\n|\Z))
+  | (?P<words>"(?:[^"\\\n]|\\.)*+"|"[^"\n]*"|![^!\s|\[\]:"]+!|!(?i:d\.?[cs]\b|da\ |dal\ |to\ )[\w.\ ]*!
+        |\+[^+\s|\[\]:"]+\+|[SYMBOLS])
+  | \[(?P<ending>{_PASSES}|{_QUOTED_PASSES})
+  | (?P<inline>\[[A-Za-z]:[^\]\n]{{0,1000}}\])
+  | (?P<unclosed>"|%%begintext|\[[A-Za-z]:(?![|:]))
+  | (?P<other>.)
+"""
+
+
+@lru_cache(maxsize=16)
+def pattern(symbols: str) -> re.Pattern[str]:
+    """`symbols` are the letters that stand for decorations."""
+    prose = "(?!)" if "i" in symbols or "o" in symbols else _PROSE
+    return re.compile(_PATTERN.replace("SYMBOLS", symbols).replace("PROSE", prose), re.MULTILINE | re.VERBOSE)
+
+
+@lru_cache(maxsize=256)
+def read_barline(text: str) -> Barline:
+    if not text.strip(":"):
+        return Barline(text, (len(text) + 1) // 2, len(text) // 2)
+    closing = text.rstrip(":")
+    ends, starts = closing.count(":"), len(text) - len(closing)
+    if closing.startswith("|:"):  # a start repeat, then a barline too many
+        ends, starts = 0, ends
+    return Barline(text, ends, starts, len(text.replace("[|]", "").replace(":", "")) > 1)
+
+
+def as_comment(text: str) -> str:
+    """The comment in a line, fit to stand on a line of its own, where `%%` would begin a directive."""
+    comment = text[text.index("%") :]
+    return f"% {comment[1:]}" if comment.startswith("%%") else comment
