@@ -223,15 +223,45 @@ def test_tie_attributes_hold_only_for_notes_that_go_on():
     assert [each.get(ID) for each in root.iterfind(".//{*}note[@tie]")] == ["ac-h2", "cc"]
 
 
-def test_a_slur_is_closed_at_a_cut_or_left_out():
+def test_a_slur_is_closed_on_the_last_note_or_else_at_the_barline():
     slurs = '<slur startid="#a1" endid="#b1"/><slur startid="#a2" endid="#b1"/>'
-    assert found(unfolded(with_endings(slurs)), "slur", "startid", "endid")[2:] == [("a-h2", "#a1-h2", "#a2-h2")]
+    assert found(unfolded(with_endings(slurs)), "slur", "startid", "endid", "tstamp2")[2:] == [
+        ("a-h2", "#a1-h2", "#a2-h2", None),
+        ("a-h2", "#a2-h2", None, "0m+3"),
+    ]
 
 
-def test_a_slur_is_opened_again_unless_it_ends_at_once():
+def test_a_slur_is_opened_again_on_the_first_note_or_else_at_the_barline():
     slurs = '<slur startid="#a2" endid="#b2"/><slur startid="#a2" endid="#b1"/>'
     root = unfolded(score(bar("a", events=slurs), bar("b", f"{START} {END}")))
-    assert found(root, "slur", "startid", "endid")[2:] == [("b-h2", "#b1-h2", "#b2-h2")]
+    assert found(root, "slur", "tstamp", "startid", "endid")[2:] == [
+        ("b-h2", None, "#b1-h2", "#b2-h2"),
+        ("b-h2", "0", None, "#b1-h2"),
+    ]
+
+
+def test_a_slur_attribute_with_one_note_left_becomes_an_element():
+    first, last = note("x", "c", 'slur="i1"', dur=2), note("y", "c", 'slur="t1"', dur=2)
+    root = unfolded(score(bar("a", notes=first), bar("b", notes=last)), order="2, 1")
+    assert values(root, "note", "slur") == [None, None]
+    assert found(root, "slur", "tstamp", "startid", "endid", "tstamp2") == [
+        ("b", "0", None, "#y", None),
+        ("a", None, "#x", None, "0m+3"),
+    ]
+
+
+def test_a_glissando_that_loses_a_note_is_reported():
+    (problem,) = with_endings('<gliss startid="#a2" endid="#b1"/>').unfold().problems
+    assert (problem.code, problem.bar, problem.message[:9]) == ("not-kept", 1, "a <gliss>")
+
+
+def test_a_mark_without_a_staff_is_restated_on_the_staff_of_its_note():
+    first = '<dynam startid="#a1">p</dynam><pedal dir="down" startid="#a1"/>'
+    second = '<dynam startid="#b2">f</dynam><pedal dir="up" startid="#b2"/>'
+    root = unfolded(score(bar("a", events=first), bar("b", f"{START} {END}", second)))
+    assert (
+        found(root, "dynam", "staff", "tstamp")[-1] == found(root, "pedal", "staff", "tstamp")[-1] == ("b-h2", "1", "1")
+    )
 
 
 def test_a_slur_written_in_another_bar_goes_with_its_notes():

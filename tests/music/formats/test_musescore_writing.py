@@ -172,6 +172,15 @@ def test_the_tempo_returns_after_a_ritardando():
     assert each_bar(unfold(data, order="4"), ".//tempo/text()") == ["1.5"]
 
 
+def test_each_staff_of_a_part_gets_its_own_dynamics_back():
+    def staff(level):
+        return [bar(dynamic(level, 49), C), bar(C, signs=START), bar(Q, dynamic("f", 96), Q, signs=END)]
+
+    root = unfold(file(staff("mp"), staff("p")))
+    assert each_bar(root, ".//Dynamic/subtype/text()", 1) == ["mp", "", "f", "mp", "f"]
+    assert each_bar(root, ".//Dynamic/subtype/text()", 2) == ["p", "", "f", "p", "f"]
+
+
 def test_the_printed_play_count_goes_with_its_repeat():
     count = "<PlayCountText><text>3x</text></PlayCountText>"
     root = unfold(file([bar(C, count, signs="<endRepeat>3</endRepeat>")], version="4.60"))

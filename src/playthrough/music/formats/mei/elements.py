@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from playthrough.music.formats.xml import Element
 
@@ -16,11 +15,7 @@ _REACH = re.compile(r"\s*(?:(\d{1,9})m\s*\+)?(.*)", re.DOTALL)
 
 def name_of(element: Element) -> str:
     """The tag without its namespace; empty for a comment."""
-    return _local(element.tag)  # type: ignore[arg-type]
-
-
-@lru_cache(maxsize=1024)
-def _local(tag: object) -> str:
+    tag: object = element.tag
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 

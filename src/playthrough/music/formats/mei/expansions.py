@@ -21,8 +21,8 @@ class Expansions:
         self._named = {name: box for element, box in layout.boxes.items() if (name := element.get(ID))}
         self._children: defaultdict[Box, list[Box]] = defaultdict(list)
         for element, box in layout.boxes.items():
-            if parent := layout.boxes.get(element.getparent()):  # type: ignore[arg-type]
-                self._children[parent].append(box)
+            if (parent := element.getparent()) is not None and parent in layout.boxes:
+                self._children[layout.boxes[parent]].append(box)
         self._lists: dict[Element, list[Box]] = {}
         self._choices: defaultdict[Box, list[Element]] = defaultdict(list)
         for expansion in sorted(layout.expansions, key=lambda each: not is_played(each)):
@@ -44,9 +44,7 @@ class Expansions:
         usual = self._flatten(None)
         plans = {name: Plan(name, usual) for each in firsts for name in _names(each) or [""]}
         for expansion in others:
-            if names := [name for name in _names(expansion) if name not in plans] or (
-                [] if _names(expansion) else [""]
-            ):
+            if names := [name for name in _names(expansion) or [""] if not name or name not in plans]:
                 passages = self._flatten(expansion)
                 plans |= {name or f"expansion {len(plans) + 1}": Plan(name, passages, default=False) for name in names}
         return list(plans.values())

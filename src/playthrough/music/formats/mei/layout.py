@@ -13,7 +13,9 @@ from playthrough.music.formats.mei.elements import (
     enclosing,
     main_reading,
     name_of,
+    staff_of,
     tag_like,
+    target,
     targets,
 )
 from playthrough.music.formats.xml import Element
@@ -79,18 +81,24 @@ class Layout:
         self.bars: list[Bar] = []
         self.boxes: dict[Element, Box] = {}
         self.movements: list[Box] = []
-        self.expansions = list(root.iter(tag_like(root, "expansion")))
         self.inside: defaultdict[Kind, list[tuple[int, Element]]] = defaultdict(list)
-        self.planned = _listed(self.expansions)
         self._measure = tag_like(root, "measure")
+        surveyed = self._survey()
+        self.planned = _listed(self.expansions)
         self._waiting: list[Element] = []  # definitions that close a section, and so belong to the next bar
         if self._holds_bars(root, None):
             self._enter(root, (), [], None)
-            self._index()
+            self._index(surveyed)
 
     @cached_property
     def by_id(self) -> dict[str, Element]:
         return {name: each for each in self.root.iter("*") if (name := each.get(ID))}
+
+    def staff_marked(self, mark: Element) -> str:
+        """The `@staff` of a mark, or else the staff of the note on which it starts."""
+        if (staff := mark.get("staff")) or not (start := target(mark, "startid")):
+            return staff or ""
+        return staff_of(self.by_id[start]) if start in self.by_id else ""
 
     def _holds_bars(self, element: Element, movement: Box | None) -> bool:
         if not len(element) or (movement is None and name_of(element) not in _FRAMES):
@@ -147,18 +155,23 @@ class Layout:
         box.as_section = any((name := each.get(ID)) in self.planned and name not in own for each in variants)
         return None if box.as_section else main
 
-    def _index(self) -> None:
-        """One pass over the tree finds all that is ever looked at inside the bars."""
+    def _survey(self) -> list[Element]:
+        """One pass over the tree finds the expansions, and all that is ever looked at inside the bars."""
+        space = tag_like(self.root, "")
+        surveyed = list(self.root.iter(*(space + name for name in (*_KINDS_OF, "expansion"))))
+        self.expansions = [each for each in surveyed if name_of(each) == "expansion"]
+        return surveyed
+
+    def _index(self, surveyed: Iterable[Element]) -> None:
         numbers = {each.measure: bar for bar, each in enumerate(self.bars)}
-        lists = {tag_like(self.root, name): [self.inside[k] for k in kinds] for name, kinds in _KINDS_OF.items()}
-        for element in self.root.iter(*lists):
+        for element in surveyed:
             holder = element.getparent()
             while holder is not None and holder not in numbers:
                 holder = holder.getparent()
             if holder is not None:
                 entry = numbers[holder], element
-                for each in lists[str(element.tag)]:
-                    each.append(entry)
+                for kind in _KINDS_OF.get(name_of(element), ()):
+                    self.inside[kind].append(entry)
 
 
 def _listed(expansions: Iterable[Element]) -> set[str]:

@@ -133,7 +133,7 @@ class State:
         if name == "dynam":
             value = _value_of(element)
             if _LEVEL.fullmatch(value.text.translate(_SMUFL_LETTERS)):
-                for staff in element.get("staff", "").split() or [""]:
+                for staff in self._layout.staff_marked(element).split() or [""]:
                     placing = (*_only(value, "place", "val"), *([("staff", staff)] if staff else []))
                     yield (self._keyboards.get(staff, staff), name), Value(name, placing, value.text)
         elif name == "tempo":

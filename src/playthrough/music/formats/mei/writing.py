@@ -15,6 +15,7 @@ from playthrough.music.formats.mei.restating import Restatement, restate
 from playthrough.music.formats.mei.sections import Sections
 from playthrough.music.formats.mei.shorthands import write_out_copies, write_out_shorthands
 from playthrough.music.formats.mei.signs import Piece
+from playthrough.music.formats.mei.slurs import mend_slur_attributes
 from playthrough.music.formats.mei.ties import mend_ties
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.limits import refuse_large_result
@@ -45,9 +46,8 @@ def write(root: Element, pieces: Sequence[Piece], paths: Sequence[Path | None], 
             texts += writer.write(style)
             findings += [(number, finding) for finding in dict.fromkeys(writer.edits.findings)]
     if lost := names.mend(texts):
-        shown = ", ".join(f"#{name}" for name in lost[:_NAMED_IN_MESSAGE]) + " and more" * (
-            len(lost) > _NAMED_IN_MESSAGE
-        )
+        more = " and more" if len(lost) > _NAMED_IN_MESSAGE else ""
+        shown = ", ".join(f"#{name}" for name in lost[:_NAMED_IN_MESSAGE]) + more
         message = f"pointers to {shown} are dropped, since the result does not hold what they point at"
         findings.append((min(number for number, _ in writers.values()), Finding("not-kept", 0, message)))
     return Written([b"".join(map(encoded, [*texts, serialiser.epilog()]))], names.played, findings)
@@ -107,6 +107,7 @@ class _Writer:
         mend_ties(edits)
         gone = {each.element for each in self._piece.navigation}
         mend_lines(edits, gone)
+        mend_slur_attributes(edits)
         for bar, element, spans in self._piece.navigation:
             edits.change_always(bar, element, partial(strip_navigation, spans=spans))
         numbers = [each for each in inside["numbers"] if style.numbers == "played" and (each[1].text or len(each[1]))]

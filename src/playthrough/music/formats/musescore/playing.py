@@ -11,10 +11,10 @@ from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.lyrics import choose_verses, shorten_extenders
 from playthrough.music.formats.musescore.navigation import remove_signs
+from playthrough.music.formats.musescore.restating import restate
 from playthrough.music.formats.musescore.seams import mend_lines
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.spelling import spell_out_similes
-from playthrough.music.formats.musescore.state import restate
 from playthrough.music.formats.numbering import PlayedBar
 from playthrough.music.formats.xml import Element
 
