@@ -48,6 +48,6 @@ def run() -> Iterator[Row | str]:
     jobs = [lambda: plain_loop(lists), lambda: bowling.score_many(narrow), lambda: bowling.score_many(wide)]
     loop, *arrays = median_seconds(jobs, rounds=5)
     yield f"{GAMES:,} games; the loop gets them as Python lists and takes {loop:.2f} s"
-    for kind, seconds, target in zip(("int8", "int64"), arrays, (25, None), strict=True):
+    for kind, seconds in zip(("int8", "int64"), arrays, strict=True):
         name = f"score_many on {kind}, times faster than a plain loop"
-        yield Row(name, loop / seconds, f"{seconds * 1000:.0f} ms", at_least=target)
+        yield Row(name, loop / seconds, f"{seconds * 1000:.0f} ms", at_least=25)
