@@ -1,6 +1,5 @@
 """The number and the barlines of each bar as played."""
 
-import re
 from collections.abc import Iterator
 
 from playthrough.music.formats.document import Numbers
@@ -10,7 +9,6 @@ from playthrough.music.formats.mei.elements import name_of
 from playthrough.music.formats.mei.signs import REPEATS
 from playthrough.music.formats.numbering import PlayedBar, number_bars
 
-_FRAMING = re.compile(r' (n|left|right)="[^"]*"')
 Framing = dict[str, str]  # attributes of a <measure> that change; an empty one goes
 
 
@@ -46,5 +44,8 @@ def framed(text: str, framing: Framing) -> str:
     """A serialised `<measure>` with these attributes."""
     end = text.index(">")
     end -= text[end - 1] == "/"
-    start_tag = _FRAMING.sub(lambda found: "" if found[1] in framing else found[0], text[:end])
-    return start_tag + "".join([f' {name}="{value}"' for name, value in framing.items() if value]) + text[end:]
+    start_tag = text[:end]
+    for name, value in framing.items():
+        before, _, rest = start_tag.partition(f' {name}="')
+        start_tag = before + rest.partition('"')[2] + (f' {name}="{value}"' if value else "")
+    return start_tag + text[end:]

@@ -3,46 +3,67 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from playthrough.music.formats.cuts import copy_id
 from playthrough.music.formats.mei.markup import ID_ATTRIBUTE, POINTER
 from playthrough.music.route import Path
 
 _PINNED = "##"
+_LIKE_A_COPY = copy_id("", 2).removesuffix("2")
 _WHOLE_POINTER = re.compile(r' ([\w:.-]+)="(#[^"]*)"(?=[^<>]*+>)')
+
+
+class _Copied(NamedTuple):
+    names: Sequence[str]  # as written
+    hearing: int
+    in_bar: bool
 
 
 class Names:
     """The ids of one document, as written and as played."""
 
     def __init__(self) -> None:
-        self.taken: set[str] = set()
-        self.played: dict[str, str] = {}  # inside the bars: played id -> written id
-        self.pointed_at: dict[str, str] = {}  # likewise
-        self._outside: dict[str, str] = {}
+        self.pointed_at: dict[str, str] = {}  # played id -> written id
+        self._reserved: list[str] = []
+        self._copied: list[_Copied] = []
 
-    def reserve(self, text: str) -> list[str]:
+    def reserve(self, text: str, *more: str) -> list[str]:
+        """Note the ids in a text of the source, and return them. All must be known before the first copy."""
         names = ID_ATTRIBUTE.findall(text)
-        self.taken.update(names)
+        self._reserved += names
+        self._reserved += more
         return names
+
+    @cached_property
+    def _rivals(self) -> set[str]:
+        """The source's ids that look like those of copies."""
+        if _LIKE_A_COPY not in " ".join(self._reserved):
+            return set()
+        return {name for name in self._reserved if _LIKE_A_COPY in name}
+
+    def copy_of(self, name: str, hearing: int) -> str:
+        return name if hearing == 1 else copy_id(name, hearing, self._rivals)
 
     def rename(self, text: str, hearing: int, *, in_bar: bool, known: Sequence[str] | None = None) -> str:
         """`known` gives the ids in the text, where the caller has them."""
-        record = self.played if in_bar else self._outside
         if hearing == 1:
-            names = ID_ATTRIBUTE.findall(text) if known is None else known
-            record.update(zip(names, names, strict=True))
+            self._copied.append(_Copied(ID_ATTRIBUTE.findall(text) if known is None else known, hearing, in_bar))
             return text
         parts = ID_ATTRIBUTE.split(text)
         names, suffix = parts[1::2], copy_id("", hearing)
-        copies = [name + suffix for name in names]
-        if not self.taken.isdisjoint(copies):
-            copies = [copy_id(name, hearing, self.taken) for name in names]
-        record.update(zip(copies, names, strict=True))
-        parts[1::2] = [f'xml:id="{name}"' for name in copies]
+        self._copied.append(_Copied(names, hearing, in_bar))
+        if self._rivals:
+            names, suffix = [self.copy_of(name, hearing) for name in names], ""
+        parts[1::2] = [f'xml:id="{name}{suffix}"' for name in names]
         return "".join(parts)
+
+    def traced(self) -> Iterator[tuple[str, str]]:
+        """Each id in the bars as played, with the written id for which it stands."""
+        for names, hearing, in_bar in self._copied:
+            yield from ((self.copy_of(name, hearing), name) for name in names if in_bar)
 
     def keep(self, text: str) -> None:
         """Note the ids and pointers of text that is written once, as it is."""
@@ -52,11 +73,16 @@ class Names:
 
     def mend(self, texts: list[str]) -> list[str]:
         """Turn pointers whose copy does not exist to another copy. Returns the ids that have none: those are cut."""
-        missing = self.pointed_at.keys() - self.played.keys() - self._outside.keys()
-        missing = {name for name in missing if self.pointed_at[name] in self.taken}
+        missing, wanted, copies = set(self.pointed_at), set(self.pointed_at.values()), dict[str, str]()
+        for names, hearing, _ in self._copied if missing else ():
+            for name in wanted.intersection(names):
+                missing.discard(played := self.copy_of(name, hearing))
+                copies.setdefault(name, played)
+        if missing:  # a pointer that led nowhere in the source stays as it is
+            wanted.intersection_update(self._reserved)
+            missing = {name for name in missing if self.pointed_at[name] in wanted}
         if not missing:
             return []
-        copies = {written: played for played, written in reversed((self.played | self._outside).items())}
         turned = {f"#{name}": f"#{copy}" if (copy := copies.get(self.pointed_at[name])) else "" for name in missing}
 
         def mended(found: re.Match[str]) -> str:
@@ -74,9 +100,7 @@ class Copies:
 
     def __init__(self, names: Names, path: Path, ids: Sequence[Sequence[str]]) -> None:
         self._names, self._path = names, path
-        self.bar_of: dict[str, int] = {}
-        for bar in reversed(range(len(ids))):
-            self.bar_of.update(dict.fromkeys(ids[bar], bar))
+        self.bar_of = {name: bar for bar in reversed(range(len(ids))) for name in ids[bar]}
         self.legs = [leg.bars for leg in path.legs for _ in leg.bars]  # for each visit
         self._counts: Counter[object] = Counter()
 
@@ -122,7 +146,7 @@ class Copies:
         return self._names.rename(self.follow(text, visit), self._counts[key], in_bar=False)
 
     def _played(self, name: str, visit: int) -> str:
-        played = copy_id(name, self._path.hearings[visit], self._names.taken)
+        played = self._names.copy_of(name, self._path.hearings[visit])
         self._names.pointed_at[played] = name
         return played
 

@@ -84,6 +84,7 @@ class Layout:
         self.inside: defaultdict[Kind, list[tuple[int, Element]]] = defaultdict(list)
         self._measure = tag_like(root, "measure")
         surveyed = self._survey()
+        self.expansions = [each for name, each in surveyed if name == "expansion"]
         self.planned = _listed(self.expansions)
         self._waiting: list[Element] = []  # definitions that close a section, and so belong to the next bar
         if self._holds_bars(root, None):
@@ -155,22 +156,21 @@ class Layout:
         box.as_section = any((name := each.get(ID)) in self.planned and name not in own for each in variants)
         return None if box.as_section else main
 
-    def _survey(self) -> list[Element]:
+    def _survey(self) -> list[tuple[str, Element]]:
         """One pass over the tree finds the expansions, and all that is ever looked at inside the bars."""
         space = tag_like(self.root, "")
-        surveyed = list(self.root.iter(*(space + name for name in (*_KINDS_OF, "expansion"))))
-        self.expansions = [each for each in surveyed if name_of(each) == "expansion"]
-        return surveyed
+        names: dict[object, str] = {space + name: name for name in (*_KINDS_OF, "expansion")}
+        return [(names[each.tag], each) for each in self.root.iter(*map(str, names))]
 
-    def _index(self, surveyed: Iterable[Element]) -> None:
+    def _index(self, surveyed: Iterable[tuple[str, Element]]) -> None:
         numbers = {each.measure: bar for bar, each in enumerate(self.bars)}
-        for element in surveyed:
+        for name, element in surveyed:
             holder = element.getparent()
             while holder is not None and holder not in numbers:
                 holder = holder.getparent()
             if holder is not None:
                 entry = numbers[holder], element
-                for kind in _KINDS_OF.get(name_of(element), ()):
+                for kind in _KINDS_OF.get(name, ()):
                     self.inside[kind].append(entry)
 
 

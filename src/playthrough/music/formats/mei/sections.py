@@ -27,9 +27,8 @@ class Sections:
         items += [item for box in boxes for item in (*box.before, *box.head, *box.tail)]
         self._items = {item: self._item_text(item) for item in items}
         self._tags = {box: self._box_tags(box) for box in boxes}
-        for text in (*self._items.values(), *(start for start, _ in self._tags.values())):
-            names.reserve(text)
-        names.taken.update(name for item in (*items, *layout.expansions) if (name := item.get(ID)))
+        self._text = "".join([*self._items.values(), *(start for start, _ in self._tags.values())])
+        names.reserve(self._text, *(name for item in (*items, *layout.expansions) if (name := item.get(ID))))
         self._hosts: dict[Box, Box] = {}
         self._open: list[Box] = []
         self._opened: set[Box] = set()
@@ -42,7 +41,7 @@ class Sections:
         layout = self._layout
         spare = {box for box in layout.boxes.values() if box.as_section or self._is_scaffold(box)}
         if any(box.element.get(ID) for box in spare):
-            text = "".join([*bars, *self._items.values(), *(start for start, _ in self._tags.values())])
+            text = "".join([*bars, self._text])
             pointed_at = {*re.findall(r'#([^ "]+)', text), *self._names.pointed_at}
             spare = {box for box in spare if box.element.get(ID) not in pointed_at}
         host: Box | None = None

@@ -17,6 +17,7 @@ from playthrough.music.formats.mei.shorthands import write_out_copies, write_out
 from playthrough.music.formats.mei.signs import Piece
 from playthrough.music.formats.mei.slurs import mend_slur_attributes
 from playthrough.music.formats.mei.ties import mend_ties
+from playthrough.music.formats.tracing import PlayedIds
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.problems import Finding
@@ -50,7 +51,7 @@ def write(root: Element, pieces: Sequence[Piece], paths: Sequence[Path | None], 
         shown = ", ".join(f"#{name}" for name in lost[:_NAMED_IN_MESSAGE]) + more
         message = f"pointers to {shown} are dropped, since the result does not hold what they point at"
         findings.append((min(number for number, _ in writers.values()), Finding("not-kept", 0, message)))
-    return Written([b"".join(map(encoded, [*texts, serialiser.epilog()]))], names.played, findings)
+    return Written([b"".join(map(encoded, [*texts, serialiser.epilog()]))], PlayedIds(names.traced), findings)
 
 
 def _outline(

@@ -3,7 +3,7 @@
 import re
 import zlib
 from binascii import b2a_base64
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import blake2s
 
@@ -57,10 +57,10 @@ class Ids:
             self._heads[hearing] = b2a_base64(blake2s(copy_id(self._salt, hearing).encode()).digest())[:10]
         return self._heads[hearing]
 
-    def traced(self, markup: bytes) -> Iterator[tuple[str, str]]:
+    def traced(self, files: Iterable[Sequence[bytes]]) -> Iterator[tuple[str, str]]:
         """Each id in the bars of a result, with the written id for which it stands."""
         heads, written = set(self._heads.values()), list(self._serials)
-        for bar in _BAR.findall(markup):
+        for bar in (bar for chunks in files for bar in _BAR.findall(b"".join(chunks))):
             for eid in _EID.findall(bar):
                 head, _, serial = eid.partition(b"_")
                 yield eid.decode(), (written[int(serial)] if head in heads else eid).decode()
@@ -90,29 +90,6 @@ class Ids:
             result.append(_relabelled(markup, label))
             tick += sheet.tick(bar + 1) - sheet.tick(bar)
         return result
-
-
-class PlayedIds(Mapping[str, str]):
-    """The written id for each played one. It is worked out on first use, since few callers ask."""
-
-    def __init__(self, ids: Ids, files: Iterable[Sequence[bytes]]) -> None:
-        self._ids, self._files = ids, list(files)
-
-    @cached_property
-    def _written(self) -> dict[str, str]:
-        return dict(pair for chunks in self._files for pair in self._ids.traced(b"".join(chunks)))
-
-    def __getitem__(self, played: str) -> str:
-        return self._written[played]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._written)
-
-    def __len__(self) -> int:
-        return len(self._written)
-
-    def __repr__(self) -> str:
-        return repr(self._written)
 
 
 def _raised(pattern: re.Pattern[bytes], markup: bytes, step: int) -> bytes:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.document import Style, Written
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
-from playthrough.music.formats.musescore.ids import Ids, PlayedIds
+from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.layout import lost_frames
 from playthrough.music.formats.musescore.parsing import parse_score
 from playthrough.music.formats.musescore.playing import opening_tag, played_staves
@@ -15,6 +16,7 @@ from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.values import child, text_of
 from playthrough.music.formats.numbering import number_bars
+from playthrough.music.formats.tracing import PlayedIds
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.limits import MAX_RESULT_BYTES, refuse_large_result
 from playthrough.music.problems import Finding
@@ -44,7 +46,10 @@ def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
     stale = [name for name in names if name == _RECORDING or name.startswith(("Thumbnails/", *writer.lost_folders))]
     findings = [(0, each) for each in dict.fromkeys(writer.findings)]
     return Written(
-        results[file.name], PlayedIds(writer.ids, results.values()), findings, {**results, **dict.fromkeys(stale)}
+        results[file.name],
+        PlayedIds(partial(writer.ids.traced, results.values())),
+        findings,
+        {**results, **dict.fromkeys(stale)},
     )
 
 
