@@ -56,6 +56,8 @@ ORDERS = {
     "label inside a bar": ("*>[A,B,B] / *>A / 2c / *>B / 2d / =2 / 1e / ==", [1, 1, 2, 1, 2]),
     "label inside a bar, no list": ("*>A / 2c / *>B / 2d / =2 / 1e / ==", [1, 2]),
     "endings": ("*>A / 1c / =2 / *>A1 / 1d / =3:|! / *>A2 / 1e / ==", [1, 2, 1, 3]),
+    "endings in words": ("*>A / 1c / =2 / *>1st~ending / 1d / =3:|! / *>Second~time / 1e / ==", [1, 2, 1, 3]),
+    "already expanded": ("*thru / *>A / 1c / =2:|! / *>A / 1c / =2:|! / *>B / 1d / ==", [1, 2, 3]),
     "variations": ("*>V1 / 1c / =2:|!|: / *>V2 / 1d / =:|!", [1, 1, 2, 2]),
     "da capo": (f"1c / {say('Fine')} / =2 / 1d / !{say('D.C. al Fine')} / ==", [1, 2, 1]),
     "segno on a barline": (f"1c / {say('[segno]')} / =2 / 1d / {say('D.S.')} / ==", [1, 2, 2]),
@@ -344,3 +346,20 @@ def test_verovio_reads_the_same_notes_with_nothing_left_hanging(examples, capfd)
         assert notes(mei) == [written[position - 1] for position in score.route(**options).order] != []
         assert not re.search("<ending|rptend|rptstart|hanging", mei)
     assert "Error" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("short", "cause"),
+    [
+        ("1c / =2 / 1d / !!~D.C.~al~Fine / ==", "'D.C. al Fine' is only a comment"),
+        ("1c / =2 / !Da~Capo / 1d / ==", "'Da Capo' is only a comment"),
+        ("*thru / 1c / =2:|! / 1c / =:|!", "already written out"),
+    ],
+)
+def test_signs_that_are_passed_are_reported(short, cause):
+    [problem] = load(solo(short)).check()
+    assert cause in problem.message
+
+
+def test_an_expanded_file_loses_only_its_signs():
+    assert played(solo("*thru / 1c / =2:|! / 1c / =2:|! / 1d / ==")) == "=1- / 1c / =2 / 1c / =3 / 1d / =="

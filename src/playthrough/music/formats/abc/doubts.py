@@ -9,16 +9,18 @@ from playthrough.music.signs import Fine, Jump, Sign
 from playthrough.music.words import read_words
 
 _BARE_JUMP = r"\bD\. ?[CS]\.(?![A-Ga-g^_=])|\b(?i:fine|da capo|dal segno|coda)\b"
+_FALSE_ENDING = r'\(1(?!\d)|\[I\b(?!:)|"\^?1(?:\.|st time)"'
 _MISSPELLINGS = {
+    re.compile(rf"^\s*({_FALSE_ENDING})"): "{0} begins no ending, so its bar is played each time; write [1",
     re.compile(r"^\s*(\d+)(?![\d/])"): "the number {0} belongs to no note or barline; for an ending, write [{0}",
-    re.compile(r"^\s*(:)|(:)\s*$"): "'{0}' is no repeat sign, as it does not touch a barline; write |: or :|",
+    re.compile(r"^\|?\s*(:)|(:)\s*$"): "'{0}' is no repeat sign, as it does not touch a barline; write |: or :|",
     re.compile(
         r'\[("[^"]{0,40}")[^\]\[]*+$'
     ): "the ending {0} has no number, so it is played each time; write [1 or [2",
     re.compile(rf'^(?:[^"!+]|"[^"]*"|![^!]*!|\+[^+]*\+)*?({_BARE_JUMP})'): "'{0}' is read as notes; put it in quotes",
 }
 # Most tunes have none of these, and are spared the look at each bar.
-_SUSPECT = re.compile(rf'[|\n][ \t]*+\d|:(?<![|:\dA-Zw]:)(?![|:])|\| +:|: +\||\["|{_BARE_JUMP}')
+_SUSPECT = re.compile(rf'[|\n][ \t]*+\d|:(?<![|:\dA-Zw]:)(?![|:])|\| +:|: +\||\["|{_FALSE_ENDING}|{_BARE_JUMP}')
 _BARE_COUNT = re.compile(r"\s*(\(?x\d+\)?)\s*")
 _FERMATA = re.compile(r"(?:H|[!+]fermata[!+])[\sy]*$")
 
@@ -35,7 +37,10 @@ def _text(bar: Bar) -> str:
 
 def _misspellings(tune: Tune) -> Iterator[tuple[int, str]]:
     for voice in tune.voices if _SUSPECT.search(tune.entry.body) else ():
-        for index, text in enumerate(map(_text, [*voice.bars, voice.tail])):
+        repeats = any(bar.barline.ends for bar in voice.bars)
+        for index, bar in enumerate([*voice.bars, voice.tail]):
+            # Only the start of a bar can be taken for an ending, and only where one is lacking.
+            text = _text(bar) if repeats and not bar.ending else f"|{_text(bar)}"
             for pattern, message in _MISSPELLINGS.items():
                 if found := pattern.search(text):
                     yield index, message.format("".join(found.groups(""))[:20])

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +14,10 @@ from playthrough.music.limits import refuse_long_route
 from playthrough.music.roadmap import Passage, Plan
 
 _ENDING = re.compile(r"(.*\D)([1-9])")
+_WORDED_ENDING = re.compile(
+    r"(?:([1-9])(?:st|nd|rd|th|\.)|(first|second|third))[ _-]?(?:ending|time)", re.IGNORECASE | re.ASCII
+)
+_ORDINALS = {"first": 1, "second": 2, "third": 3}
 
 
 class Expansion(NamedTuple):
@@ -57,8 +61,11 @@ def find_sections(labels: Mapping[int, str], bars: Sequence[Bar]) -> list[Passag
     return list(map(Passage, labels.values(), map(range, edges, edges[1:])))
 
 
-def find_endings(sections: Sequence[Passage], repeat_ends: Container[int]) -> Iterator[tuple[Passage, int]]:
+def find_endings(sections: Sequence[Passage], repeat_ends: Collection[int]) -> Iterator[tuple[Passage, int]]:
     """Neighbours such as `A1` and `A2` are numbered endings, if a repeat closes at the end of one."""
+    for section in sections if repeat_ends else ():
+        if section.bars and (found := _WORDED_ENDING.fullmatch(section.name)):
+            yield section, int(found[1] or _ORDINALS[found[2].lower()])
     names = {section.name for section in sections}
     for stem, group in groupby(sections, lambda section: ending_stem(section.name)):
         endings = [section for section in group if section.bars]
@@ -103,6 +110,15 @@ def make_plans(records: Records, outline: Outline, sections: Sequence[Passage], 
             played = [*lead, *(passages[label] for label in each.labels or ())]
             plans.append(Plan(each.name, played, default=not each.name))
     return sorted(plans, key=lambda plan: not plan.default)
+
+
+def expanded_plan(records: Records, count: int, builder: RoadmapBuilder) -> list[Plan]:
+    """Humdrum's `thru` marks what it has expanded, but leaves the repeat signs in."""
+    if not any(records.lines[line].startswith("*thru") for line in records.of_kind(INTERPRETATION)):
+        return []
+    message = "*thru says that the repeats are already written out, so their signs are passed; else remove it"
+    builder.report("programs-differ", 0, message)
+    return [Plan("", [Passage("thru", range(count))])]
 
 
 def _fault(labels: Sequence[str] | None, counts: Counter[str], passages: Mapping[str, Passage]) -> str | None:

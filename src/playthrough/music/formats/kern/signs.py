@@ -12,7 +12,14 @@ from playthrough.music.builder import RoadmapBuilder
 from playthrough.music.formats.kern.bars import Bar, bar_labels, barline_tokens, find_bars, is_final, written_number
 from playthrough.music.formats.kern.directions import printed_text
 from playthrough.music.formats.kern.records import COMMENT, GLOBAL, INTERPRETATION, Records
-from playthrough.music.formats.kern.sections import ending_stem, find_endings, find_sections, make_plans, read_outline
+from playthrough.music.formats.kern.sections import (
+    ending_stem,
+    expanded_plan,
+    find_endings,
+    find_sections,
+    make_plans,
+    read_outline,
+)
 from playthrough.music.formats.kern.spines import Spine
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno
@@ -20,6 +27,7 @@ from playthrough.music.words import read_words
 
 _REPEAT_END = re.compile(r":[|!]|::")
 _REPEAT_START = re.compile(r"[|!]:|::")
+_JUMP_COMMENT = re.compile(r"(?<![^\t])!!? *+([Dd][^\t]{1,40})(?![^\t])")
 _TITLE = re.compile(r"!!!OTL[^:]*:(.*)")
 
 
@@ -70,6 +78,9 @@ def read_piece(records: Records, place: str) -> Piece:
     directions = [each for each in _directions(records, bars) if builder.add_words(each.bar, each.text, late=each.late)]
 
     plans = make_plans(records, outline, sections, builder)
+    if not outline.expansions:
+        plans = expanded_plan(records, len(bars), builder) if repeat_ends else []
+        _report_comments(records, bars, builder, directions)
     titles = (found[1].strip() for line in records.of_kind(GLOBAL) if (found := _TITLE.match(records.lines[line])))
     roadmap = builder.build(labels, positions=positions, plans=plans, title=next(titles, ""), place=place)
     spans = {(each.line, each.column): builder.navigation_in(each.bar, each.text) for each in directions}
@@ -107,7 +118,7 @@ def _add_barlines(
 
 def _directions(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
     found = list(_texts(records, bars))
-    jumps = {each.bar for each in found if any(isinstance(sign, Jump) for sign in read_words(each.text).signs)}
+    jumps = {each.bar for each in found if _is_jump(each.text)}
     for each in found:
         signs = read_words(each.text).signs
         targets = signs and all(isinstance(sign, Heading if each.bar in jumps else Heading | Segno) for sign in signs)
@@ -116,6 +127,22 @@ def _directions(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
             yield each._replace(bar=each.bar + 1, late=False)
         else:
             yield each
+
+
+def _report_comments(
+    records: Records, bars: Sequence[Bar], builder: RoadmapBuilder, directions: Sequence[Direction]
+) -> None:
+    """A jump in a plain comment is not printed. It matters only if no other is."""
+    if any(_is_jump(each.text) for each in directions):
+        return
+    for line in records.of_kind(GLOBAL + COMMENT, bars[0].start):
+        if (found := _JUMP_COMMENT.search(records.lines[line])) and _is_jump(words := found[1].strip()):
+            message = f"'{words}' is only a comment, so it is ignored; write it as !LO:TX:a:t={words}"
+            builder.report("unclear-words", bisect_right(bars, line, key=lambda bar: bar.start) - 1, message)
+
+
+def _is_jump(text: str) -> bool:
+    return any(isinstance(sign, Jump) for sign in read_words(text).signs)
 
 
 def _texts(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
