@@ -1,18 +1,16 @@
 """Read printed words as a musician does."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, Sign, ToCoda
-from playthrough.music.vocabulary import HEADINGS, NUMBERS, VOCABULARY
+from playthrough.music.terms import Term, terms_of
+from playthrough.music.vocabulary import HEADINGS, NUMBERS
 
 _LONGEST_TEXT = 500  # longer text is a note to the reader
-_LONGEST_PHRASE = 4
-_WORD = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+|[^\W\d_]+|[×\ue045-\ue04b\U0001d109-\U0001d10c]")
 _JUMPS = {
     "da capo": Jump("start"),
     "minuet da capo": Jump("start", "minuet"),
@@ -20,8 +18,11 @@ _JUMPS = {
     "dal segno segno": Jump("segno", "2"),
 }
 _CODAS, _SEGNOS = {"coda", "coda sign"}, {"segno", "segno sign"}
-_GLUE = {"until", "then", "filler", "repeat", "play", "last time", "first"}
+_LEADS = {"until", "go to"}
+_GLUE = {*_LEADS, "then", "filler", "repeat", "play", "last time", "first"}
 _QUALIFIERS = {"fine", *_CODAS, *_SEGNOS, "with repeats", "without repeats", "second"}
+_DOUBTFUL = {*_QUALIFIERS, *_JUMPS, *HEADINGS, "times", "twice", "thrice", "repeat", "place"}  # beside a jump
+_REPEAT_VERBS = {"repeat", "ripetere", "wiederholen", "reprendre", "reprenez", "repetir", "si", "on", "wird"}
 
 
 class Reading(NamedTuple):
@@ -33,26 +34,21 @@ class Reading(NamedTuple):
     drawn: bool = False  # a segno or coda as a symbol, not as a word
 
 
-class _Term(NamedTuple):
-    kind: str  # a key of the vocabulary, "number", or "" for any other word
-    word: str
-    start: int
-    stop: int
-
-
 @lru_cache(maxsize=4096)
 def read_words(text: str) -> Reading:
-    terms = _terms(text) if len(text) <= _LONGEST_TEXT else []
-    kinds = [term.kind for term in terms]
-    if not any(kinds):
+    terms = terms_of(text) if len(text) <= _LONGEST_TEXT else []
+    if not any(term.kind and term.kind != "title" for term in terms):
         return Reading()
+    terms = _with_implied_jump(terms)
+    kinds = [term.kind for term in terms]
     if any(kind in _JUMPS for kind in kinds):
         return _read_jump(text, terms)
     if whole := _read_phrase(terms):
         return whole._replace(spans=((0, len(text)),) if whole.spans else ())
     # A sign may share its direction with other words, on a line, in brackets or in a sentence of its own.
-    clauses = [reading for clause in _clauses(text, terms) if (reading := _read_phrase(clause)) and reading.spans]
-    if clauses := [reading for reading in clauses if not reading.fragment]:
+    # There "end" is more likely that of a solo or a ritardando.
+    readings = (_read_phrase(clause) for clause in _clauses(text, terms) if clause[0].word != "end")
+    if clauses := [reading for reading in readings if reading and not reading.fragment]:
         signs = tuple(sign for reading in clauses for sign in reading.signs)
         times = next((reading.times for reading in clauses if reading.times), None)
         spans = tuple(_with_punctuation(text, *reading.spans[0]) for reading in clauses)
@@ -69,39 +65,29 @@ def without(text: str, spans: Sequence[tuple[int, int]], offset: int = 0) -> str
     return text if kept == text else kept.strip() if any(map(str.isalnum, kept)) else ""
 
 
-@cache
-def _phrases() -> dict[tuple[str, ...], str]:
-    table = {**VOCABULARY, "number": " | ".join(NUMBERS.values())}
-    return {tuple(phrase.split()): kind for kind, spellings in table.items() for phrase in spellings.split("|")}
-
-
-def _folded(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return "".join(char for char in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(char))
-
-
-def _terms(text: str) -> list[_Term]:
-    found = list(_WORD.finditer(text))
-    words = tuple(_folded(each.group()) for each in found)
-    terms, index, phrases = [], 0, _phrases()
-    while index < len(words):
-        longest = min(_LONGEST_PHRASE, len(words) - index)
-        size = next((size for size in range(longest, 1, -1) if words[index : index + size] in phrases), 1)
-        kind = phrases.get(words[index : index + size], "number" if words[index].isdecimal() else "")
-        terms.append(_Term(kind, words[index], found[index].start(), found[index + size - 1].end()))
-        index += size
+def _with_implied_jump(terms: list[Term]) -> list[Term]:
+    """The words "al segno" and "on reprend le Menuet" are jumps, though they have no word for one."""
+    kinds = [term.kind for term in terms]
+    if not _JUMPS.keys().isdisjoint(kinds):
+        return terms
+    at = next((index for index, kind in enumerate(kinds) if kind not in _GLUE), 0)
+    if at and kinds[at - 1] in _LEADS and kinds[at] in _SEGNOS:
+        return [*terms[: at - 1], terms[at - 1]._replace(kind="dal segno"), *terms[at:]]
+    named = [term for term in terms if term.kind not in ("filler", "first")]
+    if len(named) == 2 and not HEADINGS.isdisjoint(kinds) and any(term.word in _REPEAT_VERBS for term in named):
+        return [term._replace(kind="da capo") if term.kind == "repeat" else term for term in terms]
     return terms
 
 
-def _clauses(text: str, terms: Sequence[_Term]) -> list[list[_Term]]:
+def _clauses(text: str, terms: Sequence[Term]) -> list[list[Term]]:
     clauses = [[terms[0]]]
     for term in terms[1:]:
         before = clauses[-1][-1]
-        parted = re.search(r"[\n.,;()\[\]–—-]", text[before.stop : term.start]) or (
-            (term.kind.endswith(" sign") and not before.kind) or (before.kind.endswith(" sign") and not term.kind)
-        )
-        if parted and before.kind != "until":
+        parted = re.search(r"[\n.,:;()\[\]–—-]", text[before.stop : term.start])
+        plain = [each.kind in ("", "title") for each in (before, term)]
+        beside_symbol = any(plain) and any(each.kind.endswith(" sign") for each in (before, term))
+        after_heading = before is terms[0] and before.kind == "coda" and plain[1] and text[term.start].isupper()
+        if (parted or beside_symbol or after_heading) and before.kind not in _LEADS:
             clauses.append([])
         clauses[-1].append(term)
     return clauses
@@ -111,30 +97,31 @@ def _with_punctuation(text: str, start: int, stop: int) -> tuple[int, int]:
     return len(text[:start].rstrip(" ([,;-")), len(text) - len(text[stop:].lstrip(".)]:!,;"))
 
 
-def _label(terms: Sequence[_Term], glyph: str) -> str | None:
+def _label(terms: Sequence[Term], glyph: str) -> str | None:
     """A second set of signs is numbered, or drawn double."""
     kinds = [term.kind for term in terms]
     number = next((term.word for term in terms if term.kind == "number" and term.word.isdecimal()), None)
     return number or ("2" if "second" in kinds or kinds.count(glyph) > 1 else None)
 
 
-def _read_phrase(terms: Sequence[_Term]) -> Reading | None:
+def _read_phrase(terms: Sequence[Term]) -> Reading | None:
     """Words that are all one instruction, and no jump."""
     spans = ((terms[0].start, terms[-1].stop),)
     if times := _count(terms):
         return Reading(times=times, spans=spans)
     kinds = [term.kind for term in terms if term.kind not in ("first", "second", "number", "last time")]
     drawn = any(kind.endswith(" sign") for kind in kinds)
-    leads, named = kinds[:1] == ["until"], set(kinds) - {"until"}
+    leads, named = bool(kinds) and kinds[0] in _LEADS, set(kinds) - _LEADS
     sign: Sign
-    if kinds == ["fine"]:
+    if kinds == ["fine"] or (kinds in (["fine", "", "minuet"], ["fine", "", "scherzo"]) and terms[1].word[0] == "d"):
         sign = Fine()
     elif named and named <= _CODAS:
         label = _label(terms, "coda sign")
         sign = ToCoda(label) if leads else Coda(label)
-    elif named and named <= _SEGNOS and (drawn or "segno" in (term.word for term in terms) or leads):
-        label = _label(terms, "segno sign")
-        sign = Jump("segno", label) if leads else Segno(label)
+    elif named and named <= _SEGNOS and not leads and (drawn or "segno" in (term.word for term in terms)):
+        sign = Segno(_label(terms, "segno sign"))
+    elif [term.word for term in terms] == ["al"]:
+        return Reading(spans=spans, fragment=True)
     elif named & _QUALIFIERS - {"segno"} and named <= _QUALIFIERS | _GLUE:
         return Reading(spans=spans, fragment=True, unclear=named != {"fine"})
     else:
@@ -142,12 +129,12 @@ def _read_phrase(terms: Sequence[_Term]) -> Reading | None:
     return Reading((sign,), spans=spans, drawn=drawn)
 
 
-def _count(terms: Sequence[_Term]) -> int | None:
+def _count(terms: Sequence[Term]) -> int | None:
     rest = [term for term in terms if term.kind not in ("repeat", "play")]
     kinds = sorted("number" if term.kind in ("first", "second") else term.kind for term in rest)
     if kinds in (["twice"], ["thrice"]):
         return 2 if kinds == ["twice"] else 3
-    if kinds != ["number", "times"]:
+    if kinds != ["number", "times"] or terms[0].kind == "first":  # "1x" means the first time only
         return None
     word = next(term.word for term in rest if term.kind != "times")
     if word.isdecimal():
@@ -155,42 +142,52 @@ def _count(terms: Sequence[_Term]) -> int | None:
     return next((number for number, spellings in NUMBERS.items() if word in spellings.split()), None)
 
 
-def _read_jump(text: str, terms: Sequence[_Term]) -> Reading:
+def _read_jump(text: str, terms: Sequence[Term]) -> Reading:
     kinds = [term.kind for term in terms]
     first = last = next(index for index, kind in enumerate(kinds) if kind in _JUMPS)
     before, after = kinds[first - 1] if first else None, kinds[first + 1 : first + 2]
-    if before in ("during", "until") or (first and terms[first - 1].word == "tacet") or after == ["only"]:
+    if before in _LEADS or (first and terms[first - 1].word == "tacet") or after == ["only"]:
         return Reading()
     jump = _JUMPS[kinds[first]]
-    while last + 1 < len(terms) and kinds[last + 1] in {*_GLUE, *_QUALIFIERS, *_JUMPS, *HEADINGS, "number"}:
+    while last + 1 < len(terms) and kinds[last + 1] in {*_GLUE, *_QUALIFIERS, *_JUMPS, *HEADINGS, "number", "title"}:
+        if kinds[last + 2 : last + 3] == ["times"] or _is_own_remark(text, terms, last + 1, last):
+            break
         last += 1
-    while kinds[last] in _GLUE - {"first"}:
+    while kinds[last] in _GLUE - {"first"} and last + 1 < len(terms):
         last -= 1
     jump = _qualified(jump, terms[first + 1 : last + 1])
-    while first and kinds[first - 1] in {*_GLUE, *_SEGNOS, *HEADINGS, "with repeats", "without repeats"}:
+    unread = kinds[last] in {*_LEADS, "repeat"} or any(t.kind in _LEADS and t.word != "ad" for t in terms[last + 1 :])
+    while first and kinds[first - 1] in {*_GLUE, *_SEGNOS, *HEADINGS, "title", "with repeats", "without repeats"}:
+        if _is_own_remark(text, terms, first - 1, first):
+            break
         first -= 1
         if kinds[first] not in _SEGNOS:
             jump = _qualified(jump, [terms[first]])
     others = [*terms[:first], *terms[last + 1 :]]
     if not others:
-        return Reading((jump,), spans=((0, len(text)),))
+        return Reading((jump,), spans=((0, len(text)),), unclear=unread)
     span = _with_punctuation(text, terms[first].start, terms[last].stop)
     if (fine := _read_phrase(others)) and fine.signs == (Fine(),):
         return Reading((Fine(), jump), spans=((0, len(text)),))
-    doubtful = any(term.kind in {*_QUALIFIERS, *_JUMPS, *HEADINGS, "times"} for term in others)
-    return Reading((jump,), spans=(span,), unclear=doubtful)
+    return Reading((jump,), spans=(span,), unclear=unread or any(term.kind in _DOUBTFUL for term in others))
 
 
-def _qualified(jump: Jump, terms: Sequence[_Term]) -> Jump:
+def _is_own_remark(text: str, terms: Sequence[Term], index: int, neighbour: int) -> bool:
+    """Whether a word such as "Allegro" is a tempo, set off from the jump, and not the name of what is repeated."""
+    gap = text[terms[min(index, neighbour)].stop : terms[max(index, neighbour)].start]
+    return terms[index].kind == "title" and bool(gap.strip(" '’"))
+
+
+def _qualified(jump: Jump, terms: Sequence[Term]) -> Jump:
     """The jump with what the words after it add: "al Fine", "con rep.", "e poi la Coda"."""
     leads = False
     for index, (kind, *_) in enumerate(terms):
-        if kind in ("until", "then"):
+        if kind in _LEADS or kind == "then":
             leads = True
         elif kind in _CODAS and jump.until != "coda":
-            jump = replace(
-                jump, until="segno" if jump.until == "segno" else "coda", stop=_label(terms[index:], "coda sign")
-            )
+            # In "al segno 𝄌" the sign meant is the one shown.
+            at_segno = jump.until == "segno" and (terms[index - 1].kind, kind) != ("segno", "coda sign")
+            jump = replace(jump, until="segno" if at_segno else "coda", stop=_label(terms[index:], "coda sign"))
         elif kind == "fine" and jump.until is None:
             jump = replace(jump, until="fine")
         elif kind in _SEGNOS and leads and jump.to == "start":
@@ -202,7 +199,7 @@ def _qualified(jump: Jump, terms: Sequence[_Term]) -> Jump:
     return jump
 
 
-def _retargeted(jump: Jump, terms: Sequence[_Term], kind: str) -> Jump:
+def _retargeted(jump: Jump, terms: Sequence[Term], kind: str) -> Jump:
     if kind in HEADINGS and jump.to == "start":
         return replace(jump, label=kind)
     if kind == "dal segno" or (kind in _SEGNOS and jump.to == "start"):
@@ -211,10 +208,15 @@ def _retargeted(jump: Jump, terms: Sequence[_Term], kind: str) -> Jump:
     return replace(jump, label="2") if jump.to == "segno" and (kind == "second" or doubled) else jump
 
 
-def _looks_like_navigation(terms: Sequence[_Term]) -> bool:
-    kinds = [term.kind for term in terms]
-    stated_fine = any(
-        term.word == "fine" and before != "until" for before, term in zip(["", *kinds], terms, strict=False)
-    )
-    again = {"with repeats", "without repeats", "coda sign", "segno sign"}
-    return stated_fine or bool(again & set(kinds)) or any(t.word in ("coda", "segno", "repeat") for t in terms)
+def _looks_like_navigation(terms: Sequence[Term]) -> bool:
+    for before, term in zip(["", *(term.kind for term in terms)], terms, strict=False):
+        names_place = term.kind in ("place", "number", "first", "second") or len(term.word) == 1
+        if (
+            (term.word == "fine" and before not in _LEADS)
+            or (before == "go to" and names_place)
+            or term.kind in ("with repeats", "without repeats", "coda sign", "segno sign")
+            or term.word in ("coda", "segno", "wiederholung")
+            or (term.kind == "repeat" and term.word in _REPEAT_VERBS)
+        ):
+            return True
+    return False
