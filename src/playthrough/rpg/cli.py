@@ -1,6 +1,5 @@
 """The `rpg` commands."""
 
-import errno
 import os
 import re
 import time
@@ -19,7 +18,7 @@ from playthrough.commands import (
     json_option,
     output_option,
     output_suffix,
-    refuse_to_replace,
+    refuse_output,
     save_output,
 )
 from playthrough.rpg import views
@@ -189,9 +188,7 @@ def balance_command(path: str, output: str | None, force: bool, as_json: bool) -
     """
     if output is not None and output != "-":  # refuse before a long run, not after it
         output_suffix(output, (".html",))
-        refuse_to_replace(output, [path])
-        if not force and os.path.lexists(output):
-            raise FileExistsError(errno.EEXIST, "the file exists; use --force to replace it", output)
+        refuse_output(output, force=force, inputs=[path])
     with _progress() as progress:
         result = balance(load(path), progress=progress)
     if output != "-":

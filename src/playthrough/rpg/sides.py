@@ -43,7 +43,7 @@ class Blow:
             before = slice(start, start + _TILE)
             left = healths[before, None] - wounds
             row, outcome = np.nonzero(left > 0)
-            # A health that is not listed would take more hits than the foe has, so any neighbour will do.
+            # A health that is not listed would take more than the foe can deal, so any neighbour will do.
             after, column = np.unique(np.searchsorted(healths, left[row, outcome]), return_inverse=True)
             matrix = np.zeros((len(after), len(left)))
             np.add.at(matrix, (column, row), chances[outcome])
@@ -105,24 +105,23 @@ class Side:
         self.revived = np.zeros(self.size, np.intp)
         self.paid = np.full((len(self.fighter.spells), self.size), CANNOT, np.int32)
         self.runs: list[Run] = []
-        self._lives: list[tuple[int, Life]] = []
+        self._lives: dict[int, tuple[int, Life]] = {}  # by lives left, with the first position
         blows = {life: [Blow(spell, np.array(life.healths)) for spell in foe_spells] for life in set(space.lives)}
-        for life in reversed(space.lives):
-            self._add(life, blows[life])
+        for lost, life in reversed(list(enumerate(space.lives))):
+            self._add(self.fighter.lives - lost, life, blows[life])
         self.start = self.position(self.fighter.lives, self.fighter.player)
 
     def position(self, lives: int, player: Player) -> int:
         """Where a player stands. A fallen one stands where it is revived."""
         if player.health == 0:
-            return self.position(lives - 1, self.fighter.revived(player.mana)) if lives > 1 else DEFEAT
-        start, life = self._lives[lives - 1]
+            return self.position(lives - 1, self.fighter.revived(player.mana)) if lives - 1 in self._lives else DEFEAT
+        start, life = self._lives[lives]
         stage = bisect_left(life.manas, player.mana or 0)
         return start + stage * len(life.healths) + bisect_left(life.healths, player.health)
 
-    def _add(self, life: Life, blows: Sequence[Blow]) -> None:
+    def _add(self, lives: int, life: Life, blows: Sequence[Blow]) -> None:
         start, width = self.runs[-1].stop if self.runs else 1, len(life.healths)
-        self._lives.append((start, life))
-        lives, stop = len(self._lives), start + life.size
+        self._lives[lives], stop = (start, life), start + life.size
         self.health[start:stop] = np.tile(life.healths, len(life.pools))
         revivals = [self.position(lives, Player(health=0, mana=mana)) for mana in life.pools]
         self.revived[start:stop] = np.repeat(revivals, width)

@@ -33,7 +33,7 @@ class Life:
 
 @dataclass(frozen=True, slots=True)
 class Space:
-    """A fighter's own states in one duel: its lives, from the first to the last."""
+    """A fighter's own states in one duel: its lives, from the first to the last that it can come to."""
 
     fighter: Fighter
     lives: Sequence[Life]
@@ -45,8 +45,10 @@ class Space:
 
 def spaces(a: Fighter, b: Fighter) -> tuple[Space, Space]:
     """Both sides of a duel. One past the limits is refused before any table is made."""
-    a_manas, b_manas = _manas(a), _manas(b)
-    pair = _space(a, a_manas, b, b_manas), _space(b, b_manas, a, a_manas)
+    lives = (1, 1)  # a revival may bring the mana with which to take another life
+    while (reached := (len(_floors(a, b, lives[1])), len(_floors(b, a, lives[0])))) != lives:
+        lives = reached
+    pair = _space(a, b, lives[1]), _space(b, a, lives[0])
     _check(*pair)
     return pair
 
@@ -55,45 +57,56 @@ def count_states(a: Space, b: Space) -> int:
     return 2 * a.size * b.size  # either may be the one to move
 
 
-def _manas(fighter: Fighter) -> list[Sequence[int]]:
-    """The manas of each life. All lives after the first are alike."""
+def _mana_to_spend(fighter: Fighter, lives: int) -> int:
+    return (fighter.player.mana or 0) + (lives - 1) * (fighter.revived(None).mana or 0)
 
+
+def _floors(fighter: Fighter, foe: Fighter, foe_lives: int) -> list[int]:
+    """The least health in each life that the fighter can come to, if the foe always deals the most for its mana."""
+    mana = _mana_to_spend(foe, foe_lives)
+    damage = max([0, *(mana * spell.dice.totals[-1] // spell.cost for spell in foe.spells if spell.hit)])
+    floors = []
+    for player in [fighter.player, *[fighter.revived(fighter.player.mana)] * (fighter.lives - 1)]:
+        if player.mana is not None:  # one with no pool can fall by its own casts
+            if damage < player.health:
+                return [*floors, player.health - damage]
+            damage -= player.health
+        floors.append(1)
+    return floors
+
+
+def _manas(fighter: Fighter, starts: Iterable[int | None]) -> Sequence[int]:
     def after_a_cast(mana: int) -> Iterable[int]:
         return (player.mana or 0 for player in _casts(fighter, Player(mana=mana)))
 
-    def reach(starts: Iterable[int | None]) -> Sequence[int]:
-        pools = {mana for mana in starts if mana is not None}
-        return _reach(pools, after_a_cast, [spell.cost for spell in fighter.spells], least=0)
-
-    first = reach([fighter.player.mana])
-    if fighter.lives == 1:
-        return [first]
-    falls: Sequence[int | None] = first[-MAX_VALUES:] or [None]
-    return [first, *[reach(fighter.revived(mana).mana for mana in falls)] * (fighter.lives - 1)]
+    pools = {mana for mana in starts if mana is not None}
+    return _reach(pools, after_a_cast, [spell.cost for spell in fighter.spells], least=0)
 
 
-def _space(fighter: Fighter, manas: list[Sequence[int]], foe: Fighter, foe_manas: list[Sequence[int]]) -> Space:
-    cheapest = min((spell.cost for spell in foe.spells), default=0)
-    most_hits = sum(life[-1] // cheapest for life in foe_manas if life and cheapest)
+def _space(fighter: Fighter, foe: Fighter, foe_lives: int) -> Space:
+    most_hits = max((_mana_to_spend(foe, foe_lives) // spell.cost for spell in foe.spells), default=0)
     wounds = {total for spell in foe.spells if spell.hit and most_hits for total in spell.dice.totals if total > 0}
 
-    def after_a_hit(health: int) -> Iterable[int]:
-        return [health - wound for wound in wounds if wound < health]
+    def life(health: int, pools: Sequence[int], floor: int) -> Life:
+        def after_a_hit(health: int) -> Iterable[int]:
+            return [health - wound for wound in wounds if health - wound >= floor]
 
-    def after_a_hit_or_cast(health: int) -> Iterable[int]:
-        paid = (player.health for player in _casts(fighter, Player(health=health, mana=None)))
-        return [*after_a_hit(health), *filter(None, paid)]
+        def after_a_hit_or_cast(health: int) -> Iterable[int]:
+            paid = (player.health for player in _casts(fighter, Player(health=health, mana=None)))
+            return [*after_a_hit(health), *filter(None, paid)]
 
-    def life(health: int, pools: Sequence[int]) -> Life:
         if pools:
-            return Life(_reach({health}, after_a_hit, wounds, least=1, rounds=most_hits), pools)
+            return Life(_reach({health}, after_a_hit, wounds, least=floor, rounds=most_hits), pools)
         steps = wounds | {spell.cost for spell in fighter.spells}
-        return Life(_reach({health}, after_a_hit_or_cast, steps, least=1), pools)
+        return Life(_reach({health}, after_a_hit_or_cast, steps, least=floor), pools)
 
-    lives = [life(fighter.player.health, manas[0])]
-    if fighter.lives > 1:
-        lives += [life(fighter.revived(None).health, manas[1])] * (fighter.lives - 1)
-    return Space(fighter, lives)
+    floor, *later_floors = _floors(fighter, foe, foe_lives)
+    first = life(fighter.player.health, _manas(fighter, [fighter.player.mana]), floor)
+    if not later_floors:
+        return Space(fighter, [first])
+    pools = _manas(fighter, (fighter.revived(mana).mana for mana in first.pools[-MAX_VALUES:]))
+    later = {floor: life(fighter.revived(None).health, pools, floor) for floor in set(later_floors)}
+    return Space(fighter, [first, *(later[floor] for floor in later_floors)])
 
 
 def _casts(fighter: Fighter, player: Player) -> Iterable[Player]:
@@ -156,13 +169,19 @@ def _most_values(space: Space) -> int:
 
 def _advice(space: Space) -> str:
     """The keys that weigh most."""
-    first, last, own = space.lives[0], space.lives[-1], f"players.{space.fighter.key}"
+    first, own = space.lives[0], f"players.{space.fighter.key}"
     life, keys = first, [f"{own}.health", f"{own}.mana"]
     if space.size > 2 * first.size:
         refilled = space.fighter.revived(None).mana is not None
-        life, keys = last, ["rules.revive_health", "rules.revive_mana" if refilled else f"{own}.mana"]
+        life, keys = space.lives[1], ["rules.revive_health", "rules.revive_mana" if refilled else f"{own}.mana"]
     counts = zip(keys, (len(life.healths), len(life.manas)), strict=True)
-    parts = [f"{key} ({count:,} values)" for key, count in counts if count > 1]
+    parts = [f"{key} ({_default_of(key, space.fighter)}{count:,} values)" for key, count in counts if count > 1]
     if len(space.lives) > 1:
-        parts.append(f"the {len(space.lives)} lives of {space.fighter.key}")
+        parts.append(f"the {space.fighter.lives} lives of {space.fighter.key}")
     return f"lower {' or '.join(parts)}, or make all costs multiples of a larger number"
+
+
+def _default_of(key: str, fighter: Fighter) -> str:
+    """A designer who never wrote a key of [rules] would look for it in vain."""
+    field = key.removeprefix("rules.revive_")
+    return "" if field == key or field in fighter.revival else f"{getattr(fighter.revived(None), field)} by default, "
