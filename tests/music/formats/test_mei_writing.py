@@ -250,6 +250,29 @@ def test_a_slur_attribute_with_one_note_left_becomes_an_element():
     ]
 
 
+def test_both_hands_get_their_own_level_back():
+    def level(staff, text):
+        return f'<dynam staff="{staff}" tstamp="1">{text}</dynam>'
+
+    piano = f"""<staffGrp symbol="brace">{STAFF}{STAFF.replace('"1"', '"2"')}</staffGrp>"""
+    bars = bar("a", events=level(1, "p") + level(2, "pp")), bar("b", START), bar("c", END, level(1, "f"))
+    root = unfolded(score(*bars, staves=piano))
+    assert texts(root, "dynam") == ["p", "pp", "f", "p", "pp", "f"]
+    assert found(root, "dynam", "staff")[3:5] == [("b-h2", "1"), ("b-h2", "2")]
+
+
+@pytest.mark.parametrize(("order", "codes"), [("1-3, 1-3", []), ("2-3", ["not-kept"]), ("1, 1, 3", ["not-kept"])])
+def test_a_two_bar_repeat_sign_needs_both_its_bars(order, codes):
+    source = score(bar("a"), bar("b"), bar("c", notes="<mRpt2/>"))
+    assert [each.code for each in source.unfold(order=order).problems] == codes
+
+
+def test_an_ending_may_be_written_in_two_pieces():
+    source = score(bar("a"), ending(1, bar("b")), "<sb/>", ending(1, bar("c", END)), ending(2, bar("d")))
+    assert source.check() == []
+    assert values(unfolded(source), "measure") == ["a", "b", "c", "a-h2", "d"]
+
+
 def test_a_glissando_that_loses_a_note_is_reported():
     (problem,) = with_endings('<gliss startid="#a2" endid="#b1"/>').unfold().problems
     assert (problem.code, problem.bar, problem.message[:9]) == ("not-kept", 1, "a <gliss>")

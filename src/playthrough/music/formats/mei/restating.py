@@ -46,8 +46,8 @@ def _defined(state: Mapping[Key, Value]) -> dict[Key, Value]:
 
 def _add_marks(edits: Edits, visit: int, wanted: Mapping[Key, Value], bpm: Value | None) -> None:
     for (_, name), value in wanted.items():
-        if name == "dynam":
-            edits.add(visit, _element(edits.layout.root, value), {"tstamp": "1"})
+        for mark in value.children if name == "dynam" else ():
+            edits.add(visit, _element(edits.layout.root, mark), {"tstamp": "1"})
     if TEMPO in wanted:
         speed = {"midi.bpm": bpm.text, "midi.mspb": None} if bpm else {}
         edits.add(visit, _element(edits.layout.root, wanted[TEMPO]), {"tstamp": "1", **speed})

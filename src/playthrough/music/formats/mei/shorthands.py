@@ -1,11 +1,10 @@
 """Write out the signs that stand for other notes, where a cut would change what they mean."""
 
-from collections import defaultdict
 from functools import partial
 from itertools import product
 
 from playthrough.music.formats.mei.edits import Edits
-from playthrough.music.formats.mei.elements import enclosing, name_of, staff_of, target
+from playthrough.music.formats.mei.elements import enclosing, name_of, number, staff_of, target
 from playthrough.music.formats.mei.markup import without_ids
 from playthrough.music.formats.xml import Element
 from playthrough.music.problems import Finding
@@ -13,21 +12,25 @@ from playthrough.music.problems import Finding
 
 def write_out_shorthands(edits: Edits) -> None:
     """A sign for "as the bar before" means another bar after a cut, so the notes take its place."""
-    entries: defaultdict[int | None, list[int]] = defaultdict(list)
-    for cut in edits.cuts:
-        entries[cut.entered].append(cut.visit)
     meant: dict[Element | None, Element | None] = {}  # for a layer with <mRpt>, the layer with its notes
     for bar, sign in edits.layout.inside["shorthands"]:
         layer = None
         if name_of(sign) == "mRpt":
             earlier = _layer_before(edits, bar, sign)
             layer = meant[enclosing(sign, "layer")] = meant.get(earlier, earlier)
-        for visit in entries.get(bar, ()) if name_of(sign) != "multiRest" else ():
+        for visit in _estranged(edits, bar, sign):
             if layer is not None:
                 edits.change(visit, sign, partial(_replace, layer))
             else:
                 message = "this bar repeats earlier bars by a sign, but now follows others; write its notes out"
                 edits.findings.append(Finding("not-kept", bar, message))
+
+
+def _estranged(edits: Edits, bar: int, sign: Element) -> list[int]:
+    """The visits on which a cut falls among the bars that a sign repeats, or straight before it."""
+    size = {"multiRest": 0, "mRpt": 1, "mRpt2": 2}.get(name_of(sign), number(sign.get("num")) or 1)
+    legs, visits = edits.copies.legs, edits.copies.visits.get(bar, ())
+    return [visit for visit in visits if bar - size < legs[visit].start and (legs[visit].start or visit > bar)]
 
 
 def write_out_copies(edits: Edits) -> None:

@@ -75,6 +75,7 @@ class State:
             self._inside[bar].append(element)
         self._metre: Metre | None = None
         self._bpm: Value | None = None
+        self._marks: dict[str, tuple[object, dict[str, Value]]] = {}  # by instrument: the latest moment, and by staff
         for movement in layout.movements:
             self._read(movement)
 
@@ -131,11 +132,7 @@ class State:
     def _changes(self, bar: int, element: Element) -> Iterator[Change]:
         name = name_of(element)
         if name == "dynam":
-            value = _value_of(element)
-            if _LEVEL.fullmatch(value.text.translate(_SMUFL_LETTERS)):
-                for staff in self._layout.staff_marked(element).split() or [""]:
-                    placing = (*_only(value, "place", "val"), *([("staff", staff)] if staff else []))
-                    yield (self._keyboards.get(staff, staff), name), Value(name, placing, value.text)
+            yield from self._levels(bar, element)
         elif name == "tempo":
             yield from self._tempo(bar, element)
             value = _value_of(element)
@@ -145,6 +142,20 @@ class State:
             yield from self._defined(bar, element)
         elif _is_in_layer(element) and _says_something(value := _value_of(element)):
             yield (element.get("staff") or staff_of(element), _SETS[name]), value
+
+    def _levels(self, bar: int, element: Element) -> Iterator[Change]:
+        """A level's children are the marks that the staves of one instrument have at one moment."""
+        value = _value_of(element)
+        if not _LEVEL.fullmatch(value.text.translate(_SMUFL_LETTERS)):
+            return
+        for staff in self._layout.staff_marked(element).split() or [""]:
+            instrument, moment = self._keyboards.get(staff, staff), (bar, element.get("tstamp") or element)
+            if instrument not in self._marks or self._marks[instrument][0] != moment:
+                self._marks[instrument] = moment, {}
+            placing = (*_only(value, "place", "val"), *([("staff", staff)] if staff else []))
+            marks = self._marks[instrument][1]
+            marks[staff] = Value("dynam", placing, value.text)
+            yield (instrument, "dynam"), Value("", children=tuple(marks.values()))
 
     def _tempo(self, bar: int, element: Element) -> Iterator[Change]:
         bpm = number(element.get("midi.bpm"))
