@@ -351,6 +351,21 @@ def test_verses(lyrics, choice, sung):
     assert texts(root, "syl") == sung.split()
 
 
+def test_two_layers_keep_their_own_words():
+    def sung(*lines):
+        return "".join(f'<verse n="{n}"><syl>{text}</syl></verse>' for n, text in lines)
+
+    upper, lower = note("x", inside=sung((1, "s1"), (2, "s2"))), note("y", inside=sung((3, "a1"), (4, "a2")))
+    root = unfolded(score(bar("a", END, notes=f'{upper}</layer><layer n="2">{lower}')))
+    assert texts(root, "syl") == ["s1", "a1", "s2", "a2"]
+    assert values(root, "verse", "n") == ["1", "3", "1", "3"]
+
+
+def test_a_translation_is_no_second_verse():
+    both = '<verse n="1" xml:lang="de"><syl>Nacht</syl></verse><verse n="2" xml:lang="en"><syl>night</syl></verse>'
+    assert texts(unfolded(score(bar("a", END, notes=note("x", inside=both)))), "syl") == ["Nacht", "night"] * 2
+
+
 def test_the_verse_that_is_kept_moves_to_the_first_line():
     root = unfolded(score(bar("a", END, notes=note("x", inside=verses("one", "two"), dur=2))))
     assert values(root, "verse", "n") == ["1", "1"]

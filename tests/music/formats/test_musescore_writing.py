@@ -198,6 +198,10 @@ def test_two_voices_on_a_staff_keep_their_own_words():
     assert two_voices([("s1", 0), ("s2", 1)], [("a1", 2), ("a2", 3)]) == ["s1 2 a1", "s2 2 a2"]
 
 
+def test_an_empty_syllable_makes_no_verse():
+    assert two_voices([("one", 0), ("two", 1), ("", 2)], []) == ["one 2", "two 2"]
+
+
 def test_a_second_voice_may_hold_the_extra_notes_of_a_verse():
     assert two_voices([("one", 0), ("two", 1)], [("extra", 1)]) == ["one", "two extra"]
 

@@ -2,23 +2,36 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from playthrough.music.builder import parse_passes
 from playthrough.music.formats.mei.edits import Edits, is_sounding
-from playthrough.music.formats.mei.elements import n_of, name_of, staff_of
-from playthrough.music.formats.verses import verses_sung
+from playthrough.music.formats.mei.elements import enclosing, n_of, name_of, staff_of
+from playthrough.music.formats.verses import singers, verses_sung
 from playthrough.music.formats.xml import Element, remove
 
+Lines = defaultdict[int, set[int]]  # by bar
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _NUMBER = re.compile(r'^([^>]*? n=")[^"]*')
+
+
+class Voice(NamedTuple):
+    staff: str
+    layer: str
+    language: str  # a translation is not a further verse
 
 
 class Lyric(NamedTuple):
     element: Element
-    staff: str
+    voice: Voice
     lines: tuple[int, ...]  # empty for one that is always kept
+
+
+class Choice(NamedTuple):
+    line: int
+    top: int  # the line to which it moves
 
 
 class Verses:
@@ -31,8 +44,8 @@ class Verses:
         self._sung = _sung(edits, {bar: found for bar, found in self._verses.items() if bar not in voltas})
         for visit, lines in _sung(edits, voltas).items():
             for volta in voltas[self._bars[visit]]:
-                if volta.staff in lines and volta.lines:
-                    edits.change(visit, volta.element, _unwrap if lines[volta.staff] in volta.lines else remove)
+                if volta.voice in lines and volta.lines:
+                    edits.change(visit, volta.element, _unwrap if lines[volta.voice].line in volta.lines else remove)
         tag = re.escape(f"{edits.layout.root.prefix}:verse" if edits.layout.root.prefix else "verse")
         self._pattern = rf"(?s)(<{tag}\b(?:[^>]*+(?<=/)>|.*?</{tag}>))"
 
@@ -43,13 +56,13 @@ class Verses:
         sung, verses, parts = self._sung[visit], self._verses[self._bars[visit]], re.split(self._pattern, text)
         if len(parts) != 2 * len(verses) + 1:  # notes were written out in it; better all verses than a wrong one
             return text
-        for index, (_, staff, lines) in enumerate(verses):
-            if staff not in sung or not lines:
+        for index, (_, voice, lines) in enumerate(verses):
+            if not lines or (choice := sung.get(voice)) is None:
                 continue
-            if sung[staff] not in lines:
+            if choice.line not in lines:
                 parts[2 * index : 2 * index + 2] = parts[2 * index].rstrip(), ""
-            elif lines != (1,):
-                parts[2 * index + 1] = _NUMBER.sub(lambda found: f"{found[1]}1", parts[2 * index + 1])
+            elif lines != (choice.top,) and (number := _NUMBER.match(verse := parts[2 * index + 1])):
+                parts[2 * index + 1] = f"{number[1]}{choice.top}{verse[number.end() :]}"
         return "".join(parts)
 
 
@@ -57,27 +70,43 @@ def _lyrics(edits: Edits, kind: str) -> dict[int, list[Lyric]]:
     """Every `<verse>` or every `<volta>`, by bar."""
     found: defaultdict[int, list[Lyric]] = defaultdict(list)
     numbers = cache(parse_passes)
-    note, staff = None, ""
+    voices: dict[tuple[Element | None, str], Voice] = {}
+    note, layer = None, None
     for bar, element in edits.layout.inside["lyrics"]:
-        if name_of(element) == kind:
-            if element.getparent() is not note:
-                note, staff = element.getparent(), staff_of(element)
-            found[bar].append(Lyric(element, staff, numbers(n_of(element)) if len(element) else ()))
+        if name_of(element) != kind:
+            continue
+        if (parent := element.getparent()) is not note:
+            note, layer = parent, enclosing(element, "layer")
+        if (key := (layer, element.get(_LANGUAGE, ""))) not in voices:
+            voices[key] = Voice(staff_of(element), "" if layer is None else n_of(layer), key[1])
+        found[bar].append(Lyric(element, voices[key], numbers(n_of(element)) if len(element) else ()))
     return found
 
 
-def _sung(edits: Edits, lyrics: Mapping[int, list[Lyric]]) -> dict[int, dict[str, int]]:
-    """By visit and staff, the line to keep, where one is chosen."""
-    staves: defaultdict[str, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+def _sung(edits: Edits, lyrics: Mapping[int, list[Lyric]]) -> dict[int, dict[Voice, Choice]]:
+    """By visit and voice, the line to keep, where one is chosen."""
+    staves: defaultdict[str, defaultdict[Voice, Lines]] = defaultdict(lambda: defaultdict(lambda: defaultdict(set)))
     for bar, found in lyrics.items():
-        for each in found:
-            staves[each.staff][bar].update(each.lines)
-    sung: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for staff, lines in staves.items():
-        for visit, line in enumerate(verses_sung(edits.path, lines)):
-            if line is not None:
-                sung[visit][staff] = line
+        for _, voice, lines in found:
+            if lines:
+                staves[voice.staff][voice][bar].update(lines)
+    sung: defaultdict[int, dict[Voice, Choice]] = defaultdict(dict)
+    for voices in staves.values():
+        numbers = {voice: set[int]().union(*bars.values()) for voice, bars in voices.items()}
+        groups = singers(numbers)
+        for group in groups:
+            top = min(min(numbers[voice]) for voice in group) if len(groups) > 1 else 1
+            for visit, line in enumerate(verses_sung(edits.path, _merged(voices[voice] for voice in group))):
+                if line is not None:
+                    sung[visit] |= dict.fromkeys(group, Choice(line, top))
     return sung
+
+
+def _merged(voices: Iterable[Lines]) -> Lines:
+    merged: Lines = defaultdict(set)
+    for bar, lines in (pair for bars in voices for pair in bars.items()):
+        merged[bar] |= lines
+    return merged
 
 
 def close_extenders(edits: Edits) -> None:

@@ -1,7 +1,7 @@
 """Give each hearing its verse, and stop extender lines at cuts."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
@@ -9,7 +9,7 @@ from playthrough.music.formats.cuts import Cut
 from playthrough.music.formats.musescore.edits import Edit, Edits
 from playthrough.music.formats.musescore.sheet import Found, Sheet
 from playthrough.music.formats.musescore.values import ZERO, child, fraction, spelt, whole
-from playthrough.music.formats.verses import verses_sung
+from playthrough.music.formats.verses import singers, verses_sung
 from playthrough.music.formats.xml import Element
 
 Lines = dict[int, list[Element]]  # the syllables of each line
@@ -21,9 +21,11 @@ def choose_verses(edits: Edits) -> None:
     if not edits.sheet.find("no"):
         return
     for staff, voices in _lyrics(edits.sheet).items():
-        singers = _singers(voices.values())
-        for numbers, bars in singers:
-            _choose(edits, staff, bars, min(numbers) if len(singers) > 1 else 0)
+        numbers = {voice: set[int]().union(*bars.values()) for voice, bars in voices.items()}
+        groups = singers(numbers)
+        for group in groups:
+            top = min(min(numbers[voice]) for voice in group) if len(groups) > 1 else 0
+            _choose(edits, staff, _merged([voices[voice] for voice in group]), top)
 
 
 def _lyrics(sheet: Sheet) -> dict[int, dict[int, Bars]]:
@@ -32,6 +34,8 @@ def _lyrics(sheet: Sheet) -> dict[int, dict[int, Bars]]:
     staves: dict[int, dict[int, Bars]] = {}
     chord, lines = None, Lines()
     for staff, bar, lyric in sheet.find("Lyrics"):
+        if (text := child(lyric, "text")) is None or not ((text.text or "").strip() or len(text)):
+            continue  # an empty syllable makes no verse
         if (parent := lyric.getparent()) is not chord and parent is not None:
             chord = parent
             lines = staves.setdefault(staff, {}).setdefault(_voice_of(chord), {}).setdefault(bar, {})
@@ -45,23 +49,12 @@ def _voice_of(chord: Element) -> int:
     return len(list(islice(voice.itersiblings("voice", preceding=True), _VOICES - 1)))
 
 
-def _singers(voices: Iterable[Bars]) -> list[tuple[set[int], Bars]]:
-    """Voices that share no line, as sopranos and altos on one staff may, each sing their own words.
-
-    Where they share one, the second voice holds the extra notes of a verse.
-    """
-    singers: list[tuple[set[int], Bars]] = []
-    for bars in voices:
-        numbers = {number for lines in bars.values() for number in lines}
-        same = [each for each in singers if not numbers.isdisjoint(each[0])]
-        singers = [each for each in singers if numbers.isdisjoint(each[0])]
-        for their_numbers, their_bars in same:
-            numbers |= their_numbers
-            for bar, lines in their_bars.items():
-                for number, lyrics in lines.items():
-                    bars.setdefault(bar, {}).setdefault(number, []).extend(lyrics)
-        singers.append((numbers, bars))
-    return singers
+def _merged(voices: Sequence[Bars]) -> Bars:
+    merged, *others = voices
+    for bar, lines in (pair for bars in others for pair in bars.items()):
+        for number, lyrics in lines.items():
+            merged.setdefault(bar, {}).setdefault(number, []).extend(lyrics)
+    return merged
 
 
 def _choose(edits: Edits, staff: int, bars: Bars, top: int) -> None:
