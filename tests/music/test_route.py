@@ -34,7 +34,7 @@ ROUTES = {
     "da capo al fine": (". Fine . D.C._al_Fine", "1-2, 1"),
     "dal segno al coda": (". Segno . To_Coda . D.S._al_Coda Coda .", "1-3, 2, 4"),
     "two bare coda signs": (". 𝄌 . D.C._al_Coda 𝄌 .", "1-2, 1, 3"),
-    "bare jump plays on": (". Segno . D.S. .", "1-2, 2-3"),
+    "bare jump plays on": (". Segno . . D.S. .", "1-3, 2-4"),
     "bare jump finds its stop": (". To_Coda . D.C. Coda .", "1-2, 1, 3"),
     "al fine passes To Coda": (". To_Coda . Fine . D.C._al_Fine", "1-3, 1-2"),
     "da capo al segno": (". Segno . D.C._al_Segno", "1-2, 1"),
@@ -59,6 +59,10 @@ ROUTES = {
     "Fine goes on to the next movement": (". Fine . D.C. || .", "1-2, 1, 3"),
     "named jump crosses to the minuet": (". |. Menuetto . . Fine |. . Menuetto_D.C. |. .", "1-4, 2-3, 5"),
     "second minuet as a trio": ("Menuetto_I . . Menuetto_II . Men._I._D.C.", "1-3, 1-2"),
+    "two trios": ("Menuetto . Fine Trio_I . Menuetto_D.C. Trio_II . Menuetto_D.C.", "1-2, 1, 3, 1"),
+    "from segno to segno": (". Segno . D.C._al_Segno Segno .", "1-2, 1, 3"),
+    "al Coda apart from its jump": (". Fine . To_Coda . D.C. al_Coda Coda .", "1-3, 1-2, 4"),
+    "1x is no count": ("|: . 1x . :|", "1-2, 1-2"),
     "minuet ends before its trio": ("Menuetto . . Trio . Menuetto_D.C. Coda .", "1-3, 1-2, 4"),
 }
 
@@ -85,6 +89,10 @@ FAULTS = {
     "lone ending": (". [2 . ] .", "1-3", [("ending-without-repeat", 2)]),
     "short bracket": ("|: . [1 . ] . :| [2 . ]", "1-3, 1, 4", [("ending-too-short", 2)]),
     "count below the endings": ("|: . [1,2 . :|2 [3 . ]", "1-2, 1-2, 1, 3", [("programs-differ", 2)]),
+    "segno in the jump's bar": (". Segno . D.S. .", "1-2, 2-3", [("doubtful-segno", 2)]),
+    "count above the endings": ("|: . 3x [1 . :| [2 . ]", "1-2, 1, 3", [("unclear-words", 2)]),
+    "bracket short of its jump": ("|: . [1 . :| [2 . ] . D.C. [3 . ]", "1-2, 1, 3-4, 1, 5", [("ending-too-short", 3)]),
+    "words set apart": (". Fine . D.C. al Fine", "1-2, 1", []),
     "count outside a repeat": (". 3x .", "1-2", [("unclear-words", 1)]),
     "sound": ("|: . [1 . :| [2 . ] Segno . To_Coda . D.S._al_Coda Coda . Fine", "1-2, 1, 3-5, 4, 6", []),
 }

@@ -1,4 +1,4 @@
-"""Gather the signs that an adapter finds, in any order and from any part, into one roadmap."""
+"""Gather the signs that an adapter finds, in any order and from any part, and give its printed words their place."""
 
 import re
 from bisect import bisect_left
@@ -7,19 +7,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from playthrough.music.limits import MAX_ENDING_NUMBER
+from playthrough.music.merging import Marks, completed, contradiction, merged_parts, reconciled
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Plan, Roadmap
 from playthrough.music.signs import (
     Coda,
     Ending,
     Fine,
-    Heading,
     Jump,
     Mark,
     MovementEnd,
     RepeatEnd,
     RepeatStart,
-    Segno,
     Sign,
     Source,
     ToCoda,
@@ -28,10 +27,6 @@ from playthrough.music.signs import (
     printed,
 )
 from playthrough.music.words import read_words
-
-# Parts may leave these signs out, but where two parts both have them they must agree.
-_COMPARED = (RepeatStart, RepeatEnd, Ending, Jump, Fine, ToCoda, Segno)
-_Marks = dict[tuple[int, type[Sign], object], Mark]  # by bar, kind and label
 
 
 def parse_passes(text: str) -> tuple[int, ...]:
@@ -81,7 +76,8 @@ class RoadmapBuilder:
             self._report_unclear(bar, text, reading.signs)
         if any(isinstance(sign, Jump) for sign in reading.signs):
             self._jump_words[bar] = text
-        for sign, source in self._reconciled(bar, reading.signs, playback, "notation" if reading.drawn else "words"):
+        in_print: Source = "notation" if reading.drawn else "words"
+        for sign, source in reconciled(bar, reading.signs, playback, in_print, self.findings):
             self.add(bar, replace(sign, late=late) if isinstance(sign, Coda) else sign, source, part=part)
         return bool(reading.spans or playback)
 
@@ -102,41 +98,23 @@ class RoadmapBuilder:
         starts_optional: bool = False,
     ) -> Roadmap:
         positions = range(1, len(labels) + 1) if positions is None else positions
-        empty = Roadmap(labels, positions, (), tuple(plans), (), title, place, starts_optional)
-        marks: _Marks = {}
-        for each in self._agreed_marks(empty):
-            # A coda or segno may stand after the last bar, where it points at nothing.
-            if 0 <= each.bar < len(labels):
-                key = (each.bar, type(each.sign), _identity(each.sign))
-                marks[key] = self._joined(marks[key], each) if key in marks else each
+        unsigned = Roadmap(labels, positions, ())
+        marks = merged_parts(self._parts, unsigned, self.findings)
+        self._has_jumps = any(kind is Jump for _, kind, _ in marks)
         self._apply_fragments(marks)
-        self._apply_counts(marks)
-        self._move_early_jumps(marks, empty)
-        self._has_jumps = any(isinstance(each.sign, Jump) for each in marks.values())
+        if self._counts:
+            self._apply_counts(marks)
+        if self._jump_words:
+            self._join_al_coda(marks)
+            self._move_early_jumps(marks, unsigned)
         labelled = {(bar, kind) for bar, kind, identity in marks if identity is not None}
         distinct = [m for (bar, kind, identity), m in marks.items() if identity or (bar, kind) not in labelled]
-        ordered = sorted(distinct, key=lambda each: each.place)
-        return replace(empty, marks=ordered, findings=tuple(dict.fromkeys(self.findings)))
-
-    def _joined(self, first: Mark, second: Mark) -> Mark:
-        match first.sign, second.sign:
-            case RepeatEnd(int(times)), RepeatEnd(int(other)) if times != other:
-                message = f"one part plays this repeat {times} times and another {other}; the first is followed"
-                self.report("parts-disagree", first.bar, f"{message}, so make them agree")
-            case Jump(to), Jump(elsewhere) if to != elsewhere and {first.source, second.source} == {
-                "words",
-                "playback",
-            }:
-                words, data = (first, second) if first.source == "words" else (second, first)
-                self.report_contradiction(first.bar, printed(words.sign), printed(data.sign))
-                return words
-        return _merged(first, second)
+        distinct.sort(key=lambda each: each.place)
+        findings = tuple(dict.fromkeys(self.findings))
+        return Roadmap(labels, positions, distinct, tuple(plans), findings, title, place, starts_optional)
 
     def report_contradiction(self, bar: int, words: object, data: object) -> None:
-        message = (
-            f"{words} is printed, but the playback data says {data}; the print is followed, so correct one of them"
-        )
-        self.report("playback-contradicts-words", bar, message)
+        self.findings.append(contradiction(bar, words, data))
 
     def _report_unclear(self, bar: int, text: str, signs: Sequence[Sign]) -> None:
         outcome = f"only '{printed(signs[-1])}' is followed" if signs else "it is ignored"
@@ -144,56 +122,28 @@ class RoadmapBuilder:
         advice = "write it as a plain sign, or state the route with --order"
         self.report("unclear-words", bar, f"'{shown}' looks like navigation, but {outcome}; {advice}")
 
-    def _reconciled(
-        self, bar: int, written: Sequence[Sign], playback: Sequence[Sign], source: Source
-    ) -> list[tuple[Sign, Source]]:
-        """The signs of one direction. Playback data gives the labels; where it says otherwise, the print holds."""
-        headings = [sign for sign in written if isinstance(sign, Heading)]
-        unmatched = [sign for sign in written if sign not in headings]
-        signs: list[tuple[Sign, Source]] = [(sign, source) for sign in headings]
-        unprinted = []
-        for data in playback:
-            if twin := next((sign for sign in unmatched if _may_print(sign, data)), None):
-                unmatched.remove(twin)
-                signs.append((_merged(mark(data, bar), mark(twin, bar)).sign, "playback"))
-            else:
-                unprinted.append(data)
-        if unmatched and unprinted:
-            self.report_contradiction(bar, printed(unmatched[0]), printed(unprinted[0]))
-            unprinted = []
-        return [*signs, *((sign, source) for sign in unmatched), *((sign, "playback") for sign in unprinted)]
-
-    def _agreed_marks(self, roadmap: Roadmap) -> Iterable[Mark]:
-        """All parts' marks, less those of a part that puts a sign elsewhere than the parts above it."""
-        agreed: defaultdict[type[Sign], dict[tuple[int, object], str]] = defaultdict(dict)
-        for part, marks in self._parts.items():
-            overruled = set()
-            for kind in _COMPARED:
-                own = {(m.bar, _gist(m.sign)): m for m in marks if type(m.sign) is kind and m.bar < len(roadmap)}
-                extra, lacking = own.keys() - agreed[kind].keys(), agreed[kind].keys() - own.keys()
-                if extra and lacking:
-                    here, there = (min(keys, key=lambda key: key[0]) for keys in (extra, lacking))
-                    other = f"part {agreed[kind][there]} has it " + (
-                        "otherwise" if here[0] == there[0] else f"in bar {roadmap.name(there[0])}"
-                    )
-                    message = f"part {part} has the {printed(own[here].sign)} here, but {other}, and is followed"
-                    self.report("parts-disagree", here[0], f"{message}; make the parts agree")
-                    overruled |= {(kind, *key) for key in extra}
-                else:
-                    agreed[kind] |= dict.fromkeys(extra, part)
-            yield from (m for m in marks if (type(m.sign), m.bar, _gist(m.sign)) not in overruled)
-
-    def _apply_fragments(self, marks: _Marks) -> None:
+    def _apply_fragments(self, marks: Marks) -> None:
         for bar, text in self._fragments:
             if jump := marks.get((bar, Jump, None)):
                 whole = read_words(f"{self._jump_words.get(bar, printed(jump.sign))} {text}").signs
-                marks[bar, Jump, None] = _merged(jump, mark(whole[-1], bar)) if whole else jump
+                marks[bar, Jump, None] = replace(jump, sign=completed(jump.sign, whole[-1])) if whole else jump
                 continue
             self._kept.add((bar, text))
             if read_words(text).unclear:
                 self._report_unclear(bar, text, ())
 
-    def _move_early_jumps(self, marks: _Marks, roadmap: Roadmap) -> None:
+    def _join_al_coda(self, marks: Marks) -> None:
+        """The words "al Coda", set apart from their jump, are no second place to leave."""
+        first_exit = min((bar for bar, kind, _ in marks if kind in (ToCoda, Coda)), default=0)
+        for bar in self._jump_words:
+            jump, stop = marks.get((bar, Jump, None)), marks.get((bar, ToCoda, None))
+            if not (jump and stop and stop.source != "playback" and first_exit < bar):
+                continue
+            if isinstance(jump.sign, Jump) and jump.sign.until is None:
+                marks[bar, Jump, None] = replace(jump, sign=replace(jump.sign, until="coda"))
+                del marks[bar, ToCoda, None]
+
+    def _move_early_jumps(self, marks: Marks, roadmap: Roadmap) -> None:
         """Long words start a bar or two before their barline. Taken literally, those bars would never be played."""
         closings = {bar for bar, kind, _ in marks if kind in (RepeatEnd, MovementEnd)} | {len(roadmap) - 1}
         closings |= self._double_bars | {bar - 1 for bar, kind, _ in marks if kind in (RepeatStart, Ending)}
@@ -212,7 +162,7 @@ class RoadmapBuilder:
                 )
                 self.report("jump-moved", bar, f"{message}; move its words there")
 
-    def _apply_counts(self, marks: _Marks) -> None:
+    def _apply_counts(self, marks: Marks) -> None:
         """A count such as "3x" belongs to the repeat in which it stands."""
         ends = sorted(bar for bar, kind, _ in marks if kind is RepeatEnd)
         starts = sorted(bar for bar, kind, _ in marks if kind is RepeatStart)
@@ -226,40 +176,3 @@ class RoadmapBuilder:
                 if sign.times not in (None, 2, times):
                     self.report_contradiction(bar, f"{times} times", sign.times)
                 marks[end, RepeatEnd, None] = mark(replace(sign, times=times), end, "words")
-
-
-def _identity(sign: Sign) -> object:
-    """What tells two signs of one kind in one bar apart."""
-    match sign:
-        case Segno(label) | Coda(label) | ToCoda(label) | Fine(label):
-            return label
-        case Ending(passes):
-            return passes or None
-        case Heading(name):
-            return name
-    return None
-
-
-def _gist(sign: Sign) -> object:
-    """What two parts must both say about a sign."""
-    match sign:
-        case Ending(passes):
-            return passes
-        case Jump(to):
-            return to
-    return None
-
-
-def _may_print(sign: Sign, data: Sign) -> bool:
-    if isinstance(data, Jump):
-        return sign.to == data.to if isinstance(sign, Jump) else isinstance(sign, Segno) and data.to == "segno"
-    return type(sign) is type(data) or (isinstance(sign, Coda) and isinstance(data, ToCoda))
-
-
-def _merged(first: Mark, second: Mark) -> Mark:
-    """One sign from two that say the same: what the first leaves open, the second fills in."""
-    if type(first.sign) is not type(second.sign) or _gist(first.sign) != _gist(second.sign):
-        return first
-    names: Sequence[str] = first.sign.__match_args__
-    filled = {name: getattr(second.sign, name) for name in names if getattr(first.sign, name) is None}
-    return replace(first, sign=replace(first.sign, **filled))

@@ -45,7 +45,7 @@ def _unused_signs(chart: Chart) -> Iterator[Finding]:
     def is_needed(each: Mark) -> bool:
         match each.sign:
             case Fine():
-                return each.at not in closings
+                return each.at not in closings and not (each.source == "words" and each.bar in worded)
             case Coda(late=late):  # the word alone may be a heading
                 return each.source != "words" and each.at + late not in implied
             case Segno():
@@ -71,3 +71,6 @@ def _programs_differ(chart: Chart) -> Iterator[Finding]:
                     f"{end.sign.times}, and some programs stop early; set it to {returns + 1}"
                 )
                 yield Finding("programs-differ", end.bar, message)
+            elif end.source == "words" and (end.sign.times or 0) > len(loop.numbers):
+                message = f"the words ask for {end.sign.times} times, but the endings for {len(loop.numbers)}"
+                yield Finding("unclear-words", end.bar, f"{message}, and are followed; number them for every pass")

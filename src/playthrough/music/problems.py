@@ -14,6 +14,7 @@ WARNINGS = frozenset(
         "jump-moved",
         "movement-guessed",
         "label-mismatch",
+        "doubtful-segno",
         "unused-sign",
         "never-played",
         "repeat-not-closed",

@@ -29,7 +29,7 @@ class Aim(NamedTuple):
     jump: Jump
     target: Mark
     stop: Mark | None = None
-    resume: Mark | None = None  # the coda, or after a Fine the end of the movement
+    resume: Mark | None = None  # the coda, or after a Fine the next trio or the end of the movement
 
 
 def label_of(sign: Sign) -> str | None:
@@ -89,6 +89,9 @@ class Aimer:
             return None
         # A segno in the jump's own bar is usually part of its wording.
         segno = ([each for each in segnos if each.bar != here.bar] or segnos)[-1]
+        if segno.bar == here.bar and {segno.source, here.source} != {"playback"}:
+            advice = "if more is meant, add a segno where the return begins"
+            self._report("doubtful-segno", here, f"has no segno but in its own bar, so only that is repeated; {advice}")
         if jump.label and label_of(segno.sign) not in (None, jump.label):
             taken = f"the one in bar {self.roadmap.name(segno.bar)} is taken"
             self._report("label-mismatch", here, f"names a segno '{jump.label}' that is not there; {taken}")
@@ -120,11 +123,13 @@ class Aimer:
                 return self._al_coda(aim, end)
             case "fine":
                 fines = _labelled(self._between(Fine, aim.target, end), aim.jump.stop)
-                return self._al_fine(aim, fines[0] if fines else self._implied_fine(aim), end)
+                return self._al_fine(
+                    aim, fines[0] if fines else self._implied_fine(aim), self._next_trio(aim, end) or end
+                )
             case "segno":
                 segnos = self._between(Segno, aim.target, aim.mark)
                 stop = mark(Fine(), segnos[0].at - 1, "implied") if segnos and segnos[0].at > aim.target.at else None
-                return self._al_fine(aim, stop, self._coda_after(aim) or end)
+                return self._al_fine(aim, stop, self._coda_after(aim) or self._twin_segno(aim, end) or end)
             case None:
                 return self._bare(aim, end)
 
@@ -151,7 +156,7 @@ class Aimer:
         if stops and isinstance(stops[0].sign, ToCoda):
             return self._al_coda(aim, end)
         if fine := stops[0] if stops else self._implied_fine(aim):
-            return aim._replace(stop=fine, resume=self._coda_after(aim) or end)
+            return aim._replace(stop=fine, resume=self._coda_after(aim) or self._next_trio(aim, end) or end)
         return aim
 
     def _al_coda(self, aim: Aim, end: Mark) -> Aim:
@@ -198,3 +203,13 @@ class Aimer:
     def _coda_after(self, aim: Aim) -> Mark | None:
         """A coda that begins where the jump stands, and so can only follow it."""
         return next((each for each in self.by_kind[Coda] if each.at == aim.mark.at), None)
+
+    def _twin_segno(self, aim: Aim, end: Mark) -> Mark | None:
+        """After "D.C. al Segno", a second segno where the jump stands is where to go on."""
+        twins = [each for each in self._between(Segno, aim.mark, end) if each.at == aim.mark.at]
+        return mark(Coda(), aim.mark.at, "implied") if twins else None
+
+    def _next_trio(self, aim: Aim, end: Mark) -> Mark | None:
+        """A second trio follows the return from the first, and has a jump of its own."""
+        trios = [each for each in self._trios(aim.mark, end) if each.at == aim.mark.at]
+        return trios[0] if trios and self._between(Jump, trios[0], end) else None

@@ -148,12 +148,15 @@ class Pairing:
         return bool(ending.passes) and 1 not in ending.passes and max(ending.passes) > group.highest
 
     def _lengthen_last_ending(self, group: Group, here: Mark) -> None:
-        if group.brackets and group.extent == here.at > (last := group.brackets[-1]).bars.stop:
+        """A bracket reaches to the sign that leads back from it, if that stands just before the next ending."""
+        if not group.brackets or (last := group.brackets[-1]).bars.stop >= here.at:
+            return
+        by_jump = not group.leads_back(last) and group.jumps_in(range(here.at - 1, here.at))
+        if group.extent == here.at or by_jump:
             group.brackets[-1] = last._replace(bars=range(last.bars.start, here.at))
-            message = (
-                f"the ending stops short of its repeat sign; it is read as far as bar {self.roadmap.name(here.at - 1)}"
-            )
-            self.findings.append(Finding("ending-too-short", last.mark.bar, message + ", so lengthen the bracket"))
+            reading = f"it is read as far as bar {self.roadmap.name(here.at - 1)}, so lengthen the bracket"
+            message = f"the ending stops short of its {'jump' if by_jump else 'repeat sign'}; {reading}"
+            self.findings.append(Finding("ending-too-short", last.mark.bar, message))
 
     def _ending_stop(self, index: int, ending: Ending) -> int:
         """The boundary at which an ending closes."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from playthrough.music.route import Leg, Path
-from playthrough.music.signs import Heading, Jump, printed
+from playthrough.music.signs import Heading, Jump, is_trio, printed
 
 
 def explain(path: Path) -> list[str]:
@@ -50,4 +50,5 @@ def _reason(path: Path, leg: Leg) -> str:
         case "plan", Heading(name):
             return f"section {name}, as the file's order says" if name else "as the file's order says"
         case _:
-            return f"on to the next movement after the Fine {where}"
+            trio = any(each.at == leg.bars.start and is_trio(each.sign) for each in path.roadmap.marks)
+            return f"on to the next {'trio' if trio else 'movement'} after the Fine {where}"
