@@ -46,6 +46,67 @@ def test_tempo_and_loudness_return():
     assert [sign.tag for sign in bars[3].find(".//dynamics")] == ["p"]
 
 
+def level(name, staff=1):
+    return direction(f"<dynamics><{name}/></dynamics>").replace("</direction>", f"<staff>{staff}</staff></direction>")
+
+
+def test_each_hand_gets_its_own_level_back():
+    bars = unfolded([level("f", 1) + level("p", 2) + C, START + C, level("pp") + C + END])
+    assert {(each.findtext("staff"), each.find(".//dynamics")[0].tag) for each in bars[3].iter("direction")} == {
+        ("1", "f"),
+        ("2", "p"),
+    }
+
+
+def test_the_level_returns_after_a_hairpin():
+    swell = direction('<wedge type="crescendo"/>') + C + direction('<wedge type="stop"/>')
+    bars = unfolded([level("p") + C, START + C, swell + END])
+    assert [len(bar.findall(".//p")) for bar in bars] == [1, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "third", "restated"),
+    [
+        ("Allegro", "", "Adagio", "Allegro"),
+        ("Allegro", "", "Meno mosso", "Allegro"),
+        ("Allegro", "", "dolce", ""),
+        ("Allegro", "Sehr breit", "Presto", "Sehr breit"),
+        ("", "", "pizz.", "arco"),
+        ("pizz.", "", "arco", "pizz."),
+        ("", "pizz.", "arco", "pizz."),
+        ("", "", "con sord.", "senza sord."),
+    ],
+)
+def test_standing_instructions_in_words_return(first, second, third, restated):
+    bars = unfolded([words(first) + C, START + words(second) + C, words(third) + C + END])
+    assert each(bars, ".//words/text()")[3] == restated
+
+
+def test_the_tempo_of_an_earlier_movement_does_not_return():
+    bars = unfolded([C, words("Adagio") + C + FINAL, C, words("Presto") + C + END], numbers=[1, 2, 1, 2])
+    assert each(bars, ".//words/text()") == ["", "Adagio", "", "Presto", "", "Presto"]
+
+
+def test_a_key_for_the_next_written_bar_waits_for_that_bar():
+    bars = unfolded([C, START + C + "<attributes><key><fifths>3</fifths></key></attributes>" + END, C])
+    assert each(bars, ".//fifths/text()") == ["0", "", "3", ""]
+
+
+@pytest.mark.parametrize(("fifths", "alter", "shown"), [(0, 1, "sharp"), (2, 1, ""), (2, 0, "natural"), (-6, -1, "")])
+def test_a_note_no_longer_tied_in_shows_its_accidental(fifths, alter, shown):
+    key = f"<attributes><key><fifths>{fifths}</fifths></key></attributes>"
+    first, held = (note(tie=kind).replace("</step>", f"</step><alter>{alter}</alter>") for kind in ("start", "stop"))
+    assert each(unfolded([key + first, START + held + END]), ".//accidental/text()") == ["", "", shown]
+
+
+def test_a_pedal_that_is_closed_is_heard_to_lift():
+    down, up = (
+        direction('<pedal type="start"/>', 'damper-pedal="yes"'),
+        direction('<pedal type="stop"/>', 'damper-pedal="no"'),
+    )
+    assert each(unfolded([down + C + END, C + up]), ".//@damper-pedal") == ["yes no", "yes", "no"]
+
+
 def test_the_instrument_returns():
     def program(number):
         return f'<sound><midi-instrument id="I"><midi-program>{number}</midi-program></midi-instrument></sound>'
@@ -152,6 +213,24 @@ def test_verses(bars, options, lyrics):
     assert each(unfolded(bars, **options), ".//text/text()") == lyrics
 
 
+def test_a_verse_stays_on_its_line_into_the_second_ending():
+    bars = unfolded([sung("a", "b"), ending(1, sung("c")), ending(2, sung("", "d"))])
+    assert each(bars, ".//lyric/@number | .//text/text()") == ["1 a", "1 c", "1 b", "1 d"]
+
+
+def test_verses_may_have_names_in_place_of_numbers():
+    assert each(unfolded([sung("a", "b").replace("number=", "name=") + END]), ".//text/text()") == ["a", "b"]
+
+
+def test_two_voices_on_one_staff_each_keep_their_words():
+    upper, lower = (
+        sung(*lines).replace("</duration>", f"</duration><voice>{voice}</voice>")
+        for voice, lines in ((1, ("high",)), (2, ("", "low", "deep")))
+    )
+    bars = unfolded([upper + "<backup><duration>2</duration></backup>" + lower + END])
+    assert each(bars, ".//lyric/@number | .//text/text()") == ["1 high 2 low", "1 high 2 deep"]
+
+
 def test_time_only():
     lyrics = '<lyric time-only="2"><text>late</text></lyric><lyric number="2" time-only="1"><text>soon</text></lyric>'
     bars = unfolded([note("C", 1, lyrics) + note("D", 1, attributes='time-only="2"') + END])
@@ -200,6 +279,21 @@ def test_a_barline_inside_a_bar_splits_it_in_every_part():
     upper, lower = etree.fromstring(bytes(piece.unfold())).findall("part")
     assert each(upper, ".//step/text()") == ["C", "D", "C", "D", "E", "C"]
     assert each(lower, ".//duration/text() | .//tie/@type") == ["2", "1", "2", "1 start", "1 stop", "2"]
+
+
+def test_three_stretches_look_like_one_bar():
+    opens, closes = (
+        f'<barline location="middle"><repeat direction="{way}"/></barline>' for way in ("forward", "backward")
+    )
+    bars = unfolded([C, note(length=0.5) + opens + note(length=1) + closes + note(length=0.5), C], repeats="none")
+    assert each(bars, "@number | .//bar-style/text()") == ["1", "2 none", "2 none", "2", "3"]
+
+
+@pytest.mark.parametrize(("look", "last"), [("light-heavy", "D"), ("dashed", "D E")])
+def test_a_fine_stops_at_a_double_barline_inside_its_bar(look, last):
+    inner = f'<barline location="middle"><bar-style>{look}</bar-style></barline>'
+    bars = unfolded([C, note("D", 1) + words("Fine") + inner + note("E", 1), C + words("D.C. al Fine")])
+    assert each(bars, ".//step/text()")[-1] == last
 
 
 def test_fixed_breaks_are_dropped():

@@ -1,6 +1,6 @@
 """The numbers and closing barlines of the bars as played."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,12 +10,13 @@ from playthrough.music.route import Path
 from playthrough.music.signs import MovementEnd
 
 _TOLERANCE = 1e-6
+_MOST_STRETCHES = 4
 
 
 class PlayedBar(NamedTuple):
     label: str
-    uncounted: bool  # an upbeat, or the second half of a bar
-    joins_next: bool  # the first half of a bar, so its barline is invisible
+    uncounted: bool  # an upbeat, or a later stretch of a bar
+    joins_next: bool  # the bar goes on, so its barline is invisible
     ends_movement: bool  # the only place for a final barline
 
 
@@ -30,7 +31,7 @@ def number_bars(path: Path, fill: Callable[[int], float], numbers: Numbers) -> l
     endings = movement_ends(path)
     signed = {each.at for each in path.roadmap.marks}
     played: list[PlayedBar] = []
-    number, joined = 0, False
+    number, joined = 0, 0  # the visits still to come that complete the bar begun
     for visit, (bar, following) in enumerate(pairwise([*bars, -1])):
         last = visit in endings
         begins = visit == 0 or visit - 1 in endings
@@ -40,11 +41,12 @@ def number_bars(path: Path, fill: Callable[[int], float], numbers: Numbers) -> l
         elif not joined:
             number += 1
         may_be_split = following != bar + 1 or following in signed or not _counts_on(labels[bar], labels[following])
-        joins = not (last or joined or number == 0) and may_be_split and _make_a_bar(fill, bar, following)
-        played.append(
-            PlayedBar(labels[bar] if numbers == "written" else str(number), joined or not number, joins, last)
-        )
-        joined = joins
+        uncounted = bool(joined or not number)
+        if joined:
+            joined -= 1
+        elif number and may_be_split and not last:
+            joined = _completing(fill, bars, visit, endings)
+        played.append(PlayedBar(labels[bar] if numbers == "written" else str(number), uncounted, joined > 0, last))
     return played
 
 
@@ -61,5 +63,15 @@ def _counts_on(label: str, following: str) -> bool:
     return label != following and following.isdecimal()
 
 
-def _make_a_bar(fill: Callable[[int], float], first: int, second: int) -> bool:
-    return 0 < fill(first) < 1 - _TOLERANCE and abs(fill(first) + fill(second) - 1) < _TOLERANCE
+def _completing(fill: Callable[[int], float], bars: Sequence[int], visit: int, endings: Container[int]) -> int:
+    """How many visits after this one make a full bar with it; 0 if none do."""
+    total = 0.0
+    for count in range(_MOST_STRETCHES):
+        if (share := fill(bars[visit + count])) <= 0:
+            break
+        total += share
+        if total > 1 - _TOLERANCE:
+            return count if total < 1 + _TOLERANCE else 0
+        if visit + count in endings:
+            break
+    return 0

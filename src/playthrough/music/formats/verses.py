@@ -1,9 +1,25 @@
 """Which verse each hearing sings."""
 
 from collections.abc import Collection, Mapping
-from itertools import groupby
+from itertools import chain, groupby
+from typing import TypeVar
 
 from playthrough.music.route import Path
+
+Voice = TypeVar("Voice")
+
+
+def singers(lines: Mapping[Voice, Collection[int]]) -> list[list[Voice]]:
+    """The voices of one staff that sing the same words, given the lines that each has anywhere.
+
+    Voices that share no line, as sopranos and altos may, each have their own verses. Where they share one, the second
+    voice holds the extra notes of a verse.
+    """
+    groups: list[list[Voice]] = []
+    for voice, numbers in lines.items():
+        same = [group for group in groups if any(not set(numbers).isdisjoint(lines[each]) for each in group)]
+        groups = [*(group for group in groups if group not in same), [*chain(*same), voice]]
+    return groups
 
 
 def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | None]:
@@ -29,7 +45,10 @@ def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | 
         numbers = sorted({number for bar in bars for number in lines.get(bar, ())})
         if len(numbers) <= path.totals[bars[0]]:
             verses |= {bar: numbers for bar in bars if len(lines.get(bar, ())) > 1}
-    return [
-        verses[bar][(hearing - 1) % len(verses[bar])] if bar in verses else None
-        for bar, hearing in zip(path.bars, path.hearings, strict=True)
-    ]
+    sung: list[int | None] = []
+    for bar, hearing in zip(path.bars, path.hearings, strict=True):
+        if bar in verses:
+            sung.append(verses[bar][(hearing - 1) % len(verses[bar])])
+        else:  # as in a second ending, the verse being sung may go on alone
+            sung.append(sung[-1] if sung and [*lines.get(bar, ())] == sung[-1:] else None)
+    return sung

@@ -12,15 +12,15 @@ from playthrough.music.formats.cuts import Cut
 from playthrough.music.formats.document import Style
 from playthrough.music.formats.musicxml.bars import add_at_start
 from playthrough.music.formats.musicxml.expression import Instruments, Loudness
-from playthrough.music.formats.musicxml.hearing import Lyrics, choose_for_time
+from playthrough.music.formats.musicxml.hearing import Lyrics, Verses, choose_for_time
 from playthrough.music.formats.musicxml.layout import without_breaks
 from playthrough.music.formats.musicxml.lines import LINE_TAGS, Lines
+from playthrough.music.formats.musicxml.manners import Manners
 from playthrough.music.formats.musicxml.navigation import set_barline, strip_navigation
 from playthrough.music.formats.musicxml.parts import Part
 from playthrough.music.formats.musicxml.shorthand import Restyling, restylings
 from playthrough.music.formats.musicxml.state import State
-from playthrough.music.formats.musicxml.ties import ties_at
-from playthrough.music.formats.verses import verses_sung
+from playthrough.music.formats.musicxml.ties import show_accidental, ties_at
 from playthrough.music.formats.xml import Element
 from playthrough.music.route import Path
 
@@ -44,7 +44,7 @@ class Occasion(NamedTuple):
     before: Cut | None
     after: Cut | None
     barline: str | None
-    verse: int | None
+    verses: Verses
     time: int | None
     restylings: Sequence[Restyling]
 
@@ -65,6 +65,7 @@ class PartEditor:
         self.lines = Lines(found, set(unfolding.cuts.values()))
         self.loudness = Loudness(part, found)
         self.instruments = Instruments(unfolding.root, found)
+        self.manners = Manners(found["words"], unfolding.path.roadmap)
         self.ties = cache(partial(ties_at, part.bars))
 
     def contents(self) -> list[bytes]:
@@ -72,17 +73,17 @@ class PartEditor:
         path, cuts, barlines = self.unfolding.path, self.unfolding.cuts, self.unfolding.barlines
         plain = [_content(bar, is_first=index == path.bars[0]) for index, bar in enumerate(self.part.bars)]
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
-        verses, styles = verses_sung(path, self.lyrics.lines), restylings(self.part.found["attributes"], path)
+        verses, styles = self.lyrics.sung(path), restylings(self.part.found["attributes"], path)
         unlike = timed | self.signed
-        special = {visit for visit, bar in enumerate(path.bars) if bar in unlike or verses[visit] is not None}
-        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles} - {-1, len(path.bars)}
+        special = {visit for visit, bar in enumerate(path.bars) if bar in unlike}
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses} - {-1, len(path.bars)}
         contents = [plain[bar] for bar in path.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
             bar = path.bars[visit]
             time = self._time(visit) if bar in timed else None
             around = cuts.get(visit), cuts.get(visit + 1)
-            occasion = Occasion(bar, *around, barlines.get(visit), verses[visit], time, styles.get(visit, ()))
+            occasion = Occasion(bar, *around, barlines.get(visit), verses.get(visit, ()), time, styles.get(visit, ()))
             if occasion not in edited:
                 edited[occasion] = _content(self._edited(occasion), is_first=visit == 0)
             contents[visit] = edited[occasion]
@@ -118,16 +119,20 @@ class PartEditor:
             choose_for_time(
                 bar, occasion.time, self._times[occasion.bar], all_verses=self.unfolding.style.verses == "all"
             )
-        if occasion.verse is not None:
-            self.lyrics.keep(bar, occasion.verse)
+        if occasion.verses:
+            self.lyrics.keep(bar, occasion.verses)
         return bar
 
     def _enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
         self.state.enter(bar, cut)
-        self.ties(cut.left, cut.entered)[1].apply(twins)
+        ties = self.ties(cut.left, cut.entered)[1]
+        ties.apply(twins)
+        for note in ties.loose:
+            show_accidental(twins[note], self.state.in_force(cut.entered or 0, "key"))
         self.lines.enter(bar, cut, twins)
         tempo = [deepcopy(self.tempos[cut])] if cut in self.tempos else []
-        for element in (*self.instruments.restated(cut), *self.loudness.restated(cut), *tempo):
+        in_words = self.manners.restated(cut, has_tempo=bool(tempo))
+        for element in (*self.instruments.restated(cut), *self.loudness.restated(cut), *in_words, *tempo):
             add_at_start(bar, element)
 
     def _leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -33,6 +33,10 @@ class Level(NamedTuple):
     onset: float
     holder: Element
 
+    @property
+    def staff(self) -> str:
+        return self.holder.findtext("staff") or "1"
+
 
 class Loudness:
     """Dynamics are many, so only the bars that a cut asks about are looked into."""
@@ -40,29 +44,50 @@ class Loudness:
     def __init__(self, part: Part, found: Survey) -> None:
         heard = {bar for bar, sound in found["sound"] if sound.get("dynamics")}
         self.marked = sorted(heard.union(bar for bar, _ in found["dynamics"]))
+        self.wedges = found["wedge"]
         self.levels = cache(lambda bar: _levels(part.bars[bar]))
 
-    def _before(self, bar: int) -> Level | None:
-        earlier = (self.levels(self.marked[index]) for index in reversed(range(bisect_left(self.marked, bar))))
-        return next((levels[-1] for levels in earlier if levels), None)
+    def _before(self, bar: int) -> tuple[int, dict[str, Level]]:
+        """The last levels, by staff, since two hands may each have one; and the bar in which they stand."""
+        for index in reversed(range(bisect_left(self.marked, bar))):
+            if levels := self.levels(self.marked[index]):
+                last = [level for level in levels if level.onset > levels[-1].onset - INSTANT]
+                return self.marked[index], {level.staff: level for level in last}
+        return -1, {}
+
+    def _has_hairpin(self, first: int, stop: int) -> bool:
+        low, high = (bisect_left(self.wedges, bar, key=lambda pair: pair[0]) for bar in (first, stop))
+        return any(wedge.get("type") in ("crescendo", "diminuendo") for _, wedge in self.wedges[low:high])
 
     def restated(self, cut: Cut) -> Iterator[Element]:
-        if cut.entered is None or (wanted := self._before(cut.entered)) is None:
+        if cut.entered is None:
             return
-        held = None if cut.left is None else self._before(cut.left + 1)
-        if held and (held.printed, held.printed or held.heard) == (wanted.printed, wanted.printed or wanted.heard):
-            return
-        if any(level.onset < INSTANT for level in self.levels(cut.entered)):
-            return
-        sounds = [etree.Element("sound", dynamics=wanted.heard)] if wanted.heard else []
-        if not wanted.printed:
-            yield from sounds
-            return
-        dynamics = etree.Element("dynamics")
-        etree.SubElement(dynamics, wanted.printed)
-        direction = direction_like(wanted.holder, [dynamics])
-        direction.extend(sounds)
-        yield direction
+        since, wanted = self._before(cut.entered)
+        if wanted and cut.left is not None:
+            held_since, held = self._before(cut.left + 1)
+            # A hairpin leaves the player at another level than the one last printed.
+            drifted = self._has_hairpin(held_since + 1, cut.left + 1) and not self._has_hairpin(since, cut.entered)
+            if _meaning(held) == _meaning(wanted) and not drifted:
+                return
+        own = {level.staff for level in self.levels(cut.entered) if level.onset < INSTANT} if wanted else set()
+        if len(_meaning(wanted)) > 1 or not own:
+            yield from (_mark_of(level) for staff, level in wanted.items() if staff not in own)
+
+
+def _meaning(levels: Mapping[str, Level]) -> list[str | None]:
+    """One level holds for the whole part, on whichever staves it stands."""
+    return list(dict.fromkeys(levels[staff].printed or levels[staff].heard for staff in sorted(levels)))
+
+
+def _mark_of(level: Level) -> Element:
+    if not level.printed:
+        return etree.Element("sound", dynamics=level.heard or "")
+    dynamics = etree.Element("dynamics")
+    etree.SubElement(dynamics, level.printed)
+    direction = direction_like(level.holder, [dynamics])
+    if level.heard:
+        etree.SubElement(direction, "sound", dynamics=level.heard)
+    return direction
 
 
 def _levels(bar: Element) -> list[Level]:

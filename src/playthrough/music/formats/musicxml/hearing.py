@@ -9,35 +9,59 @@ from playthrough.music.builder import parse_passes
 from playthrough.music.formats.musicxml.bars import add_to_note, discard
 from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.ties import remove_tie
+from playthrough.music.formats.verses import singers, verses_sung
 from playthrough.music.formats.xml import Element, remove
+from playthrough.music.route import Path
 
 _KEPT_BY_A_REST = ("duration", "voice", "type", "dot", "time-modification", "staff")
+Verses = tuple[int | None, ...]  # a line for each group of singers
+
+
+def _line_of(lyric: Element) -> str:
+    return lyric.get("number") or lyric.get("name") or "1"
 
 
 class Lyrics:
     """The lines of lyrics in one part."""
 
     def __init__(self, found: Found) -> None:
-        names: defaultdict[int, set[str]] = defaultdict(set)
-        if len({lyric.get("number", "1") for _, lyric in found}) > 1:
-            timed = {bar for bar, lyric in found if lyric.get("time-only")}
-            for bar, lyric in found:
-                if bar not in timed and lyric.find("text") is not None:
-                    names[bar].add(lyric.get("number", "1"))
         # A number is any token, such as "part1verse2"; shorter ones first gives the order of their digits.
-        self.names = sorted({name for each in names.values() for name in each}, key=lambda name: (len(name), name))
-        self.lines = {bar: [self.names.index(name) for name in each] for bar, each in names.items()}
+        self.names = sorted({_line_of(lyric) for _, lyric in found}, key=lambda name: (len(name), name))
+        self.lines: defaultdict[int, set[int]] = defaultdict(set)
+        by_voice: defaultdict[str | None, set[int]] = defaultdict(set)
+        if len(self.names) > 1:
+            timed = {bar for bar, lyric in found if lyric.get("time-only")}
+            lines = {name: line for line, name in enumerate(self.names)}
+            for bar, lyric in found:
+                if bar not in timed and _child(lyric, "text") is not None:
+                    voice, line = _child(lyric.getparent(), "voice"), lines[_line_of(lyric)]
+                    self.lines[bar].add(line)
+                    by_voice[None if voice is None else voice.text].add(line)
+        self.singers = [{line for voice in group for line in by_voice[voice]} for group in singers(by_voice)]
 
-    def keep(self, bar: Element, line: int) -> None:
-        for lyric in list(bar.iter("lyric")):
-            if lyric.get("number", "1") != self.names[line]:
-                remove(lyric)
-            elif line:
-                move_to_first_line(lyric, self.names[0])
+    def sung(self, path: Path) -> dict[int, Verses]:
+        """The verses to keep, for each visit that leaves any out."""
+        each = [verses_sung(path, {bar: own & lines for bar, lines in self.lines.items()}) for own in self.singers]
+        return {visit: verses for visit, verses in enumerate(zip(*each, strict=True)) if set(verses) != {None}}
+
+    def keep(self, bar: Element, verses: Verses) -> None:
+        for own, verse in zip(self.singers, verses, strict=True):
+            if verse is None:
+                continue
+            others = {self.names[line] for line in own - {verse}}
+            for lyric in list(bar.iter("lyric")):
+                if _line_of(lyric) in others:
+                    remove(lyric)
+                elif _line_of(lyric) == self.names[verse] and verse != min(own):
+                    move_to_first_line(lyric, self.names[min(own)])
+
+
+def _child(parent: Element | None, tag: str) -> Element | None:
+    return None if parent is None else next(parent.iterchildren(tag), None)
 
 
 def move_to_first_line(lyric: Element, first: str) -> None:
-    lyric.set("number", first)
+    lyric.set("name" if "name" in lyric.attrib and "number" not in lyric.attrib else "number", first)
     for name in ("default-y", "relative-y"):
         lyric.attrib.pop(name, None)
 

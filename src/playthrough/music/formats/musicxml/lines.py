@@ -117,6 +117,7 @@ def _close(bar: Element, line: Line, own_start: Element | None) -> None:
     direction = direction_like(child_holding(line.start), [stop])
     if children and (gap := length_of(children) - children[-1].end) > INSTANT:
         direction.insert(1, text_element("offset", f"{gap:.0f}"))
+    direction.extend(_pedalling(line.stop))
     add_at_end(bar, direction)
 
 
@@ -133,7 +134,16 @@ def _reopen(bar: Element, line: Line, own_stop: Element | None) -> None:
     else:
         model = child_holding(line.start)
         words = [copy_for_elsewhere(each) for each in model.iter("words") if start.tag in ("dashes", "bracket")]
-        add_at_start(bar, direction_like(model, [*words, start]))
+        direction = direction_like(model, [*words, start])
+        direction.extend(_pedalling(line.start))
+        add_at_start(bar, direction)
+
+
+def _pedalling(end: Element) -> list[Element]:
+    """The playback data that goes with one end of a pedal line."""
+    sounds = child_holding(end).iterchildren("sound") if end.tag == "pedal" else ()
+    pedals = ({name: value for name, value in sound.items() if name.endswith("-pedal")} for sound in sounds)
+    return [etree.Element("sound", each) for each in pedals if each]
 
 
 def _notes_like(bar: Element, end: Element) -> Sequence[Element]:

@@ -1,8 +1,9 @@
 """Split a bar in every part where a barline inside it carries a sign."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from itertools import islice
 
 from lxml import etree
 
@@ -16,14 +17,18 @@ from playthrough.music.formats.musicxml.bars import (
     text_element,
 )
 from playthrough.music.formats.musicxml.ties import add_tie, remove_tie
+from playthrough.music.formats.musicxml.wording import wording_of
 from playthrough.music.formats.xml import Element, remove
+from playthrough.music.signs import Coda, Fine, Jump, Segno, Sign, ToCoda
+from playthrough.music.words import read_words
 
+_NEAREST = 8  # directions
 _SIGNS = ("repeat", "ending", "segno", "coda")
 
 
 def split_bars(parts: Sequence[Element], inner: Sequence[Element]) -> list[int]:
     """Replace each such bar by its stretches, and give the position of every bar that results."""
-    signed = {each for each in inner if next(each.iterchildren(*_SIGNS), None) is not None}
+    signed = {each for each in inner if _bears_sign(each)}
     holders = {each.getparent() for each in signed}
     divisions = [1.0] * len(parts)
     positions: list[int] = []
@@ -39,6 +44,22 @@ def split_bars(parts: Sequence[Element], inner: Sequence[Element]) -> list[int]:
     for part, bars_of_part in zip(parts, stretches, strict=True):
         part[:] = bars_of_part
     return positions
+
+
+def _bears_sign(barline: Element) -> bool:
+    """Whether a sign is on this barline, or is printed against a double one, as a Fine before an upbeat is."""
+    if next(barline.iterchildren(*_SIGNS), None) is not None:
+        return True
+    if barline.findtext("bar-style") not in ("light-light", "light-heavy", "heavy-heavy"):
+        return False
+    return any(isinstance(sign, Fine | ToCoda | Jump) for sign in _signs_beside(barline, preceding=True)) or any(
+        isinstance(sign, Segno | Coda) for sign in _signs_beside(barline, preceding=False)
+    )
+
+
+def _signs_beside(barline: Element, *, preceding: bool) -> Iterator[Sign]:
+    for direction in islice(barline.itersiblings("direction", preceding=preceding), _NEAREST):
+        yield from read_words(wording_of(direction).text).signs
 
 
 def _split_times(bars: Sequence[Element], divisions: Sequence[float], signed: set[Element]) -> list[float]:

@@ -55,9 +55,9 @@ class Setting:
 
 
 def _is_courtesy(item: Element, attributes: Element) -> bool:
-    """A clef after the last note is that of the next bar written."""
+    """A clef, key or metre after the last note is that of the next bar written."""
     following = next(attributes.itersiblings("note", "forward", "backup"), None)
-    return item.tag == "clef" and (following is None or following.tag == "backup") and not is_opening(attributes)
+    return item.tag in _DRAWN and (following is None or following.tag == "backup") and not is_opening(attributes)
 
 
 class State:
@@ -88,9 +88,9 @@ class State:
 
     def leave(self, bar: Element) -> None:
         for attributes in bar.findall("attributes"):
-            for clef in attributes.findall("clef"):
-                if _is_courtesy(clef, attributes):
-                    discard(clef)
+            for item in list(attributes.iterchildren(*_DRAWN)):
+                if _is_courtesy(item, attributes):
+                    discard(item)
 
     def enter(self, bar: Element, cut: Cut) -> None:
         """State what has changed since this bar was last in its place, and do not draw again what has not."""

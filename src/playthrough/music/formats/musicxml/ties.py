@@ -16,10 +16,13 @@ from playthrough.music.formats.musicxml.bars import (
     notations_of,
     number_in,
     placed,
+    text_element,
 )
 from playthrough.music.formats.xml import Element
 
 Pitch = tuple[str | None, float, str | None]
+_FIFTHS = tuple("FCGDAEB")
+_ACCIDENTALS: dict[float, str] = {-2: "flat-flat", -1: "flat", 0: "natural", 1: "sharp", 2: "double-sharp"}
 
 
 def add_tie(note: Element, kind: str) -> None:
@@ -38,6 +41,16 @@ def remove_tie(note: Element, kind: str) -> None:
     for each in list(note.iter("tie", "tied")):
         if both or each.get("type") == kind:
             discard(each)
+
+
+def show_accidental(note: Element, key: Element | None) -> None:
+    """A note that is no longer tied in must show the accidental that it had from the bar before."""
+    step, alter, _ = _pitch(note)
+    fifths = 0 if key is None else int(number_in(key.findtext("fifths"), key))
+    if step not in _FIFTHS or note.find("pitch") is None or note.find("accidental") is not None:
+        return
+    if alter != (fifths + 6 - _FIFTHS.index(step)) // 7 and alter in _ACCIDENTALS:
+        add_to_note(note, text_element("accidental", _ACCIDENTALS[alter]))
 
 
 def _is_half_tie(note: Element) -> bool:
