@@ -167,3 +167,15 @@ def test_a_zero_is_queried(season):
     assert season(SINGLES, "1,Ana,0,0,0", "1,Ben,1,1,1").warnings == [
         "week 1: Ana's 0 counts as a game; for an absence leave it blank"
     ]
+
+
+def test_typing_habits_and_the_shape_of_a_problem(write, run):
+    rules = write(
+        'handicap = { base = 200, percent = "90%" }\nteams.A."O\'Neil" = 150\nteams.B.Ben = 150', "rules.toml"
+    )
+    scores = write("Week,Bowler,Game 1\n1,O\u2019Neil,160\n1,Ben,400")
+    season = json.loads(run("bowling", "league", str(rules), str(scores), "--json").stdout)
+    assert season["results"][0]["lines"][0]["handicap"] == 45
+    [problem] = season["problems"]
+    assert (problem["file"], problem["place"]) == (str(scores), "line 3, game 1")
+    assert problem["error"].startswith(f"{scores}: line 3, game 1: a game's total")

@@ -98,3 +98,14 @@ def test_one_game_loads_nothing_heavy():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     assert "click" in imports
     assert not {"numpy", "rich", "jinja2", "xlsxwriter", "python_calamine"} & set(imports)
+
+
+@pytest.mark.parametrize("words", [["score", "X 7/"], ["stats", "games.csv"], ["league", "league.toml", "scores.csv"]])
+def test_a_dash_prints_the_page_alone_and_a_file_in_the_way_stops_all_output(run, examples, tmp_path, words):
+    words = [str(examples / "bowling" / word) if "." in word else word for word in words]
+    page = run("bowling", *words, "--json", "-o", "-").stdout.strip().lower()
+    assert page.startswith("<!doctype html>")
+    assert page.endswith("</html>")
+    (tmp_path / "old.html").write_text("old")
+    refused = run("bowling", *words, "--json", "-o", str(tmp_path / "old.html"))
+    assert (refused.exit_code, refused.stdout, (tmp_path / "old.html").read_text()) == (1, "", "old")

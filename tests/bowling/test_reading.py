@@ -199,3 +199,52 @@ def test_real_layouts(shared):
     assert (len(scores.records), sum(record.game is None for record in scores.records)) == (146, 10)
     games, places = summary(shared / "bowling/layouts/totals-only.csv")
     assert (len(games), games[0], places) == (18, ("Bowler A", 132), [])
+
+
+ANA = [("Ana", 50), ("Ana", 60), ("Ana", 70)]
+SHEETS = {
+    "games by bare number": ("Bowler,1,2,3,Total\nAna,50,60,70,180", ANA),
+    "games from 4": ("Bowler,Game 4,Game 5,Game 6\nAna,50,60,70", ANA),
+    "a game's column missing": ("Bowler,Game 1,Game 2,Game 4,Total\nAna,50,60,70,180", ANA),
+    "scratch games": ("Member,Game 1 Scratch,Game 2 Scratch,Game 3 Scratch\nAna,50,60,70", ANA),
+    "names with no heading": (",G1,G2,G3,,\nAna,50,60,70,,", ANA),
+    "row numbers with no heading": (",Score\n0,50", [("", 50)]),
+    "a merged name": ("Bowler,Game,Pinfall\nAna,1,50\n,2,60\n,3,70", ANA),
+    "sums": ("Bowler,Score\nAna,50\nHigh game,50\nTeam Hdcp,40\nTotal w/ Hdcp,90\nPoints won,1", ANA[:1]),
+    "totals filled down": ("Bowler,Notation,Score\nAna,,50\nBen,,0\n,,0", ANA[:1]),
+}
+
+
+@pytest.mark.parametrize(("text", "games"), SHEETS.values(), ids=list(SHEETS))
+def test_sheets_as_secretaries_keep_them(write, text, games):
+    assert summary(write(text)) == (games, [])
+
+
+def test_a_missing_name_is_not_taken_from_another_series(write):
+    assert summary(write("Bowler,Game,Score\nAna,1,50\n,1,60\n,2,70")) == (ANA[:1], ["line 3", "line 4"])
+
+
+def test_games_without_a_name_are_not_pooled_in_silence(write, run):
+    assert "no bowler is named" in run("bowling", "stats", str(write("Kegler,Score\nAna,50\nBen,60"))).stderr
+
+
+@pytest.mark.parametrize("value", [0, ""], ids=["as XlsxWriter saves it", "as openpyxl saves it"])
+def test_a_formula_that_was_never_worked_out_is_no_absence(tmp_path, value):
+    with xlsxwriter.Workbook(tmp_path / "games.xlsx") as book:
+        sheet = book.add_worksheet("A")
+        for number, row in enumerate([["Bowler", "G1", "G2", "Total"], ["Ana", 50], ["Ben", 150]]):
+            sheet.write_row(number, 0, row)
+        sheet.write_formula("C2", "=20+40", None, 60)
+        for cell in ("D2", "C3", "D4"):
+            sheet.write_formula(cell, "=B2+C2", None, value)
+    assert summary(tmp_path / "games.xlsx") == (ANA[:2], ["sheet 'A', row 3, column 'G2'"])
+    assert "no saved value" in read_games(tmp_path / "games.xlsx").problems[0].cause
+
+
+def test_a_formula_that_a_spreadsheet_saved_may_be_zero_or_empty(write_workbook, tmp_path):
+    stale = write_workbook({"A": [["Bowler", "G1", "G2"], ["Ana", "=0", '=""']]})
+    with zipfile.ZipFile(stale) as old, zipfile.ZipFile(tmp_path / "saved.xlsx", "w") as new:
+        for name in old.namelist():
+            content = old.read(name).replace(b' fullCalcOnLoad="1"', b"")
+            new.writestr(name, content.replace(b'><f>""</f><v>0</v>', b' t="str"><f>""</f><v></v>'))
+    assert summary(tmp_path / "saved.xlsx") == ([("Ana", 0)], [])

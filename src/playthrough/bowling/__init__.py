@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.game import Ball, Game
+from playthrough.bowling.game import Game
+from playthrough.bowling.lane import Ball
 from playthrough.bowling.notation import parse
 
 if TYPE_CHECKING:

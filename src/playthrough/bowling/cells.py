@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from playthrough.bowling.errors import BowlingError
@@ -17,8 +18,12 @@ MAX_COLUMNS = 16_384  # as in a spreadsheet
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_WORKBOOK_CELLS = 5_000_000
 DELIMITERS = ",;\t|"
+UNSAVED = "#formula without a value"
 _NUMBER = re.compile(r"\+?\d{1,9}([.,]\d\d?)?|\d(\.\d{1,9})?[eE]\+0?\d")
 _CELL_NAME = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,12})""")
+_FORMULA_CELL = re.compile(
+    rb"<c\b([^<>]{0,200})(?<!/)>\s*<f\b[^<>]{0,200}(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v>(0?)</v>)?\s*</c>"
+)
 
 
 class Row(NamedTuple):
@@ -89,7 +94,8 @@ def workbook_rows(data: bytes) -> Iterator[tuple[str, list[Row]]]:
 def _prepared(data: bytes) -> io.BytesIO:
     """Calamine fills the rectangle up to the farthest cell, so that is measured first.
 
-    It also reads a cell such as #REF! as blank, which would pass for an absence, so those become text.
+    It also reads a cell such as #REF!, or a formula that was never worked out, as blank. That would pass for an
+    absence, so those become text.
     """
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -104,12 +110,21 @@ def _prepared(data: bytes) -> io.BytesIO:
         raise BowlingError(f"the workbook is damaged: {error}") from None
     if sum(map(_area, members.values())) > MAX_WORKBOOK_CELLS:
         raise BowlingError(f"the workbook spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells")
-    stream = io.BytesIO()
+    stream, stale = io.BytesIO(), re.search(rb'fullCalcOnLoad="(1|true)"', members.get("xl/workbook.xml", b""))
     with zipfile.ZipFile(stream, "w") as archive:
         for name, content in members.items():
-            archive.writestr(name, content.replace(b' t="e"', b' t="str"'))
+            marked = _FORMULA_CELL.sub(partial(_unsaved, stale=bool(stale)), content) if b"<f" in content else content
+            archive.writestr(name, marked.replace(b' t="e"', b' t="str"'))
     stream.seek(0)
     return stream
+
+
+def _unsaved(cell: re.Match[bytes], *, stale: bool) -> bytes:
+    """A program that does not calculate saves no value, or saves 0 and marks the workbook as stale."""
+    attributes, value = cell.groups()
+    if not stale and (value or b't="str"' in attributes):  # a true 0, or a true empty text
+        return cell[0]
+    return b'<c%s t="str"><v>%s</v></c>' % (re.sub(rb'\st="\w*"', b"", attributes), UNSAVED.encode())
 
 
 def _area(xml: bytes) -> int:

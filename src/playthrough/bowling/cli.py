@@ -14,12 +14,21 @@ from playthrough.bowling.notation import NotationError, parse
 from playthrough.bowling.records import Record, Scores
 from playthrough.bowling.stats import order_warning, statistics
 from playthrough.bowling.variants import TEN_PIN, VARIANTS
-from playthrough.commands import PATH, examples, force_option, json_option, output_option, output_suffix, save_output
+from playthrough.commands import (
+    PATH,
+    examples,
+    force_option,
+    json_option,
+    output_option,
+    output_suffix,
+    refuse_output,
+    save_output,
+)
 from playthrough.errors import PlaythroughError, describe
 
 _VARIANT = click.Choice(list(VARIANTS), case_sensitive=False)
 variant_option = click.option(
-    "--variant", type=_VARIANT, default=TEN_PIN, help="The kind of bowling; ten-pin by default."
+    "--variant", type=_VARIANT, default=TEN_PIN, show_default=True, help="The kind of bowling."
 )
 
 
@@ -50,7 +59,8 @@ def score(
     Write X for a strike, / for a spare, - for a miss, F for a foul and (8) for a split, or give plain pin counts.
     A file is CSV, XLSX or text, with one game a row.
     """
-    suffix = output and output_suffix(output, (".html", ".svg", ".xlsx"))
+    suffix = _suffix(output, (".html", ".svg", ".xlsx"), words, force=force)
+    as_json &= output != "-"
     if are_files(words):
         scores = _read(words, variant)
         if as_json:
@@ -63,17 +73,17 @@ def score(
         scores = Scores([Record(file="", place="", bowler="", total=game.total, game=game)])
         if as_json:
             terminal.say_json(views.game_json(game, target))
-        else:
+        elif output != "-":
             show.say_game(game, target)
     if output and suffix and scores.records:
-        save_output(output, show.games_file(suffix, scores.records, scores.problems), force=force, inputs=words)
+        save_output(output, show.games_file(suffix, scores.records, scores.problems), force=force)
     _finish(scores.problems, as_json=as_json)
 
 
 @bowling.command(epilog=examples("bowling play Ana Ben", "bowling play", "bowling play Ana --file friday.txt"))
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--file", type=PATH, default="bowling.txt", metavar="FILE", help="Where to save; bowling.txt by default.")
-@click.option("--variant", type=_VARIANT, help="The kind of bowling; that of the file, or ten-pin, by default.")
+@click.option("--file", type=PATH, default="bowling.txt", metavar="FILE", show_default=True, help="Where to save.")
+@click.option("--variant", type=_VARIANT, help="The kind of bowling.  [default: the file's, or ten-pin]")
 def play(names: tuple[str, ...], file: str, variant: str | None) -> None:
     """Keep a live score sheet, saved after every ball.
 
@@ -99,17 +109,20 @@ def stats(files: tuple[str, ...], variant: str, as_json: bool, output: str | Non
     High is the best game and Series the best three in a row on one night. One pin is the share of single-pin
     spares made. Clean counts games with no open frame.
     """
-    suffix = output and output_suffix(output, (".html", ".svg", ".xlsx"))
+    suffix = _suffix(output, (".html", ".svg", ".xlsx"), files, force=force)
+    as_json &= output != "-"
     scores = _read(files, variant)
     bowlers = statistics(scores.records)
     if as_json or not output:
         show.say_stats(bowlers, as_json=as_json)
     if unfinished := sum(not record.finished for record in scores.records):
         terminal.warn(f"unfinished games are left out: {unfinished}")
+    if nameless := next((record for record in scores.records if not record.bowler), None):
+        terminal.warn(f"{nameless.file}: no bowler is named, so all its games count together; head the names 'Bowler'")
     if warning := order_warning(scores.records):
         terminal.warn(warning)
     if output and suffix and bowlers:
-        save_output(output, show.stats_file(suffix, bowlers, scores.problems), force=force, inputs=files)
+        save_output(output, show.stats_file(suffix, bowlers, scores.problems), force=force)
     _finish(scores.problems, as_json=as_json)
 
 
@@ -139,7 +152,8 @@ def league(
     """
     from playthrough.bowling.league.season import read_season
 
-    suffix = output and output_suffix(output, (".html", ".xlsx"))
+    suffix = _suffix(output, (".html", ".xlsx"), [rules, *files], force=force)
+    as_json &= output != "-"
     if rules.lower().endswith((".csv", ".xlsx")):
         raise click.UsageError("give the rules file (TOML) first, and then the scores")
     season = read_season(rules, *files, week=week)
@@ -148,10 +162,19 @@ def league(
     for warning in season.warnings:
         terminal.warn(warning)
     if output and suffix and season.results:
-        save_output(output, show.season_file(suffix, season), force=force, inputs=[rules, *files])
+        save_output(output, show.season_file(suffix, season), force=force)
     if season.problems and season.results:
         terminal.warn("the standings are provisional: the games below are left out, and count as absences")
     _finish(season.problems, as_json=False)
+
+
+def _suffix(output: str | None, known: Sequence[str], inputs: Sequence[str], *, force: bool) -> str | None:
+    """The kind of output, if any. One that cannot be written is refused before anything is printed."""
+    if output is None or output == "-":
+        return output and ".html"
+    suffix = output_suffix(output, known)
+    refuse_output(output, force=force, inputs=inputs)
+    return suffix
 
 
 def _typed_game(text: str, variant: str) -> Game:
@@ -187,6 +210,6 @@ def _finish(problems: Sequence[BowlingError], *, as_json: bool) -> None:
     for problem in problems:
         terminal.complain(str(problem))
         if as_json:
-            terminal.say_json({"file": problem.file, "place": problem.place, "error": problem.cause})
+            terminal.say_json(views.problem_json(problem))
     if problems:
         raise click.exceptions.Exit(1)

@@ -1,41 +1,17 @@
 """One game, ball by ball."""
 
-from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
 from numbers import Integral
-from typing import NamedTuple
 
 from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.variants import FRAMES, PINS, TEN_PIN, VARIANTS, Variant, variant_named
+from playthrough.bowling.lane import Ball, Lane, running_totals, step, written
+from playthrough.bowling.target import way_to
+from playthrough.bowling.variants import FRAMES, TEN_PIN, variant_named
 
 NEGATIVE = "Negative roll is invalid"
 GAME_OVER = "Cannot roll after game is over"
 TOO_MANY = "Pin count exceeds pins on the lane"
 UNFINISHED = "Score cannot be taken until the end of the game"
 PERFECT = 300
-
-
-@dataclass(frozen=True, slots=True)
-class Ball:
-    """A ball as it was rolled. `attempt` is 1 at a fresh rack, and `standing` is what the ball faced."""
-
-    pins: int
-    mark: str
-    split: bool
-    frame: int
-    attempt: int
-    standing: int
-    cleared: bool
-
-
-class _Lane(NamedTuple):
-    """What the next ball faces."""
-
-    frame: int = 1
-    ball: int = 1
-    attempt: int = 1
-    standing: int = PINS
 
 
 class Game:
@@ -47,7 +23,7 @@ class Game:
         variant_named(variant)
         self._variant = variant
         self._balls: list[Ball] = []
-        self._lanes = [_Lane()]
+        self._lanes = [Lane()]
         self._total: int | None = None  # worked out when first asked for
 
     def roll(self, pins: int, *, foul: bool = False, split: bool = False) -> None:
@@ -56,11 +32,12 @@ class Game:
             raise BowlingError(f"pins must be a whole number, not {pins!r}")
         if pins < 0:
             raise BowlingError(NEGATIVE)
-        if self.finished:
+        lane = self._lanes[-1]
+        if lane.frame > FRAMES:
             raise BowlingError(GAME_OVER)
-        if pins > self.standing:
+        if pins > lane.standing:
             raise BowlingError(TOO_MANY)
-        ball, lane = _step(self._variant, self._lanes[-1], 0 if foul else int(pins), bool(foul), bool(split))
+        ball, lane = step(self._variant, lane, 0 if foul else int(pins), bool(foul), bool(split))
         self._balls.append(ball)
         self._lanes.append(lane)
         self._total = None
@@ -81,9 +58,7 @@ class Game:
 
     def needs(self, target: int) -> str | None:
         """One way to finish on `target` or more, as notation; None if it is out of reach."""
-        from playthrough.bowling.target import way_to
-
-        return way_to(self, target)
+        return None if self.max < target else way_to(target, self._variant, self.balls, self._lanes[-1])
 
     @property
     def variant(self) -> str:
@@ -110,14 +85,7 @@ class Game:
     @property
     def frames(self) -> list[int | None]:
         """The running total of each frame begun; None while it waits for balls."""
-        counts = [_count(ball) for ball in self._balls]
-        rules, totals, total, start = VARIANTS[self._variant], list[int | None](), 0, 0
-        for frame in by_frame(self.balls):
-            worth = _worth(frame, counts[start : start + 3], rules) if frame[0].frame < self._lanes[-1].frame else None
-            total += worth or 0
-            totals.append(None if worth is None else total)
-            start += len(frame)
-        return totals
+        return running_totals(self._variant, self._balls, self._lanes[-1])
 
     @property
     def total(self) -> int:
@@ -151,54 +119,3 @@ class Game:
 def attempt(game: Game) -> int:
     """Which ball at this rack comes next: 1 at a fresh one."""
     return game._lanes[-1].attempt
-
-
-def by_frame(balls: tuple[Ball, ...]) -> list[list[Ball]]:
-    return [list(frame) for _, frame in groupby(balls, lambda ball: ball.frame)]
-
-
-def written(balls: tuple[Ball, ...]) -> str:
-    def spelled(ball: Ball) -> str:
-        if ball.cleared and ball.pins < ball.standing:  # an X would lose the count of a no-tap strike
-            return str(ball.pins)
-        return f"({ball.mark})" if ball.split else ball.mark
-
-    frames = [[spelled(ball) for ball in frame] for frame in by_frame(balls)]
-    return " ".join((" " if "10" in marks else "").join(marks) for marks in frames)
-
-
-@cache
-def _step(variant: str, lane: _Lane, pins: int, foul: bool, split: bool) -> tuple[Ball, _Lane]:
-    rules = VARIANTS[variant]
-    cleared = pins >= (rules.strike_pins if lane.attempt == 1 else lane.standing)
-    mark = "F" if foul else _mark(pins, lane.attempt if cleared else None, rules)
-    ball = Ball(pins, mark, split and pins > 0 and not cleared, lane.frame, lane.attempt, lane.standing, cleared)
-    if lane.frame == FRAMES and rules.fill_balls:
-        earned_fill = cleared or lane.ball > lane.attempt
-        over = lane.ball == (3 if earned_fill else rules.balls)
-    else:
-        over = cleared or lane.ball == rules.balls
-    if over:
-        return ball, _Lane(lane.frame + 1)
-    if cleared:
-        return ball, _Lane(lane.frame, lane.ball + 1)
-    return ball, _Lane(lane.frame, lane.ball + 1, lane.attempt + 1, lane.standing - pins)
-
-
-def _mark(pins: int, cleared_at: int | None, rules: Variant) -> str:
-    marks = {1: rules.strike_mark, 2: "/", 3: rules.ten_mark, None: None}
-    return marks[cleared_at] or str(pins or "-")
-
-
-def _count(ball: Ball) -> int:
-    return ball.standing if ball.cleared else ball.pins
-
-
-def _worth(frame: list[Ball], three_balls: list[int], rules: Variant) -> int | None:
-    """What a complete frame adds, given the counts of up to three balls from its first on."""
-    cleared_at = next((ball.attempt for ball in frame if ball.cleared), None)
-    if cleared_at not in (1, 2):
-        return sum(three_balls[: len(frame)])
-    if rules.current_frame:
-        return 3 * PINS if cleared_at == 1 else PINS + frame[0].pins
-    return sum(three_balls) if len(three_balls) == 3 else None

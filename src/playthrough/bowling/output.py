@@ -72,7 +72,7 @@ def say_season(season: "Season", *, as_json: bool) -> None:
 
     if as_json:
         fields = {name: list(map(asdict, getattr(season, name))) for name in ("standings", "results", "bowlers")}
-        remarks = {"warnings": season.warnings, "problems": list(map(str, season.problems))}
+        remarks = {"warnings": season.warnings, "problems": list(map(views.problem_json, season.problems))}
         terminal.say_json({"name": season.name, "week": season.week, **fields, **remarks})
         return
     terminal.say(league.title(season))

@@ -7,6 +7,7 @@ from playthrough.bowling.errors import BowlingError, shown
 from playthrough.bowling.game import Game
 
 MAX_NAME = 100
+_AS_TYPED = str.maketrans("‘’ʼ‐‑–", "'''---")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,5 +45,5 @@ def tidy_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in letter case, spacing or a final full stop are one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".")
+    """Names that differ only in letter case, spacing, kind of apostrophe or dash, or a final stop are one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(_AS_TYPED).split()).casefold().rstrip(".")

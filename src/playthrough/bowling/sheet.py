@@ -4,7 +4,8 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playthrough.bowling.game import Ball, Game, by_frame
+from playthrough.bowling.game import Game
+from playthrough.bowling.lane import Ball, by_frame
 from playthrough.bowling.variants import FRAMES, VARIANTS
 from playthrough.terminal import plain
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from playthrough.bowling.dates import ISO
 from playthrough.bowling.errors import BowlingError, shown
-from playthrough.bowling.game import Ball, Game
+from playthrough.bowling.game import Game
+from playthrough.bowling.lane import Ball
 from playthrough.bowling.records import Record, name_key
 from playthrough.bowling.variants import FRAMES
 

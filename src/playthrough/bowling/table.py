@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from playthrough.bowling.cells import BrokenRow, DateCell, Row, whole_number
+from playthrough.bowling.cells import UNSAVED, BrokenRow, DateCell, Row, whole_number
 from playthrough.bowling.columns import Columns, check_headings, is_notation, read_headings
 from playthrough.bowling.dates import iso_dates, looks_like_date
 from playthrough.bowling.errors import BowlingError, shown
@@ -16,7 +16,12 @@ from playthrough.bowling.records import Record, Scores, name_key, tidy_name
 HEADER_WITHIN = 30
 _SAMPLE = 100
 _NOT_BOWLED = re.compile(r"-|–|—|a|abs|absent|b|blind|v|vac|vacant|dnb|n/?a|[abv] ?\d+|\d+ ?[abv]", re.IGNORECASE)
-_SUMMARY = re.compile(r"(team |grand |sub ?)?(totals?|averages?|avg|sum|handicap):?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((team|grand|sub|scratch|league|with|w/|\+) ?)?"
+    r"(totals?|averages?|avg|sum|handicap|hdcp|hcp|high (game|series)|points( won)?)"
+    r"( (total|pins|(with|w/|\+) ?(handicap|hdcp|hcp)))?[.:]?",
+    re.IGNORECASE,
+)
 _DECIMAL_ZERO = re.compile(r"(?<=\d)\.00?$")
 _WEEK = re.compile(r"(?<![a-z])(?:week|wk)[ ._#-]*([0-9]{1,3})(?![0-9])", re.IGNORECASE)
 
@@ -52,6 +57,7 @@ class TableReader:
         self.dates = iso_dates(self._named(row, "date") for row in self.rows)
         self.week = week_in(*(" ".join(row.cells) for row in reversed(rows[:header]))) or week
         self.date: str | None = None
+        self.above = ("", 0)  # the last bowler, and the number in the Game column
         self.games_seen = Counter[tuple[object, ...]]()
 
     def read_into(self, scores: Scores) -> None:
@@ -72,15 +78,20 @@ class TableReader:
         if self._is_no_game(row):
             return
         self._check_shape(row)
+        if UNSAVED in row.cells:
+            self._check_formulas(row)
         if week := self._named(row, "week"):
             self.week = week_in(week) or whole_number(week) or None
             if self.week is None:
                 raise BowlingError(f"the week must be a whole number, 1 or more, not {shown(week)}")
         self.date = self.dates[self._named(row, "date")] or self.date
-        bowler = tidy_name(self._bowler(row))
+        bowler, label = tidy_name(self._bowler(row)), self._game_number(row)
+        if not bowler and label == self.above[1] + 1:  # a name merged over its games
+            bowler = self.above[0]
+        self.above = (bowler, label) if label else ("", 0)
         games = self._series(row) if self.columns.games else self._single(row, bowler)
         for number, result in games:
-            if not bowler and self.columns.named.keys() & {"bowler", "first", "last"}:
+            if not bowler and self.columns.hold_names:
                 raise BowlingError("the bowler's name is missing")
             if isinstance(result, BowlingError):
                 yield result
@@ -104,8 +115,15 @@ class TableReader:
         if len(filled) == 1 and (week := week_in(filled[0])):
             self.week = week
             return True
+        if self.columns.hold_names and self._is_unused(row):
+            return True
         is_sum = any(map(_SUMMARY.fullmatch, [self._bowler(row)] if self._bowler(row) else filled))
         return is_sum or filled == [heading for heading in self.columns.headings if heading]
+
+    def _is_unused(self, row: Row) -> bool:
+        """Whether only the formula for a total has been filled down to here."""
+        total = self.columns.named.get("total")
+        return all(not cell or (column == total and cell in ("0", UNSAVED)) for column, cell in enumerate(row.cells))
 
     def _check_shape(self, row: Row) -> None:
         if isinstance(row.cells, BrokenRow):
@@ -113,16 +131,26 @@ class TableReader:
         if any(row.cells[len(self.columns.headings) :]):
             raise BowlingError("more cells than headings; put quotes round a cell that holds the separator")
 
+    def _check_formulas(self, row: Row) -> None:
+        sums = {"series", "handicap"}  # these only check other cells, and so may be missing
+        if self.columns.games or any(self._ball_cells(row)):
+            sums.add("total")
+        named = [column for kind, column in self.columns.named.items() if kind not in sums]
+        for column in (*named, *self.ball_columns, *self.columns.games):
+            if _cell(row, column) == UNSAVED:
+                cause = "this formula has no saved value; open the workbook in a spreadsheet program and save it"
+                raise BowlingError(cause, place=f"column {shown(self.columns.headings[column])}")
+
     def _single(self, row: Row, bowler: str) -> Iterator[tuple[int | None, Game | int]]:
         night = (name_key(bowler), self.week, self.date)
         self.games_seen[night] += 1
-        number = self.games_seen[night] if self.week or self.date else None
-        if label := re.fullmatch(r"(?:game|g|#)? ?([0-9]{1,6})(?:[.,]00?)?", self._named(row, "number").lower()):
-            number = int(label[1])
+        number = self._game_number(row)
+        if number is None and (self.week or self.date):
+            number = self.games_seen[night]
         total = self._total(row, self.columns.named.get("total"))
         cells = self._ball_cells(row)
         if not any(cells) or _NOT_BOWLED.fullmatch("".join(cells)):
-            if total is not None:
+            if total or (total == 0 and not self.ball_columns):  # the sum of no balls is no game
                 yield number, total
             return
         for column in self.ball_columns:
@@ -161,7 +189,7 @@ class TableReader:
 
     def _total(self, row: Row, column: int | None) -> int | None:
         cell = _cell(row, column)
-        if column is None or not cell or _NOT_BOWLED.fullmatch(cell):
+        if column is None or cell in ("", UNSAVED) or _NOT_BOWLED.fullmatch(cell):
             return None
         self._refuse_date(row, column)
         total = whole_number(cell)
@@ -180,6 +208,10 @@ class TableReader:
     def _ball_cells(self, row: Row) -> list[str]:
         cells = [_cell(row, column) for column in self.ball_columns]
         return [_DECIMAL_ZERO.sub("", cell).lstrip("'") if len(cell) > 1 else cell for cell in cells]
+
+    def _game_number(self, row: Row) -> int | None:
+        label = re.fullmatch(r"(?:game|g|#)? ?([0-9]{1,6})(?:[.,]00?)?", self._named(row, "number").lower())
+        return int(label[1]) if label else None
 
     def _bowler(self, row: Row) -> str:
         first = self._named(row, "bowler") or self._named(row, "first")

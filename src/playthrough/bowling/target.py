@@ -1,54 +1,56 @@
 """What a game in progress needs to reach a score."""
 
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
-from playthrough.bowling.game import Ball, Game, attempt, written
+from playthrough.bowling.lane import Ball, Lane, running_totals, step, written
 from playthrough.bowling.variants import FRAMES, VARIANTS
 
 _MOST_RACKS = FRAMES + 2
 
-
-def way_to(game: Game, target: int) -> str | None:
-    """A finish that leans on spares before strikes, and on open frames before spares."""
-    if game.max < target:
-        return None
-    plans = (_finish(game, strikes, spares) for strikes, spares in product(range(_MOST_RACKS + 1), repeat=2))
-    plan = next(plan for plan in plans if plan.total >= target)
-    done = len(game.balls)
-    return written(_eased(game, plan.balls[done:], target).balls[done:])
+Counts = list[int | None]  # the pins of each ball to come; None is a strike or spare
 
 
-def _finish(game: Game, strikes: int, spares: int) -> Game:
+def way_to(target: int, variant: str, bowled: tuple[Ball, ...], lane: Lane) -> str:
+    """A finish that leans on spares before strikes, and on open frames before spares. The target must be in reach."""
+
+    def reaches(counts: Counts) -> bool:
+        totals = running_totals(variant, [*bowled, *_rolled(variant, lane, counts)], Lane(FRAMES + 1))
+        return (totals[-1] or 0) >= target
+
+    plans = (_finish(variant, lane, strikes, spares) for strikes, spares in product(range(_MOST_RACKS + 1), repeat=2))
+    plan = next(plan for plan in plans if reaches([ball.pins for ball in plan]))
+    return written(list(_rolled(variant, lane, _eased(plan, reaches))))
+
+
+def _finish(variant: str, lane: Lane, strikes: int, spares: int) -> list[Ball]:
     """Bowl the strikes first, then the spares, and otherwise all that stops short of one."""
-    plan, strike_pins = copy(game), VARIANTS[game.variant].strike_pins
-    while not plan.finished:
-        if attempt(plan) == 1:
-            plan.roll(plan.standing if strikes > 0 else strike_pins - 1)
-            strikes -= 1
-        elif attempt(plan) == 2:
-            plan.roll(plan.standing if spares > 0 else plan.standing - 1)
-            spares -= 1
-        else:
-            plan.roll(plan.standing)
-    return plan
+    balls = []
+    while lane.frame <= FRAMES:
+        pins = lane.standing
+        if lane.attempt == 1:
+            pins, strikes = pins if strikes > 0 else VARIANTS[variant].strike_pins - 1, strikes - 1
+        elif lane.attempt == 2:
+            pins, spares = pins if spares > 0 else pins - 1, spares - 1
+        ball, lane = step(variant, lane, pins)
+        balls.append(ball)
+    return balls
 
 
-def _eased(game: Game, balls: tuple[Ball, ...], target: int) -> Game:
+def _eased(balls: list[Ball], reaches: Callable[[Counts], bool]) -> Counts:
     """Lower the counts of open frames, last first, as far as the target allows."""
     counts = [None if ball.cleared and ball.attempt < 3 else ball.pins for ball in balls]
     for index in reversed(range(len(counts))):
         leads_to_spare = counts[index + 1 : index + 2] == [None] and balls[index + 1].attempt == 2
         while (pins := counts[index]) and not leads_to_spare:
             counts[index] = pins - 1
-            if _rolled(game, counts).total < target:
+            if not reaches(counts):
                 counts[index] = pins
                 break
-    return _rolled(game, counts)
+    return counts
 
 
-def _rolled(game: Game, counts: list[int | None]) -> Game:
-    plan = copy(game)
+def _rolled(variant: str, lane: Lane, counts: Iterable[int | None]) -> Iterator[Ball]:
     for pins in counts:
-        plan.roll(plan.standing if pins is None else pins)
-    return plan
+        ball, lane = step(variant, lane, lane.standing if pins is None else pins)
+        yield ball

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.game import Game
 from playthrough.bowling.records import Record
 from playthrough.bowling.report import Cell, Figure, Grid
@@ -25,6 +26,10 @@ def record_json(record: Record, target: int | None) -> dict[str, object]:
         return fields | {"notation": record.game.notation} | game_json(record.game, target)
     fields |= {"notation": None, "frames": None, "total": record.total, "finished": True, "max": record.total}
     return fields if target is None else fields | {"needs": "" if record.total >= target else None}
+
+
+def problem_json(problem: BowlingError) -> dict[str, object]:
+    return {"file": problem.file, "place": problem.place, "error": str(problem)}
 
 
 def sheets(records: Sequence[Record]) -> list[Sheet]:

@@ -65,7 +65,7 @@ def _floors(fighter: Fighter, foe: Fighter, foe_lives: int) -> list[int]:
     """The least health in each life that the fighter can come to, if the foe always deals the most for its mana."""
     mana = _mana_to_spend(foe, foe_lives)
     damage = max([0, *(mana * spell.dice.totals[-1] // spell.cost for spell in foe.spells if spell.hit)])
-    floors = []
+    floors: list[int] = []
     for player in [fighter.player, *[fighter.revived(fighter.player.mana)] * (fighter.lives - 1)]:
         if player.mana is not None:  # one with no pool can fall by its own casts
             if damage < player.health:

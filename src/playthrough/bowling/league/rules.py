@@ -1,7 +1,8 @@
 """A league's rules, read from TOML."""
 
+import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playthrough.bowling.game import PERFECT
 from playthrough.bowling.records import MAX_NAME, name_key
@@ -78,7 +79,7 @@ def read_rules(path: StrPath) -> Rules:
         games=top.whole("games", 3, least=1, most=MAX_GAMES),
         team_size=top.whole("team_size", max(1, *map(len, teams.values())), least=1, most=MAX_TEAM_SIZE),
         base=handicap.whole("base", most=PERFECT) if handicap.values else 0,
-        percent=handicap.whole("percent", 100, most=200) if handicap.values else 0,
+        percent=_percent(handicap) if handicap.values else 0,
         negative=negative,
         entering_games=scores.whole("entering_games", 1, least=1),
         absent_less=scores.whole("absent_less", 10, most=PERFECT),
@@ -110,6 +111,11 @@ def _choice(table: Table, key: str, known: Collection[str], default: str) -> str
     if value.casefold() not in known:
         raise table.error(key, f"unknown choice {value!r}{suggestion(value, known)}")
     return value.casefold()
+
+
+def _percent(table: Table) -> int:
+    typed = re.fullmatch(r"([0-9]{1,3}) ?%", str(table.get("percent", "")))
+    return (replace(table, values={"percent": int(typed[1])}) if typed else table).whole("percent", 100, most=200)
 
 
 def _teams(top: Table, members: dict[str, Member]) -> dict[str, list[Member]]:
