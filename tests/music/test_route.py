@@ -9,6 +9,7 @@ from playthrough.music.engine.step import START, choices
 from playthrough.music.roadmap import Passage, Plan
 from playthrough.music.route import Route, follow
 from tests.music.notation import path, played, problems, roadmap
+from tests.music.scores import END, note, score
 
 ROUTES = {
     "nothing to unfold": (". . .", "1-3"),
@@ -128,6 +129,33 @@ def test_the_option_overrules_the_words():
 def test_a_count_must_name_a_closing_bar():
     with pytest.raises(PlaythroughError, match="bar 1: no repeat closes in this bar; repeats close in 2, 4"):
         played(SONG, times={1: 3})
+
+
+def test_an_ending_after_a_closed_repeat_is_doubted_in_every_format():
+    chart = make_chart(roadmap("|: . :| [1 . :| [2 . ]", starts_optional=True), {})
+    assert [each[:2] for each in chart.findings] == [("repeat-without-start", 1)]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"times": [3]}, "a count for each bar"),
+        ({"times": {2: 3}, "skip_repeat": [2]}, "both skipped and given a count"),
+        ({"skip_repeat": [None]}, "there is no bar None"),
+        ({"order": 5}, "a list of positions"),
+        ({"order": ["1", "2"]}, "a list of positions"),
+        ({"expansion": 3}, "must be a name"),
+    ],
+)
+def test_options_that_make_no_sense_are_refused_by_name(options, cause):
+    with pytest.raises(PlaythroughError, match=cause):
+        score([note(), note() + END]).route(**options)
+
+
+def test_an_option_of_none_is_not_given_and_any_iterable_is_an_order():
+    piece = score([note(), note() + END])
+    assert piece.route(times=None, skip_repeat=None, repeats=None).order == (1, 2, 1, 2)
+    assert piece.route(order=reversed(range(1, 3))).order == piece.route(order="2; 1").order == (2, 1)
 
 
 def test_visits_tell_pass_hearing_and_sign():

@@ -1,10 +1,11 @@
 """The route options, and the bars that they name."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, TypedDict, get_args
+from itertools import islice
+from typing import Literal, TypedDict, cast, get_args
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.limits import MAX_REPEAT_COUNT, refuse_long_route
+from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS, refuse_long_route
 from playthrough.music.roadmap import Roadmap
 
 Repeats = Literal["all", "none"]
@@ -32,25 +33,47 @@ def validated(options: RouteOptions) -> RouteOptions:
     """The options, checked, in a form that can be read twice and sent to another process."""
     if unknown := options.keys() - RouteOptions.__optional_keys__:
         raise TypeError(f"unknown option {min(unknown)!r}")
-    require_choice("repeats", options.get("repeats", "all"), Repeats)
-    require_choice("after_jump", options.get("after_jump", "written"), AfterJump)
-    for count in options.get("times", {}).values():
-        if type(count) is not int or not 1 <= count <= MAX_REPEAT_COUNT:
+    given = cast(RouteOptions, {name: value for name, value in options.items() if value is not None})
+    require_choice("repeats", given.get("repeats", "all"), Repeats)
+    require_choice("after_jump", given.get("after_jump", "written"), AfterJump)
+    if not isinstance(times := given.get("times", {}), Mapping):
+        raise PlaythroughError(f"times must give a count for each bar, as in {{8: 3}}, not {times!r}")
+    for count in times.values():
+        if not _is_whole(count) or not 1 <= count <= MAX_REPEAT_COUNT:
             raise PlaythroughError(f"times must be a whole number from 1 to {MAX_REPEAT_COUNT:,}, not {count!r}")
-    skipped = options.get("skip_repeat", ())
-    return options | {"skip_repeat": (skipped,) if isinstance(skipped, int | str) else tuple(skipped)}
+    if not isinstance(given.get("expansion", ""), str):
+        raise PlaythroughError(f"expansion must be a name, not {given['expansion']!r}")
+    if not isinstance(order := given.get("order", ""), str):
+        given["order"] = _positions(order)
+    skipped = given.get("skip_repeat", ())
+    return given | {"skip_repeat": (skipped,) if isinstance(skipped, int | str) else tuple(skipped)}
+
+
+def _is_whole(value: object) -> bool:
+    """NumPy's integers count, and True does not."""
+    return hasattr(value, "__index__") and not isinstance(value, bool)
+
+
+def _positions(order: object) -> tuple[int, ...]:
+    positions = tuple(islice(order, MAX_ROUTE_BARS + 1)) if isinstance(order, Iterable) else None
+    if positions is None or not all(map(_is_whole, positions)):
+        raise PlaythroughError("order must be a list of positions, or text such as '1-8, 1-7, 9-16'")
+    return positions
 
 
 def repeat_counts(roadmap: Roadmap, options: RouteOptions) -> dict[range, int]:
     """How often to play the repeat that closes in each of the bars named."""
-    counts = {find_bars(roadmap, bar): count for bar, count in options.get("times", {}).items()}
-    return counts | {find_bars(roadmap, bar): 1 for bar in options.get("skip_repeat", ())}
+    counts = {find_bars(roadmap, bar): int(count) for bar, count in options.get("times", {}).items()}
+    for name in options.get("skip_repeat", ()):
+        if counts.setdefault(bars := find_bars(roadmap, name), 1) != 1:
+            raise roadmap.error(bars[0], "this repeat is both skipped and given a count; choose one")
+    return counts
 
 
 def find_bars(roadmap: Roadmap, name: int | str) -> range:
     """The stretches of the bar named: one, unless a sign splits it."""
     if not isinstance(name, str):
-        found = roadmap.bars_at(name)
+        found = roadmap.bars_at(name if _is_whole(name) else 0)
     elif name.startswith("@"):
         position, _, stretch = name[1:].partition(".")
         found = roadmap.bars_at(_whole(position))
@@ -77,7 +100,7 @@ def stated_order(roadmap: Roadmap, order: str | Sequence[int]) -> list[int]:
 
 def _from_ranges(roadmap: Roadmap, text: str) -> list[int]:
     bars: list[int] = []
-    for item in "-".join(map(str.strip, text.replace("–", "-").split("-"))).replace(",", " ").split():
+    for item in "-".join(map(str.strip, text.replace("–", "-").split("-"))).replace(",", " ").replace(";", " ").split():
         first, dash, last = item.partition("-")
         if not first or (dash and not last):
             raise PlaythroughError(f"the range {item} lacks a bar; write ranges such as 1-8, 1-7, 9-16")

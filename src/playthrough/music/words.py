@@ -156,7 +156,9 @@ def _read_jump(text: str, terms: Sequence[Term]) -> Reading:
     while kinds[last] in _GLUE - {"first"} and last + 1 < len(terms):
         last -= 1
     jump = _qualified(jump, terms[first + 1 : last + 1])
-    unread = kinds[last] in {*_LEADS, "repeat"} or any(t.kind in _LEADS and t.word != "ad" for t in terms[last + 1 :])
+    # A last "al" may be completed by another direction; "al" and something unknown is a stop that would be missed.
+    leads_elsewhere = any(t.kind in _LEADS and t.word != "ad" and text[t.stop :].strip() for t in terms[last:])
+    unread = kinds[last] == "repeat" or (leads_elsewhere and jump.until is None)
     while first and kinds[first - 1] in {*_GLUE, *_SEGNOS, *HEADINGS, "title", "with repeats", "without repeats"}:
         if _is_own_remark(text, terms, first - 1, first):
             break

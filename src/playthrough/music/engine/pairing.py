@@ -112,7 +112,11 @@ class Pairing:
     def _imply_start(self, here: Mark) -> None:
         fence = self.fences[bisect_left(self.fences, here.bar + 1) - 1]
         bar = min(max(self.floor, fence), here.bar)
-        if self.follows_repeat and self.floor >= fence and not self.roadmap.starts_optional:
+        follows_repeat = self.follows_repeat and self.floor >= fence
+        if follows_repeat and bar == here.bar and isinstance(here.sign, Ending):
+            message = "this ending follows a repeat that is already closed, so it leads back only to itself"
+            self.findings.append(Finding("repeat-without-start", bar, f"{message}; remove the end repeat before it"))
+        elif follows_repeat and not self.roadmap.starts_optional:
             back = f"bar {self.roadmap.name(bar)}"
             message = f"this repeat has no start: it goes back to {back}, but some programs go further; add one there"
             self.findings.append(Finding("repeat-without-start", here.bar, message))
