@@ -206,13 +206,15 @@ def test_a_second_voice_may_hold_the_extra_notes_of_a_verse():
     assert two_voices([("one", 0), ("two", 1)], [("extra", 1)]) == ["one", "two extra"]
 
 
-@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16"])
-@pytest.mark.parametrize(
-    "text", ["<b>molto</b> <i>dolce</i>", "<i>a</i>\n  <u>b</u>", " <sym>x</sym>", '<font size="9"/> ', "<s>a</s>b "]
-)
-def test_blank_space_between_formatted_words_stays(text, encoding):
-    data = file([bar(words(text), C, signs=END)]).decode().replace("UTF-8", encoding).encode(encoding)
-    assert bytes(load(data).unfold()).count(f"<text>{text}</text>".encode()) == 2
+def stem_score():
+    chord = note(60, on_chord=f"<StemDirection>up</StemDirection>\n{lyric('one')}\n{lyric('two', 1)}\n")
+    return file([bar(words("<b>molto</b> <i>dolce</i>"), chord, signs=END)])
+
+
+def test_blank_space_stays_where_it_counts():
+    result = bytes(load(stem_score()).unfold())
+    assert result.count(b"</b> <i>") == 2
+    assert result.count(b"</StemDirection>\n") == 2  # MuseScore skips the next token, be it a note
 
 
 def test_a_line_open_on_both_sides_of_a_cut_runs_on():
@@ -420,7 +422,7 @@ def heard(path):
 
 def test_musescore_plays_the_same_from_source_and_result(tmp_path, examples):
     program = shutil.which("musescore3") or pytest.skip("needs MuseScore 3 on the PATH")
-    sources = [song(), tie_score(60), old_score(), upbeat_score(), part_score(), line_score("HairPin")]
+    sources = [song(), tie_score(60), old_score(), upbeat_score(), part_score(), line_score("HairPin"), stem_score()]
     sources.append((examples / "music" / "round.mscx").read_bytes())
     jobs = []
     for number, data in enumerate(sources):

@@ -6,11 +6,10 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.builder import RoadmapBuilder
 from playthrough.music.formats import is_zip
 from playthrough.music.formats.document import BarTime, Document, Onset, Style, Written
-from playthrough.music.formats.musescore.parsing import parse_score
 from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.signs import Signs, read_roadmap
 from playthrough.music.formats.musescore.values import child
-from playthrough.music.formats.xml import Element
+from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.route import Path
 
 
@@ -28,7 +27,8 @@ class MuseScoreFile(Document):
             self.archive = Archive(source)
             self.name = self.archive.score_name((".mscx",))
             self.plain = self.archive.read(self.name)
-        self.root = parse_score(self.plain)
+        # The indentation must stay: after some tags, such as <StemDirection>, MuseScore skips whatever comes next.
+        self.root = parse_xml(self.plain)
         self.signs, self.builder = Signs(_sheet(self.root)), RoadmapBuilder()
         self.roadmaps = [read_roadmap(self.signs, self.builder)]
 

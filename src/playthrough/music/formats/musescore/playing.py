@@ -18,6 +18,8 @@ from playthrough.music.formats.musescore.spelling import spell_out_similes
 from playthrough.music.formats.numbering import PlayedBar
 from playthrough.music.formats.xml import Element
 
+_INDENT = b"\n      "
+
 
 def opening_tag(element: Element) -> bytes:
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items() if "{" not in name)
@@ -52,5 +54,5 @@ def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> b
         bars = [ids.renamed(markup, visit) for visit, markup in enumerate(bars)]
     bars.append(b"</Staff>")
     for visit, frames in layout.frames_by_visit(edits).items() if staff == 0 else ():
-        bars[visit] = b"\n".join([*map(bytes_of, frames), bars[visit]])
-    return b"\n".join([opening_tag(sheet.staves[staff]), *bars])
+        bars[visit] = _INDENT.join([*map(bytes_of, frames), bars[visit]])
+    return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])

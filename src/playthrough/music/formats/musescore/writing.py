@@ -10,7 +10,6 @@ from playthrough.music.formats.document import Style, Written
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.layout import lost_frames
-from playthrough.music.formats.musescore.parsing import parse_score
 from playthrough.music.formats.musescore.playing import opening_tag, played_staves
 from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.signs import Signs
@@ -92,7 +91,7 @@ class _Writer:
         for name in archive.names if archive else ():
             if archive and name.startswith("Excerpts/") and name.endswith(".mscx") and name != self.file.name:
                 try:
-                    root = parse_score(archive.read(name))
+                    root = parse_xml(archive.read(name))
                 except PlaythroughError:
                     root = None
                 if root is not None and all(map(self._can_follow, root.iterchildren("Score"))):
@@ -135,7 +134,7 @@ class _Writer:
     def _element(self, element: Element, staves: Sequence[bytes] = ()) -> Iterator[bytes]:
         """The root or a score, with what it holds."""
         waiting = iter(staves)
-        yield opening_tag(element) + b"\n"
+        yield opening_tag(element) + _spacing(element.text)
         for inner in element:
             if inner.tag == "Staff" and staves:
                 yield next(waiting)
@@ -143,7 +142,7 @@ class _Writer:
                 yield from self._score(inner)
             elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
                 yield bytes_of(inner)
-            yield b"\n"
+            yield _spacing(inner.tail)
         yield f"</{element.tag!s}>".encode()
 
     def _score(self, score: Element) -> Iterator[bytes]:
@@ -161,3 +160,7 @@ class _Writer:
 
 def _is_blank(score: Element) -> bool:
     return score.find("Staff/Measure") is None
+
+
+def _spacing(text: str | None) -> bytes:
+    return text.encode() if text and text.isspace() else b""
