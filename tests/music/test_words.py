@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, ToCoda
 from playthrough.music.vocabulary import VOCABULARY
@@ -161,3 +163,13 @@ def test_other_words_stay(text, signs, rest):
 def test_no_spelling_has_two_meanings():
     spellings = [spelling.strip() for row in VOCABULARY.values() for spelling in row.split("|")]
     assert [each for each in set(spellings) if spellings.count(each) > 1] == []
+
+
+PHRASES = [row.split("|")[0].strip() for row in VOCABULARY.values()] + ["3", "2nd", "2.", "dolce", "(", ".", "\n"]
+
+
+@given(st.lists(st.sampled_from(PHRASES), max_size=6).map(" ".join))
+def test_the_navigation_of_any_text_lies_within_it(text):
+    reading = read_words(text)
+    assert all(0 <= start < stop <= len(text) for start, stop in reading.spans)
+    assert reading.spans or all(isinstance(sign, Heading) for sign in reading.signs)

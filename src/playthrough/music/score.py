@@ -143,6 +143,8 @@ class Score:
         from playthrough.music.performance.match import find_match
 
         with located(file=self._file):
+            if len(self._document.roadmaps) > 1:
+                self._document.onsets(0)  # refuse a format that cannot be matched before asking for a piece
             return find_match(self._play({"piece": piece}).sound(), performance)
 
     def routes(self, *, tempo: float | None = None, piece: int | None = None) -> "Routes":

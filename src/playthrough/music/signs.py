@@ -7,23 +7,29 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class RepeatStart:
-    pass
+    """Where an end repeat leads back to."""
 
 
 @dataclass(frozen=True, slots=True)
 class RepeatEnd:
+    """Back to the nearest start that is still open."""
+
     times: int | None = None  # plays in all; None where the file does not say, which means 2
     after_jump: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
+    """Bars that are played only on some passes."""
+
     passes: tuple[int, ...]  # empty for a blank bracket, which takes the next number
     length: int | None = None  # in bars; None for one never closed, which reaches to the next end repeat
 
 
 @dataclass(frozen=True, slots=True)
 class Segno:
+    """Where a D.S. leads."""
+
     label: str | None = None
 
 
@@ -37,11 +43,15 @@ class Coda:
 
 @dataclass(frozen=True, slots=True)
 class ToCoda:
+    """Where to leave for the coda, after a jump."""
+
     label: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Fine:
+    """Where to stop, after a jump."""
+
     label: str | None = None
 
 
@@ -60,11 +70,15 @@ class Jump:
 
 @dataclass(frozen=True, slots=True)
 class MovementEnd:
+    """The bound of implied repeats and of a plain D.C."""
+
     firm: bool = True  # False where it is inferred, so that a D.C. may cross it
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """A name that a jump or a plan may refer to."""
+
     name: str
 
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, Sign, ToCoda
-from playthrough.music.terms import Term, terms_of
 from playthrough.music.vocabulary import HEADINGS, NUMBERS
+from playthrough.music.words.terms import Term, terms_of
 
 _LONGEST_TEXT = 500  # longer text is a note to the reader
 _JUMPS = {

@@ -10,7 +10,8 @@ from playthrough.music.vocabulary import COMPOUNDS, NUMBERS, VOCABULARY
 _LONGEST_PHRASE = 4
 _ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|e|er|[eè]?me|tes)\b|\.(?= ?(?:x|mal)\b))"
 _RUN_TOGETHER = r"d[cs](?=al(?:fine|coda))|al(?=fine|coda)|(?:vier|fünf|sechs|acht)(?=mal)"
-_WORD = re.compile(rf"(?i:{_ORDINAL}|{_RUN_TOGETHER})|\d+|[^\W\d_]+|[×§⊕⨁\ue045-\ue04b\U0001d109-\U0001d10c]")
+# Compiled on first use, since many scores have no words.
+_WORD = rf"(?i:{_ORDINAL}|{_RUN_TOGETHER})|\d+|[^\W\d_]+|[×§⊕⨁\ue045-\ue04b\U0001d109-\U0001d10c]"
 _NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "ordinal", "time", "during"})
 
 
@@ -48,7 +49,7 @@ def _folded(word: str) -> str:
 
 
 def _phrases_in(text: str) -> list[Term]:
-    found = list(_WORD.finditer(text))
+    found = list(re.finditer(_WORD, text))
     words = tuple(_folded(each.group()) for each in found)
     terms, index, phrases = [], 0, _phrases()
     while index < len(words):

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from playthrough.music.builder.merging import Marks, completed, contradiction, merged_parts, reconciled
 from playthrough.music.limits import MAX_ENDING_NUMBER
-from playthrough.music.merging import Marks, completed, contradiction, merged_parts, reconciled
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Plan, Roadmap
 from playthrough.music.signs import (
