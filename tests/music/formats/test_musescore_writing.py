@@ -198,6 +198,12 @@ def test_two_voices_on_a_staff_keep_their_own_words():
     assert two_voices([("s1", 0), ("s2", 1)], [("a1", 2), ("a2", 3)]) == ["s1 2 a1", "s2 2 a2"]
 
 
+def test_verses_that_cannot_be_told_apart_stay_with_a_warning():
+    data = file([bar(note(60, on_chord=f"<!-- {lyric('old')} -->{lyric('one')}{lyric('two', 1)}"), signs=END)])
+    assert each_bar(unfold(data), ".//Lyrics/text/text()") == ["one two", "one two"]
+    assert losses(data) == [(1, "the ve")]
+
+
 def test_an_empty_syllable_makes_no_verse():
     assert two_voices([("one", 0), ("two", 1), ("", 2)], []) == ["one 2", "two 2"]
 

@@ -1,45 +1,71 @@
-"""Give each hearing its verse, and stop extender lines at cuts."""
+"""Give each hearing its verse."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from fractions import Fraction
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from playthrough.music.formats.cuts import Cut
-from playthrough.music.formats.musescore.edits import Edit, Edits
-from playthrough.music.formats.musescore.sheet import Found, Sheet
-from playthrough.music.formats.musescore.values import ZERO, child, fraction, spelt, whole
+from playthrough.music.formats.musescore.edits import Edits
+from playthrough.music.formats.musescore.sheet import Sheet
+from playthrough.music.formats.musescore.values import child, whole
 from playthrough.music.formats.verses import singers, verses_sung
 from playthrough.music.formats.xml import Element
+from playthrough.music.route import Path
 
-Lines = dict[int, list[Element]]  # the syllables of each line
-Bars = dict[int, Lines]
+Syllable = tuple[int, int] | None  # its voice and line; an empty one makes no verse
+Moves = dict[Syllable, int | None]  # the line to which such syllables move, or None if they go
+
 _VOICES = 4
+_START = re.compile(rb"<Lyrics(?=[\s/>])")
+_LINE = re.compile(rb"<no>[^<]*</no>\s*")
 
 
-def choose_verses(edits: Edits) -> None:
-    if not edits.sheet.find("no"):
-        return
-    for staff, voices in _lyrics(edits.sheet).items():
-        numbers = {voice: set[int]().union(*bars.values()) for voice, bars in voices.items()}
-        groups = singers(numbers)
-        for group in groups:
-            top = min(min(numbers[voice]) for voice in group) if len(groups) > 1 else 0
-            _choose(edits, staff, _merged([voices[voice] for voice in group]), top)
+class Verses:
+    """Verses are cut out of a bar's markup, since in a song nearly every bar would else be copied as a tree."""
+
+    def __init__(self, edits: Edits) -> None:
+        self._edits, self._staves = edits, _syllables(edits.sheet)
+
+    def choose(self, staff: int, markups: list[bytes]) -> None:
+        """Change the bars of one staff, which are given visit by visit."""
+        bars, path = self._staves.get(staff, {}), self._edits.path
+        for visit, moves in _moves(path, bars).items():
+            bar = path.bars[visit]
+            head, *pieces = _START.split(markups[visit])
+            if _are_alike(pieces, bars[bar]):
+                markups[visit] = b"".join([head, *_moved(pieces, bars[bar], moves)])
+            else:
+                self._edits.report(bar, "the verses here cannot be told apart, so all stay; save it from MuseScore")
 
 
-def _lyrics(sheet: Sheet) -> dict[int, dict[int, Bars]]:
-    """By staff and voice."""
-    numbers = {element.getparent(): whole(element) for _, _, element in sheet.find("no")}
-    staves: dict[int, dict[int, Bars]] = {}
-    chord, lines = None, Lines()
-    for staff, bar, lyric in sheet.find("Lyrics"):
-        if (text := child(lyric, "text")) is None or not ((text.text or "").strip() or len(text)):
-            continue  # an empty syllable makes no verse
+def _are_alike(pieces: Sequence[bytes], syllables: Sequence[Syllable]) -> bool:
+    """Old markup in a comment, or a syllable inside another, upsets the count."""
+    whole_ones = (piece.count(b"</Lyrics>") == 1 for piece, each in zip(pieces, syllables, strict=True) if each)
+    return len(pieces) == len(syllables) and all(whole_ones)
+
+
+def _moved(pieces: Sequence[bytes], syllables: Sequence[Syllable], moves: Moves) -> Iterator[bytes]:
+    """Each piece runs from the name in one syllable's start tag to the next syllable."""
+    for piece, syllable in zip(pieces, syllables, strict=True):
+        if syllable not in moves:
+            yield b"<Lyrics" + piece
+        elif (line := moves[syllable]) is None:
+            yield piece.partition(b"</Lyrics>")[2].lstrip()
+        else:
+            yield b"<Lyrics" + _LINE.sub(b"<no>%d</no>" % line if line else b"", piece, 1)
+
+
+def _syllables(sheet: Sheet) -> dict[int, dict[int, list[Syllable]]]:
+    """By staff and bar, in written order. There are none to choose from if all stand on the first line."""
+    lines = {element.getparent(): whole(element) for _, _, element in sheet.find("no")}
+    staves: defaultdict[int, dict[int, list[Syllable]]] = defaultdict(dict)
+    chord, voice = None, 0
+    for staff, bar, lyric in sheet.find("Lyrics") if lines else ():
         if (parent := lyric.getparent()) is not chord and parent is not None:
-            chord = parent
-            lines = staves.setdefault(staff, {}).setdefault(_voice_of(chord), {}).setdefault(bar, {})
-        lines.setdefault(numbers.get(lyric, 0), []).append(lyric)
+            chord, voice = parent, _voice_of(parent)
+        text = child(lyric, "text")
+        is_sung = text is not None and ((text.text or "").strip() or len(text))
+        staves[staff].setdefault(bar, []).append((voice, lines.get(lyric, 0)) if is_sung else None)
     return staves
 
 
@@ -49,61 +75,31 @@ def _voice_of(chord: Element) -> int:
     return len(list(islice(voice.itersiblings("voice", preceding=True), _VOICES - 1)))
 
 
-def _merged(voices: Sequence[Bars]) -> Bars:
-    merged, *others = voices
-    for bar, lines in (pair for bars in others for pair in bars.items()):
-        for number, lyrics in lines.items():
-            merged.setdefault(bar, {}).setdefault(number, []).extend(lyrics)
-    return merged
+def _moves(path: Path, bars: dict[int, list[Syllable]]) -> dict[int, Moves]:
+    """By visit, what changes in one staff."""
+    used = {bar: set(filter(None, syllables)) for bar, syllables in bars.items()}
+    lines_of: defaultdict[int, set[int]] = defaultdict(set)
+    for voice, line in set[tuple[int, int]]().union(*used.values()):
+        lines_of[voice].add(line)
+    groups, moves = singers(lines_of), defaultdict[int, Moves](dict)
+    for voices in groups:
+        top = min(min(lines_of[voice]) for voice in voices) if len(groups) > 1 else 0
+        lines = {bar: {line for voice, line in found if voice in voices} for bar, found in used.items()}
+        for visit, verse in _kept(path, lines):
+            for line in lines[path.bars[visit]]:
+                if not line == verse == top:
+                    moves[visit] |= {(voice, line): top if line == verse else None for voice in voices}
+    return moves
 
 
-def _choose(edits: Edits, staff: int, bars: Bars, top: int) -> None:
-    sung = verses_sung(edits.path, bars)
+def _kept(path: Path, lines: dict[int, set[int]]) -> Iterator[tuple[int, int]]:
+    """The visits on which one verse is sung, and that verse."""
+    sung = verses_sung(path, lines)
     on_one_line = any(verse is not None for verse in sung)
-    for visit, (bar, verse) in enumerate(zip(edits.path.bars, sung, strict=True)):
-        lines = bars.get(bar, {})
-        if len(lines) > 1:
+    for visit, (bar, verse) in enumerate(zip(path.bars, sung, strict=True)):
+        here = lines.get(bar, ())
+        if len(here) > 1:
             on_one_line = verse is not None
         # A lone second verse, as under a second ending, moves up with its neighbours: hyphens keep to a line.
-        if lines and on_one_line:
-            edits.once(staff, visit, *_keep(lines, next(iter(lines)) if verse is None else verse, top))
-
-
-def _keep(lines: Lines, verse: int, top: int) -> list[Edit]:
-    changes = [Edit("drop", lyric) for number, lyrics in lines.items() if number != verse for lyric in lyrics]
-    for lyric in lines.get(verse, ()) if verse != top else ():
-        changes += [Edit("drop", number) for number in lyric.iterchildren("no")]
-        changes += [Edit("top", lyric, f"<no>{top}</no>")] if top else []
-    return changes
-
-
-def shorten_extenders(edits: Edits, route_cuts: Sequence[Cut]) -> None:
-    """An extender is stored as the time from its syllable to the last note that it covers."""
-    sheet = edits.sheet
-    lasts = [cut.visit - 1 for cut in route_cuts if cut.left is not None]
-    for found in sheet.find("ticks", "ticks_f"):
-        element, in_ticks = found.element, found.element.tag == "ticks"
-        if (lyric := element.getparent()) is None or lyric.tag != "Lyrics":
-            continue
-        if not (length := Fraction(whole(element), sheet.whole_note_ticks) if in_ticks else fraction(element)):
-            continue
-        for visit in edits.visits[found.bar]:
-            index = bisect_right(lasts, visit - 1)
-            if index < len(lasts) and (room := _room(edits, found, length, edits.path.bars[lasts[index]])) is not None:
-                text = round(room * sheet.whole_note_ticks) if in_ticks else spelt(room)
-                shorter = Edit("before", element, f"<{element.tag!s}>{text}</{element.tag!s}>")
-                edits.once(found.staff, visit, shorter, Edit("drop", element))
-
-
-def _room(edits: Edits, found: Found, length: Fraction, left: int) -> Fraction | None:
-    """The time to the last note before the cut, if the extender is longer."""
-    starts = edits.sheet.starts
-    if starts[found.bar + 1] + length <= starts[left + 1]:
-        return None
-    own = edits.clock.event(found)
-    begins = starts[found.bar] + own.offset
-    if begins + length < starts[left + 1]:
-        return None
-    events = edits.clock.events(found.staff, left).items()
-    offsets = [event.offset for element, event in events if element.tag == "Chord" and event.voice == own.voice]
-    return max(starts[left] + max(offsets, default=ZERO) - begins, ZERO)
+        if here and on_one_line:
+            yield visit, min(here) if verse is None else verse

@@ -8,8 +8,9 @@ from playthrough.music.formats.cuts import cuts
 from playthrough.music.formats.document import Style
 from playthrough.music.formats.musescore import layout
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
+from playthrough.music.formats.musescore.extenders import shorten_extenders
 from playthrough.music.formats.musescore.ids import Ids
-from playthrough.music.formats.musescore.lyrics import choose_verses, shorten_extenders
+from playthrough.music.formats.musescore.lyrics import Verses
 from playthrough.music.formats.musescore.navigation import remove_signs
 from playthrough.music.formats.musescore.restating import restate
 from playthrough.music.formats.musescore.seams import mend_lines
@@ -39,15 +40,16 @@ def played_staves(
         spell_out_similes(edits)
         shorten_extenders(edits, route_cuts)
     mend_lines(edits, ids, route_cuts)
-    if style.verses == "own":
-        choose_verses(edits)
+    verses = Verses(edits) if style.verses == "own" else None
     layout.redraw_barlines(edits, played)
-    return (_staff(edits, staff, played, ids) for staff in range(len(signs.sheet.staves)))
+    return (_staff(edits, staff, played, ids, verses) for staff in range(len(signs.sheet.staves)))
 
 
-def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids) -> bytes:
+def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids, verses: Verses | None) -> bytes:
     sheet = edits.sheet
     bars = edits.bars(staff)
+    if verses:
+        verses.choose(staff, bars)
     if sheet.flat:
         bars = ids.renumbered(sheet, bars, [each.label for each in played])
     elif sheet.version >= 4:
