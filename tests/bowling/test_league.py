@@ -179,3 +179,9 @@ def test_typing_habits_and_the_shape_of_a_problem(write, run):
     [problem] = season["problems"]
     assert (problem["file"], problem["place"]) == (str(scores), "line 3, game 1")
     assert problem["error"].startswith(f"{scores}: line 3, game 1: a game's total")
+
+
+def test_a_game_that_a_whole_team_lacks_gets_a_warning(write):
+    rules = write("games = 2\nteams.A.Ana = 150\nteams.B.Ben = 150", "rules.toml")
+    season = read_season(rules, write("Week,Bowler,Game 1,Game 2\n1,Ana,160,170\n1,Ben,,140"))
+    assert season.warnings == ["week 1: game 1 has no scores for B; all count as absent"]

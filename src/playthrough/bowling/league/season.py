@@ -152,6 +152,9 @@ def _warnings(rules: Rules, nights: dict[int, Night]) -> list[str]:
         for member, games in _games_by_bowler(night).items():
             if 0 in games:
                 warnings.append(f"week {week}: {member.name}'s 0 counts as a game; for an absence leave it blank")
+        for number in range(1, rules.games + 1):
+            if idle := [team for team, lineup in night.items() if all(number not in own for own in lineup.values())]:
+                warnings.append(f"week {week}: game {number} has no scores for {', '.join(idle)}; all count as absent")
         for team, opponent in pairings(rules, week):
             missing = [name for name in (team, opponent) if name is not None and name not in night]
             if len(missing) == 2:
