@@ -38,8 +38,8 @@ class Piece(NamedTuple):
 def read_piece(layout: Layout, positions: Sequence[int], place: str) -> Piece:
     builder = RoadmapBuilder()
     _read_barlines(layout, builder)
-    _read_endings(layout, builder)
-    _read_headings(layout, builder)
+    for box in layout.boxes.values():
+        _read_box(box, builder)
     directions = _read_words(layout, builder)
     trios = _trios(layout, [(bar, text) for bar, _, text, _ in directions]) if len(layout.movements) > 1 else set()
     for movement, following in pairwise(layout.movements):
@@ -68,39 +68,16 @@ def _read_barlines(layout: Layout, builder: RoadmapBuilder) -> None:
                 builder.add(edge, RepeatStart())
 
 
-def _read_endings(layout: Layout, builder: RoadmapBuilder) -> None:
-    """An ending that runs over a system or a section may be written as several, each with the same number."""
-    endings: list[tuple[int, Ending]] = []
-    first, reached, earlier = 0, -1, tuple[int, ...]()
-    for box in (box for box in layout.boxes.values() if name_of(box.element) == "ending"):
-        passes = _passes(box.element)
-        if passes and passes == earlier and box.first == reached and _runs_on(layout, box.first):
-            endings.pop()
-        else:
-            first = box.first
-        reached, earlier = box.last + 1, passes
-        endings.append((first, Ending(passes, reached - first)))
-    for bar, ending in endings:
-        builder.add(bar, ending)
-
-
-def _passes(ending: Element) -> tuple[int, ...]:
-    listed = " ".join(re.findall(r"mscore-repeat-(\d+)", ending.get("type", "")))
-    return next(filter(None, map(parse_passes, (listed, ending.get("n", ""), ending.get("label", "")))), ())
-
-
-def _runs_on(layout: Layout, bar: int) -> bool:
-    """Whether neither a repeat sign nor the end of a movement stands before a bar."""
-    before, after = layout.bars[bar - 1 : bar + 1]
-    forms = before.measure.get("right"), after.measure.get("left")
-    return before.movement is after.movement and REPEATS.isdisjoint(forms)
-
-
-def _read_headings(layout: Layout, builder: RoadmapBuilder) -> None:
-    for box in layout.boxes.values():
-        for sign in read_words(box.element.get("label", "")).signs:
-            if isinstance(sign, Heading) and name_of(box.element) != "ending":
-                builder.add(box.first, sign, "words")
+def _read_box(box: Box, builder: RoadmapBuilder) -> None:
+    element = box.element
+    if name_of(element) == "ending":
+        listed = " ".join(re.findall(r"mscore-repeat-(\d+)", element.get("type", "")))
+        passes = next(filter(None, map(parse_passes, (listed, element.get("n", ""), element.get("label", "")))), ())
+        builder.add(box.first, Ending(passes, box.last - box.first + 1))
+        return
+    for sign in read_words(element.get("label", "")).signs:
+        if isinstance(sign, Heading):
+            builder.add(box.first, sign, "words")
 
 
 def _trios(layout: Layout, words: Sequence[tuple[int, str]]) -> set[Box]:
