@@ -27,6 +27,7 @@ ROUTES = {
     "endings out of order": ("|: . [1,3 . :| [2 . :| [4 .", "1-2, 1, 3, 1-2, 1, 4"),
     "repeat in the last ending": ("|: . [1 . :| [2 . :| .", "1-2, 1, 3, 1, 4"),
     "first ending alone": ("|: . [1 . :| .", "1-2, 1, 3"),
+    "ending drawn in pieces": (". [1 . ] [1 . ] [1 . :| [2 . ] [2 . ]", "1-4, 1, 5-6"),
     "blank endings": ("|: . [ . :| [ . ]", "1-2, 1, 3"),
     "ending holds the next start": (". [1 . :| [2 |: . ] . :|", "1-2, 1, 3-4, 3-4"),
     "end repeat after the endings": ("|: . [1 . ] [2 . ] . :|", "1-2, 4, 1, 3-4"),

@@ -13,6 +13,7 @@ from playthrough.music.signs import (
     Heading,
     Jump,
     Mark,
+    MovementEnd,
     RepeatEnd,
     RepeatStart,
     Segno,
@@ -59,6 +60,7 @@ def merged_parts(parts: Mapping[str, Sequence[Mark]], roadmap: Roadmap, findings
         if each.bar in bars:
             key = (each.bar, type(each.sign), _identity(each.sign))
             marks[key] = _joined(marks[key], each, findings) if key in marks else each
+    _join_brackets(marks)
     return marks
 
 
@@ -92,6 +94,21 @@ def _agreed(parts: Mapping[str, Sequence[Mark]], roadmap: Roadmap, findings: lis
             else:
                 agreed[kind] |= dict.fromkeys(extra, part)
         yield from (m for m in marks if not overruled or (type(m.sign), m.bar, _gist(m.sign)) not in overruled)
+
+
+def _join_brackets(marks: Marks) -> None:
+    """An ending may be drawn in pieces, one a system, with no sign between them."""
+    for key in sorted((key for key in marks if key[1] is Ending and key[2]), key=lambda key: -key[0]):
+        bar, _, passes = key
+        if not isinstance(ending := marks[key].sign, Ending) or not ending.length:
+            continue
+        after = bar + ending.length
+        closed = any((after - 1, kind, None) in marks for kind in (RepeatEnd, Jump, MovementEnd))
+        piece = marks.get((after, Ending, passes))
+        if piece and isinstance(piece.sign, Ending) and not closed and (after, RepeatStart, None) not in marks:
+            length = piece.sign.length and ending.length + piece.sign.length
+            marks[key] = replace(marks[key], sign=replace(ending, length=length))
+            del marks[after, Ending, passes]
 
 
 def _joined(first: Mark, second: Mark, findings: list[Finding]) -> Mark:

@@ -26,17 +26,21 @@ class Lyrics:
 
     def __init__(self, found: Found) -> None:
         # A number is any token, such as "part1verse2"; shorter ones first gives the order of their digits.
-        self.names = sorted({_line_of(lyric) for _, lyric in found}, key=lambda name: (len(name), name))
+        names = [_line_of(lyric) for _, lyric in found]
+        self.names = sorted(set(names), key=lambda name: (len(name), name))
         self.lines: defaultdict[int, set[int]] = defaultdict(set)
         by_voice: defaultdict[str | None, set[int]] = defaultdict(set)
         if len(self.names) > 1:
             timed = {bar for bar, lyric in found if lyric.get("time-only")}
-            lines = {name: line for line, name in enumerate(self.names)}
-            for bar, lyric in found:
-                if bar not in timed and _child(lyric, "text") is not None:
-                    voice, line = _child(lyric.getparent(), "voice"), lines[_line_of(lyric)]
-                    self.lines[bar].add(line)
-                    by_voice[None if voice is None else voice.text].add(line)
+            lines, heard = {name: line for line, name in enumerate(self.names)}, set[int]()
+            for (bar, lyric), name in zip(found, names, strict=True):
+                if bar in timed or _child(lyric, "text") is None:
+                    continue
+                self.lines[bar].add(lines[name])
+                if len(heard) < len(lines):  # once one voice has every line, the others change nothing
+                    voice = _child(lyric.getparent(), "voice")
+                    heard = by_voice[None if voice is None else voice.text]
+                    heard.add(lines[name])
         self.singers = [{line for voice in group for line in by_voice[voice]} for group in singers(by_voice)]
 
     def sung(self, path: Path) -> dict[int, Verses]:
