@@ -13,6 +13,7 @@ from pathlib import Path
 from benchmarks import floor
 from benchmarks.corpus import NO_MUSIC21, music21_corpus
 from benchmarks.measure import Row, median_seconds, peak_megabytes
+from benchmarks.unfolding import against_floor, unfold
 from playthrough import music
 
 CHORALE, HAYDN, BEETHOVEN, TENFOLD = "chorale", "Haydn", "Beethoven", "Beethoven x10"
@@ -35,10 +36,6 @@ def scores(corpus: Path, scratch: Path) -> dict[str, Path]:
     return files | {TENFOLD: scratch / "tenfold.mxl"}
 
 
-def unfold(source: Path, target: Path, **options) -> None:
-    music.load(source).unfold(**options).save(target, overwrite=True)
-
-
 def run() -> Iterator[Row | str]:
     if not (corpus := music21_corpus()):
         yield NO_MUSIC21
@@ -48,18 +45,13 @@ def run() -> Iterator[Row | str]:
         files = scores(corpus, scratch)
         for name, zipped in files.items():
             floor.write(floor.parse(zipped), plain := scratch / "plain.musicxml")
-            yield from (_against_floor(name, source, scratch) for source in (zipped, plain))
+            for source in (zipped, plain):
+                target, rounds = None if name == CHORALE else 2, 7 if name == TENFOLD else 21
+                yield against_floor(f"{name} {source.suffix}", [source], target, rounds)
             if name != CHORALE:
                 yield _memory(name, plain, scratch)
         yield _repeat_count(files[HAYDN], scratch)
         yield _whole_command(files[CHORALE], scratch)
-
-
-def _against_floor(name: str, source: Path, scratch: Path) -> Row:
-    jobs = [partial(job, source, scratch / f"{job.__name__}{source.suffix}") for job in (unfold, floor.copy)]
-    ours, least = median_seconds(jobs, 5 if name == TENFOLD else 21)
-    detail = f"{ours * 1000:.1f} ms, floor {least * 1000:.1f} ms"
-    return Row(f"{name} {source.suffix}: time against the floor", ours / least, detail, None if name == CHORALE else 2)
 
 
 def _memory(name: str, source: Path, scratch: Path) -> Row:
