@@ -121,7 +121,7 @@ def _draft_stem(name: str) -> tuple[str, str]:
 def _replace(name: str, chunks: Iterable[bytes]) -> None:
     draft = f"{os.path.join(*_draft_stem(name))}.{os.urandom(6).hex()}.part"
     try:
-        with open(draft, "xb") as stream:
+        with open(draft, "xb", buffering=1 << 16) as stream:
             stream.writelines(chunks)
         with suppress(FileNotFoundError):
             os.chmod(draft, os.stat(name).st_mode)

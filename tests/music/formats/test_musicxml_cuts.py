@@ -296,6 +296,11 @@ def test_a_fine_stops_at_a_double_barline_inside_its_bar(look, last):
     assert each(bars, ".//step/text()")[-1] == last
 
 
+def test_tags_never_touch_since_musescore_then_loses_notes():
+    played = bytes(score([direction('<wedge type="crescendo"/>') + C + END, direction('<wedge type="stop"/>')]).unfold())
+    assert b"><" not in played
+
+
 def test_fixed_breaks_are_dropped():
     assert each(unfolded([C, '<print new-system="yes"/>' + C + END]), "print/@*") == [""] * 4
 

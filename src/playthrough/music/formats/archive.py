@@ -12,6 +12,7 @@ from playthrough.music.formats.xml import parse_xml
 from playthrough.music.limits import MAX_UNPACKED_BYTES
 
 CONTAINER = "META-INF/container.xml"
+_LEVEL = 3  # twice as fast as the usual 6, for a file that is up to half as large again
 _STORED_SUFFIXES = ("mimetype", ".png", ".jpg", ".ogg")
 
 
@@ -63,5 +64,5 @@ def pack(members: Iterable[tuple[str, Sequence[bytes]]]) -> bytes:
             info = zipfile.ZipInfo(name)
             info.compress_type = zipfile.ZIP_STORED if name.endswith(_STORED_SUFFIXES) else zipfile.ZIP_DEFLATED
             info.external_attr = 0o644 << 16
-            archive.writestr(info, b"".join(chunks))
+            archive.writestr(info, b"".join(chunks), compresslevel=_LEVEL)
     return buffer.getvalue()

@@ -71,7 +71,9 @@ class PartEditor:
     def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
         path, cuts, barlines = self.unfolding.path, self.unfolding.cuts, self.unfolding.barlines
-        plain = [_content(bar, is_first=index == path.bars[0]) for index, bar in enumerate(self.part.bars)]
+        plain = list(map(_content, self.part.bars))
+        for bar in {bar for bar, _ in self.part.found["print"]}:
+            plain[bar] = without_breaks(plain[bar], is_first=bar == path.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
         verses, styles = self.lyrics.sung(path), restylings(self.part.found["attributes"], path)
         unlike = timed | self.signed
@@ -85,7 +87,7 @@ class PartEditor:
             around = cuts.get(visit), cuts.get(visit + 1)
             occasion = Occasion(bar, *around, barlines.get(visit), verses.get(visit, ()), time, styles.get(visit, ()))
             if occasion not in edited:
-                edited[occasion] = _content(self._edited(occasion), is_first=visit == 0)
+                edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
             contents[visit] = edited[occasion]
         return contents
 
@@ -141,7 +143,7 @@ class PartEditor:
         self.lines.leave(bar, cut, twins)
 
 
-def _content(bar: Element, *, is_first: bool) -> bytes:
-    whole = etree.tostring(bar, encoding="utf-8", with_tail=False, pretty_print=True)
-    content = whole[whole.index(b">") + 1 : -len(b"</measure>\n")]
-    return without_breaks(content, is_first=is_first) if b"<print" in content else content
+def _content(bar: Element) -> bytes:
+    """One tag a line. MuseScore 3 loses notes where tags touch, and indenting them would cost a tenth of the time."""
+    whole = etree.tostring(bar, encoding="utf-8", with_tail=False).replace(b"><", b">\n<")
+    return whole[whole.index(b">") + 1 : -len(b"</measure>")]

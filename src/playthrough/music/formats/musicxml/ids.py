@@ -25,7 +25,9 @@ class Ids:
         return set(self.root.xpath("//@id[contains(., '-h')]", smart_strings=False))
 
     def made_unique(self, markup: list[bytes], path: Path) -> list[bytes]:
-        """`markup` has an entry for each visit."""
+        """`markup` has an entry for each visit. Most scores have no ids, and equal entries are searched once."""
+        if not any(b'id="' in each for each in {id(each): each for each in markup}.values()):
+            return markup
         return [
             self._for_hearing(each, n) if b' id="' in each else each
             for each, n in zip(markup, path.hearings, strict=True)

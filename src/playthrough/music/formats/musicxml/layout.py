@@ -15,7 +15,7 @@ def without_breaks(content: bytes, *, is_first: bool) -> bytes:
     def kept(found: re.Match[bytes]) -> bytes:
         attributes, inner = _BREAK.sub(b"", found[1]), found[2] or b""
         inner = inner if is_first else _SPACING.sub(b"", inner)
-        return b"<print%s>%s</print>%s" % (attributes, inner, found[3]) if inner.strip() or attributes else b""
+        return b"<print%s>%s</print>%s" % (attributes, inner or b"\n", found[3]) if inner.strip() or attributes else b""
 
     return _PRINT.sub(kept, content)
 

@@ -70,9 +70,11 @@ def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
 
 
 def _start_tags(bars: Sequence[Element], path: Path, numbers: Sequence[bytes], style: Style) -> list[bytes]:
-    replaced = () if style.numbers == "written" else ("number", "implicit", "text", "width")
-    kept = [[item for item in bar.items() if item[0] not in replaced] for bar in bars]
-    ends = [_attributes(items) + b">" if items else b">" for items in kept]
+    replaced = set() if style.numbers == "written" else {"number", "implicit", "text", "width"}
+    ends = [
+        b">" if replaced.issuperset(bar.keys()) else _attributes([i for i in bar.items() if i[0] not in replaced]) + b">"
+        for bar in bars
+    ]
     if style.numbers == "written":
         return [b"<measure" + ends[bar] for bar in path.bars]
     return [number + ends[bar] for number, bar in zip(numbers, path.bars, strict=True)]
