@@ -57,7 +57,7 @@ def _workers(corpus: Path, files: Sequence[Path]) -> Row:
 
 def _beside(peer: str, files: Sequence[Path], which: str) -> Row:
     """Times are summed over the files that both finish."""
-    answers = zip(ask(peer, "unfold", files, patience=120), ask("playthrough", "unfold", files), strict=True)
+    answers = zip(ask(peer, "unfold", files), ask("playthrough", "unfold", files), strict=True)
     finished = [pair for pair in answers if not any("crash" in answer for answer in pair)]
     theirs, ours = (sum(pair[side]["seconds"] for pair in finished) for side in (0, 1))
     peaks = [max(pair[side]["megabytes"] for pair in finished) for side in (0, 1)]

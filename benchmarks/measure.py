@@ -36,6 +36,7 @@ def median_seconds(jobs: Sequence[Callable[[], object]], rounds: int = 7) -> lis
             gc.collect()
             start = time.perf_counter()
             job()
+            bytearray(100_000)  # glibc tidies freed memory at the next large request: let each job pay for its own
             taken.append(time.perf_counter() - start)
     return [statistics.median(taken) for taken in times]
 

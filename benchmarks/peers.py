@@ -7,7 +7,6 @@ import json
 import os
 import re
 import resource
-import statistics
 import subprocess
 import sys
 import time
@@ -43,7 +42,11 @@ class Music21:
 
     def unfold(self, source, target):
         score = self.music21.converter.parse(source, forceSource=True).expandRepeats()
-        score.write("mxl" if target.suffix == ".mxl" else "musicxml", target, makeNotation=False)
+        form = "mxl" if target.suffix == ".mxl" else "musicxml"
+        try:
+            score.write(form, target, makeNotation=False)  # the fast way, which some scores do not allow
+        except self.music21.Music21Exception:
+            score.write(form, target)
 
     def order(self, source, scratch):
         part = self.music21.converter.parse(source, forceSource=True).parts[0]
@@ -130,11 +133,13 @@ def _answer(program, verb: str, source: Path, scratch: Path, rounds: int) -> dic
     if verb == "order":
         return {"order": program.order(source, scratch)}
     times = []
-    while len(times) < rounds and sum(times) < 5:
+    while len(times) < rounds and sum(times) < 8:
         start = time.perf_counter()
         program.unfold(source, scratch / f"result{source.suffix}")
         times.append(time.perf_counter() - start)
-    return {"seconds": statistics.median(times), "megabytes": _peak_megabytes()}
+        for result in scratch.iterdir():
+            result.unlink()
+    return {"seconds": min(times), "megabytes": _peak_megabytes()}
 
 
 def main(name: str, verb: str, scratch: str, rounds: str, *files: str) -> None:

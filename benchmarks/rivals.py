@@ -20,7 +20,7 @@ def run() -> Iterator[Row | str]:
     with tempfile.TemporaryDirectory() as scratch:
         for name, source in scores(corpus, Path(scratch)).items():
             for peer in ("lxml floor", *(peer for peer in PEERS if not why_missing(peer))):
-                (ours,), (theirs,) = (ask(program, "unfold", [source], rounds=9) for program in ("playthrough", peer))
+                (ours,), (theirs,) = (ask(program, "unfold", [source], rounds=15) for program in ("playthrough", peer))
                 if "crash" in theirs:
                     yield f"{name}: {peer} failed ({theirs['crash']})"
                     continue

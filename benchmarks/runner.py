@@ -13,7 +13,7 @@ from pathlib import Path
 
 PEERS = ("music21", "partitura", "Verovio", "MuseScore")
 MEMORY_CAP = 8 << 30
-PATIENCE = 240  # seconds a file
+PATIENCE = 120  # seconds a file
 
 
 def why_missing(name: str) -> str | None:

@@ -297,7 +297,9 @@ def test_a_fine_stops_at_a_double_barline_inside_its_bar(look, last):
 
 
 def test_tags_never_touch_since_musescore_then_loses_notes():
-    played = bytes(score([direction('<wedge type="crescendo"/>') + C + END, direction('<wedge type="stop"/>')]).unfold())
+    played = bytes(
+        score([direction('<wedge type="crescendo"/>') + C + END, direction('<wedge type="stop"/>')]).unfold()
+    )
     assert b"><" not in played
 
 

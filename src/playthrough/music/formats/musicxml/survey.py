@@ -8,7 +8,18 @@ from playthrough.music.formats.xml import Element
 ON_NOTES = ("slur", "wavy-line", "glissando", "slide", "extend")
 IN_DIRECTIONS = ("wedge", "octave-shift", "pedal", "bracket", "dashes")
 WORDING = ("words", "symbol", "segno", "coda", "rehearsal")
-_TAGS = ("barline", "attributes", "sound", "metronome", "dynamics", "lyric", "print", *WORDING, *ON_NOTES, *IN_DIRECTIONS)
+_TAGS = (
+    "barline",
+    "attributes",
+    "sound",
+    "metronome",
+    "dynamics",
+    "lyric",
+    "print",
+    *WORDING,
+    *ON_NOTES,
+    *IN_DIRECTIONS,
+)
 
 Found = list[tuple[int, Element]]  # elements in file order, each with its bar
 Survey = defaultdict[object, Found]

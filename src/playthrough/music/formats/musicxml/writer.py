@@ -72,7 +72,9 @@ def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
 def _start_tags(bars: Sequence[Element], path: Path, numbers: Sequence[bytes], style: Style) -> list[bytes]:
     replaced = set() if style.numbers == "written" else {"number", "implicit", "text", "width"}
     ends = [
-        b">" if replaced.issuperset(bar.keys()) else _attributes([i for i in bar.items() if i[0] not in replaced]) + b">"
+        b">"
+        if replaced.issuperset(bar.keys())
+        else _attributes([i for i in bar.items() if i[0] not in replaced]) + b">"
         for bar in bars
     ]
     if style.numbers == "written":
