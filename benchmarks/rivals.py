@@ -25,7 +25,7 @@ def run() -> Iterator[Row | str]:
                     yield f"{name}: {peer} failed ({theirs['crash']})"
                     continue
                 detail = "; ".join(f"{each['seconds']:.3f} s, {each['megabytes']:.0f} MB" for each in (theirs, ours))
-                target = TARGETS.get(peer) if name in (HAYDN, BEETHOVEN) else None
+                target = TARGETS.get(peer) if name in (HAYDN, BEETHOVEN) or peer == "partitura" else None
                 yield Row(
                     f"{name}: time of {peer} against ours", theirs["seconds"] / ours["seconds"], detail, None, target
                 )

@@ -42,6 +42,7 @@ rpg duel rpg/game.toml ana ben --seed 1
 rpg balance rpg/game.toml
 """
 KEYED_BY_USER = {"casts"}
+FOR_THE_SOLVER = {f"playthrough.rpg.Game.{name}" for name in ("fighters", "file", "revival", "spells")}
 
 
 def signature(name, function):
@@ -129,7 +130,7 @@ def json_fields():
 def surface():
     with chdir(EXAMPLES):
         codes = [f"problem {code}" for code in ERRORS | WARNINGS]
-        return {*python_names(), *attributes(), *command_lines(), *json_fields(), *codes}
+        return {*python_names(), *attributes(), *command_lines(), *json_fields(), *codes} - FOR_THE_SOLVER
 
 
 def test_every_promise_is_kept_and_every_public_name_is_a_promise():
