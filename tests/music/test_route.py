@@ -80,6 +80,8 @@ FAULTS = {
     "no To Coda": (". . D.C._al_Coda Coda .", "1-2, 1-3", [("no-to-coda", 2)]),
     "no Fine": (". . D.C._al_Fine", "1-2, 1-2", [("no-fine", 2)]),
     "unused signs": (". Fine Segno . .", "1-3", [("unused-sign", 1), ("unused-sign", 2)]),
+    "a syllable is no Fine": (". fin .", "1-2", []),
+    "unless a jump asks for one": (". fin . D.C.", "1-2, 1", []),
     "never played": (". To_Coda . D.C. . Coda .", "1-2, 1, 4", [("never-played", 3)]),
     "coda never reached": (". Fine . D.C._al_Fine Coda .", "1-2, 1", [("never-played", 3)]),
     "never closed": (". |: . .", "1-3", [("repeat-not-closed", 2)]),

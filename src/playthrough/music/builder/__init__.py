@@ -47,6 +47,7 @@ class RoadmapBuilder:
         self._fragments: dict[tuple[int, str], None] = {}
         self._jump_words: dict[int, str] = {}
         self._kept: set[tuple[int, str]] = set()
+        self._weak_fines: set[tuple[int, str]] = set()
         self._double_bars: set[int] = set()
         self._has_jumps = False
 
@@ -76,6 +77,8 @@ class RoadmapBuilder:
             self._report_unclear(bar, text, reading.signs)
         if any(isinstance(sign, Jump) for sign in reading.signs):
             self._jump_words[bar] = text
+        if text.islower() and "fine" not in text and not playback and reading.signs == (Fine(),):
+            self._weak_fines.add((bar, text))
         in_print: Source = "notation" if reading.drawn else "words"
         for sign, source in reconciled(bar, reading.signs, playback, in_print, self.findings):
             self.add(bar, replace(sign, late=late) if isinstance(sign, Coda) else sign, source, part=part)
@@ -101,6 +104,8 @@ class RoadmapBuilder:
         unsigned = Roadmap(labels, positions, ())
         marks = merged_parts(self._parts, unsigned, self.findings)
         self._has_jumps = any(kind is Jump for _, kind, _ in marks)
+        if not self._has_jumps:
+            self._drop_weak_fines(marks)
         self._apply_fragments(marks)
         if self._counts:
             self._apply_counts(marks)
@@ -121,6 +126,13 @@ class RoadmapBuilder:
         shown = " ".join(text.split())
         advice = "write it as a plain sign, or state the route with --order"
         self.report("unclear-words", bar, f"'{shown}' looks like navigation, but {outcome}; {advice}")
+
+    def _drop_weak_fines(self, marks: Marks) -> None:
+        """With no jump to ask for it, "fin" or "end" in lower case is only a word, such as a stray syllable."""
+        for bar, _ in self._weak_fines:
+            if (fine := marks.get((bar, Fine, None))) and fine.source == "words":
+                del marks[bar, Fine, None]
+        self._kept |= self._weak_fines
 
     def _apply_fragments(self, marks: Marks) -> None:
         for bar, text in self._fragments:
