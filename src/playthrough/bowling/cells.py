@@ -54,8 +54,6 @@ def is_workbook(data: bytes) -> bool:
 def text_rows(text: str, delimiter: str) -> Iterator[Row]:
     """The rows that are not blank. A stray quote spoils its own line alone."""
     lines, start = text.split("\n"), 0
-    if len(lines) > MAX_ROWS + 1:
-        raise BowlingError(f"the file has more than the limit of {MAX_ROWS:,} rows")
     while start < len(lines):
         if lines[start].count(delimiter) >= MAX_COLUMNS:
             raise BowlingError(f"more than the limit of {MAX_COLUMNS:,} columns", place=f"line {start + 1}")

@@ -35,7 +35,8 @@ class Lane(NamedTuple):
 def step(variant: str, lane: Lane, pins: int, foul: bool = False, split: bool = False) -> tuple[Ball, Lane]:
     rules = VARIANTS[variant]
     cleared = pins >= (rules.strike_pins if lane.attempt == 1 else lane.standing)
-    mark = "F" if foul else _mark(pins, lane.attempt if cleared else None, rules)
+    symbol = rules.clearing_mark(lane.attempt) if cleared else None
+    mark = "F" if foul else symbol or str(pins or "-")
     ball = Ball(pins, mark, split and pins > 0 and not cleared, lane.frame, lane.attempt, lane.standing, cleared)
     if lane.frame == FRAMES and rules.fill_balls:
         earned_fill = cleared or lane.ball > lane.attempt
@@ -47,11 +48,6 @@ def step(variant: str, lane: Lane, pins: int, foul: bool = False, split: bool = 
     if cleared:
         return ball, Lane(lane.frame, lane.ball + 1)
     return ball, Lane(lane.frame, lane.ball + 1, lane.attempt + 1, lane.standing - pins)
-
-
-def _mark(pins: int, cleared_at: int | None, rules: Variant) -> str:
-    marks = {1: rules.strike_mark, 2: "/", 3: rules.ten_mark, None: None}
-    return marks[cleared_at] or str(pins or "-")
 
 
 def running_totals(variant: str, balls: Sequence[Ball], lane: Lane) -> list[int | None]:

@@ -39,7 +39,7 @@ def _check_clearance(game: Game, mark: str) -> None:
     rules, ball = VARIANTS[game.variant], attempt(game)
     if game.finished:
         raise BowlingError(GAME_OVER)
-    if mark == {1: rules.strike_mark, 2: "/", 3: rules.ten_mark}[ball]:
+    if mark == rules.clearing_mark(ball):
         return
     if mark == rules.ten_mark:
         raise BowlingError("in candlepin X is ten in three balls, as in 72X; write 10 for a strike and / for a spare")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playthrough.bowling.errors import BowlingError
+from playthrough.bowling.errors import BowlingError, within
 from playthrough.bowling.game import Game
 from playthrough.bowling.notation import read_words, words_of
 from playthrough.bowling.records import Record, Scores, name_key, tidy_name
@@ -52,13 +52,13 @@ def read_lines(text: str, file: str, variant: str) -> Iterator[Record | BowlingE
         if heading := _HEADING.fullmatch(line):
             number, date = int(heading[1]), heading[2]
             continue
+        place = f"line {index}"
         name, _, notation = line.rpartition(":")
         try:
             bowler, game = tidy_name(name), read_words(words_of(notation), variant)
         except BowlingError as error:
-            yield BowlingError(error.cause, file=file, place=", ".join(filter(None, (f"line {index}", error.place))))
+            yield within(place, error, file=file)
         else:
-            place = f"line {index}"
             yield Record(file=file, place=place, bowler=bowler, total=game.total, game=game, number=number, date=date)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from playthrough.bowling.cells import UNSAVED, BrokenRow, DateCell, Row, whole_number
 from playthrough.bowling.columns import Columns, check_headings, is_notation, read_headings
 from playthrough.bowling.dates import iso_dates, looks_like_date
-from playthrough.bowling.errors import BowlingError, shown
+from playthrough.bowling.errors import BowlingError, shown, within
 from playthrough.bowling.game import PERFECT, Game
 from playthrough.bowling.layouts import ball_columns, choose_reader
 from playthrough.bowling.notation import read_words, words_of
@@ -71,8 +71,7 @@ class TableReader:
                 if isinstance(result, Record):
                     scores.records.append(result)
                 else:
-                    within = ", ".join(filter(None, (place, result.place)))
-                    scores.problems.append(BowlingError(result.cause, file=self.file, place=within))
+                    scores.problems.append(within(place, result, file=self.file))
 
     def _row(self, row: Row, place: str) -> Iterator[Record | BowlingError]:
         if self._is_no_game(row):
@@ -170,8 +169,7 @@ class TableReader:
                 if (game := self._game_cell(row, column)) is not None:
                     games.append((number, game))
             except BowlingError as error:
-                place = ", ".join(filter(None, (f"game {number}", error.place)))
-                games.append((number, BowlingError(error.cause, place=place)))
+                games.append((number, within(f"game {number}", error)))
         totals = [game if isinstance(game, int) else game.total for _, game in games if isinstance(game, Game | int)]
         recorded = whole_number(self._named(row, "series") or self._named(row, "total"))
         given = whole_number(self._named(row, "handicap")) or 0

@@ -22,6 +22,10 @@ class Variant:
     def fill_balls(self) -> bool:
         return not self.current_frame
 
+    def clearing_mark(self, attempt: int) -> str | None:
+        """The mark for clearing the rack with this ball, where it has one."""
+        return (self.strike_mark, "/", self.ten_mark)[attempt - 1]
+
 
 VARIANTS = {
     TEN_PIN: Variant(),
