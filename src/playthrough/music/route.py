@@ -1,7 +1,8 @@
 """The bars as played."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -53,6 +54,23 @@ class Path:
     def totals(self) -> Counter[int]:
         """How often each written bar is heard."""
         return Counter(self.bars)
+
+    @cached_property
+    def visits(self) -> Mapping[int, Sequence[int]]:
+        """The visits of each written bar; none for one that is never played."""
+        visits = defaultdict(list)
+        for visit, bar in enumerate(self.bars):
+            visits[bar].append(visit)
+        return visits
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """The boundaries at which a leg starts or stops, in order."""
+        return sorted({edge for leg in self.legs for edge in (leg.bars.start, leg.bars.stop)})
+
+    def edges_between(self, first: int, last: int) -> int:
+        """How many of them part one bar from a later one."""
+        return bisect_right(self.edges, last) - bisect_right(self.edges, first)
 
     @property
     def is_straight(self) -> bool:

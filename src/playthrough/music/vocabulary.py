@@ -1,6 +1,13 @@
 """The words of navigation, as one table: lower case, without accents or punctuation, alternatives parted by bars."""
 
 SEGNO_GLYPH, CODA_GLYPH = "\U0001d10b", "\U0001d10c"
+# What a symbol says, by its name in SMuFL.
+SYMBOLS = {
+    **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
+    **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),
+    "daCapo": "D.C.",
+    "dalSegno": "D.S.",
+}
 
 VOCABULARY = {
     "da capo": "d c | dc | da capo | dacapo | da cap | d capo | \U0001d10a | \ue046"

@@ -26,7 +26,7 @@ from playthrough.music.signs import (
     mark,
     printed,
 )
-from playthrough.music.words import read_words
+from playthrough.music.words import is_weak_fine, read_words
 
 
 def parse_passes(text: str) -> tuple[int, ...]:
@@ -77,7 +77,7 @@ class RoadmapBuilder:
             self._report_unclear(bar, text, reading.signs)
         if any(isinstance(sign, Jump) for sign in reading.signs):
             self._jump_words[bar] = text
-        if text.islower() and "fine" not in text and not playback and reading.signs == (Fine(),):
+        if not playback and is_weak_fine(text):
             self._weak_fines.add((bar, text))
         in_print: Source = "notation" if reading.drawn else "words"
         for sign, source in reconciled(bar, reading.signs, playback, in_print, self.findings):
@@ -128,7 +128,7 @@ class RoadmapBuilder:
         self.report("unclear-words", bar, f"'{shown}' looks like navigation, but {outcome}; {advice}")
 
     def _drop_weak_fines(self, marks: Marks) -> None:
-        """With no jump to ask for it, "fin" or "end" in lower case is only a word, such as a stray syllable."""
+        """With no jump to ask for it, such a Fine is only a word."""
         for bar, _ in self._weak_fines:
             if (fine := marks.get((bar, Fine, None))) and fine.source == "words":
                 del marks[bar, Fine, None]

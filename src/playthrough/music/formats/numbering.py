@@ -59,6 +59,11 @@ def movement_ends(path: Path) -> set[int]:
     return ends
 
 
+def ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
 def _counts_on(label: str, following: str) -> bool:
     return label != following and following.isdecimal()
 

@@ -31,7 +31,7 @@ def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | 
     """
     if not any(len(numbers) > 1 for numbers in lines.values()):
         return [None] * len(path.bars)
-    edges = {edge for leg in path.legs for edge in (leg.bars.start, leg.bars.stop)}
+    edges = set(path.edges)
     passage = 0
 
     def passage_of(bar: int) -> int:

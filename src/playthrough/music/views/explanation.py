@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from playthrough.music.formats.numbering import ordinal
 from playthrough.music.route import Leg, Path
 from playthrough.music.signs import Heading, Jump, is_trio, printed
 
@@ -20,11 +21,6 @@ def legs_in_words(path: Path) -> Iterator[tuple[str, str, str]]:
         bars = f"{'bar' if len(leg.bars) == 1 else 'bars'} {path.roadmap.ranges(leg.bars)}"
         yield bars, _times_through(path, leg, visit), _reason(path, leg)
         visit += len(leg.bars)
-
-
-def ordinal(number: int) -> str:
-    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
 
 
 def _times_through(path: Path, leg: Leg, visit: int) -> str:

@@ -92,8 +92,7 @@ def make_strip(path: Path, problems: Sequence[Problem]) -> Strip:
     brackets = _brackets(roadmap)
     edges = {0, len(roadmap), *(each.at for each in roadmap.marks), *(tag.bar + tag.at_end for tag in tags)}
     edges |= {tag.bar + 1 for tag in flags}
-    spans = [leg.bars for leg in path.legs] + [bracket.bars for bracket in brackets]
-    edges |= {edge for bars in spans for edge in (bars.start, bars.stop)}
+    edges |= {*path.edges, *(edge for bars, _ in brackets for edge in (bars.start, bars.stop))}
     signs = {(each.bar, type(each.sign)) for each in roadmap.marks} | {(len(roadmap) - 1, MovementEnd)}
     blocks = [
         Block(

@@ -2,7 +2,6 @@
 
 import os
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,7 +83,7 @@ class Timeline:
         """Each time that a written place sounds. `bar` is a position, or as text a label."""
         with located(file=self._playing.file):
             stretches = find_bars(self._playing.roadmap, bar)
-        visits = sorted(visit for stretch in stretches for visit in self._visits.get(stretch, ()))
+        visits = sorted(visit for stretch in stretches for visit in self._playing.path.visits[stretch])
         rows = [self.rows[visit] for visit in visits]
         return [
             self._moment(row, offset - row.offset)
@@ -105,13 +104,6 @@ class Timeline:
         from playthrough.music.views.timeline_files import timeline_file
 
         write_atomically(path, timeline_file(self, os.fspath(path)), overwrite=overwrite)
-
-    @cached_property
-    def _visits(self) -> dict[int, list[int]]:
-        visits = defaultdict(list)
-        for visit, bar in enumerate(self._playing.path.bars):
-            visits[bar].append(visit)
-        return visits
 
     def _row_at(self, time: float, unit: str) -> Row:
         def start(row: Row) -> float:

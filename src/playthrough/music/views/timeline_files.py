@@ -8,7 +8,7 @@ from dataclasses import fields
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats import suffix_of
-from playthrough.music.views.explanation import ordinal
+from playthrough.music.formats.numbering import ordinal
 from playthrough.music.views.timeline import Row, Timeline
 from playthrough.terminal import plain
 

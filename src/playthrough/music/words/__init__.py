@@ -59,6 +59,11 @@ def read_words(text: str) -> Reading:
     return Reading(unclear=_looks_like_navigation(terms))
 
 
+def is_weak_fine(text: str) -> bool:
+    """Whether this reads as a Fine but may be a stray syllable, as "fin" or "end" in lower case may."""
+    return text.islower() and "fine" not in text and read_words(text).signs == (Fine(),)
+
+
 def without(text: str, spans: Sequence[tuple[int, int]], offset: int = 0) -> str:
     """The text less its navigation. `offset` is where it began in the text that was read."""
     kept = "".join(char for at, char in enumerate(text, offset) if not any(a <= at < b for a, b in spans))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from playthrough.music.builder import RoadmapBuilder
 from playthrough.music.formats.kern.bars import Bar
 from playthrough.music.formats.kern.records import INTERPRETATION, Records
+from playthrough.music.formats.numbering import ordinal
 from playthrough.music.limits import refuse_long_route
 from playthrough.music.roadmap import Passage, Plan
 
@@ -85,8 +86,7 @@ def copy_label(written: str, hearing: int, taken: Container[str]) -> str:
     """`A`, then `A-2nd` and `A-3rd`: Verovio draws a label that ends in a digit as an ending."""
     if hearing == 1:
         return written
-    ordinal = "th" if 11 <= hearing % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(hearing % 10, "th")
-    played = f"{written}-{hearing}{ordinal}"
+    played = f"{written}-{ordinal(hearing)}"
     while played in taken:
         played += "_"
     return played

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -104,14 +104,6 @@ class Copies:
         self.legs = [leg.bars for leg in path.legs for _ in leg.bars]  # for each visit
         self._counts: Counter[object] = Counter()
 
-    @cached_property
-    def visits(self) -> defaultdict[int, list[int]]:
-        """The visits of each bar."""
-        visits = defaultdict(list)
-        for visit, bar in enumerate(self._path.bars):
-            visits[bar].append(visit)
-        return visits
-
     def pinned(self, name: str, visit: int) -> str:
         """A pointer to an element as it is played on one visit, which `follow` then leaves alone."""
         return f"{_PINNED}{self._played(name, visit)}"
@@ -152,7 +144,7 @@ class Copies:
 
     def _nearest(self, bar: int, visit: int) -> int | None:
         """An earlier bar as it was last heard, and a later one as it will next be."""
-        if not (visits := self.visits.get(bar)):
+        if not (visits := self._path.visits.get(bar)):
             return None
         index = bisect_left(visits, visit) - (bar < self._path.bars[visit])
         return visits[min(max(index, 0), len(visits) - 1)]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from playthrough.music.formats.mei.elements import name_of, played_children, tag_like
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.signs import Coda, Sign, ToCoda
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
+from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH, SYMBOLS
 from playthrough.music.words import read_words, without
 
 # Values of repeatMark's @func, and of the @type that Verovio gives a <dir>, in lower case.
@@ -22,12 +22,7 @@ _FUNCTIONS = {
         for stop, more in (("", ""), ("alfine", " al Fine"), ("alcoda", " al Coda"))
     },
 }
-_GLYPHS = {
-    **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
-    **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),
-    "daCapo": "\U0001d10a",
-    "dalSegno": "\U0001d109",
-}
+_GLYPHS = SYMBOLS | {"daCapo": "\U0001d10a", "dalSegno": "\U0001d109"}
 
 
 class Run(NamedTuple):

@@ -40,7 +40,7 @@ class Edits:
         self._changes[visit].append((element, action))
 
     def change_always(self, bar: int, element: Element, action: Callable[[Element], object]) -> None:
-        for visit in self.copies.visits.get(bar, ()):
+        for visit in self.path.visits.get(bar, ()):
             self.change(visit, element, action)
 
     def remove(self, visit: int, element: Element) -> None:

@@ -39,7 +39,7 @@ def mend_lines(edits: Edits, navigation: Container[Element]) -> None:
 
 def _is_apart(edits: Edits, bar: int, other: int) -> bool:
     """Whether either of two bars is ever played without the other."""
-    legs, visits = edits.copies.legs, edits.copies.visits
+    legs, visits = edits.copies.legs, edits.path.visits
     return any(b not in legs[visit] for a, b in ((bar, other), (other, bar)) for visit in visits.get(a, ()))
 
 
@@ -55,7 +55,7 @@ def _span(edits: Edits, home: int, line: Element) -> Span[Element] | None:
 
 
 def _lay(edits: Edits, span: Span[Element], home: int, stretches: list[Stretch]) -> None:
-    unused = set(edits.copies.visits.get(home, ()))
+    unused = set(edits.path.visits.get(home, ()))
     for stretch in stretches:
         name = name_of(span.line)
         if name in _NEEDS_BOTH_ENDS and (stretch.reopened or stretch.closed):

@@ -1,6 +1,5 @@
 """Which stretches of a line are played, and the notes at which it can stop or start again."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeVar
@@ -26,12 +25,9 @@ def severed(
     edits: Edits, spans: list[Span[Line]], strays: Container[Span[Line]] = ()
 ) -> Iterator[tuple[Span[Line], list[Stretch]]]:
     """Each line that a cut touches, with the stretches of it that are played."""
-    bars, legs, visits = edits.path.bars, edits.copies.legs, edits.copies.visits
+    bars, legs, visits = edits.path.bars, edits.copies.legs, edits.path.visits
     lefts = {cut.left for cut in edits.cuts}
-    edges = sorted({edge for leg in edits.path.legs for edge in (leg.bars.start, leg.bars.stop)})
-    touched = [
-        each for each in spans if bisect_right(edges, each.first) < bisect_right(edges, each.last) or each in strays
-    ]
+    touched = [each for each in spans if edits.path.edges_between(each.first, each.last) > 0 or each in strays]
     reopenings: defaultdict[Span[Line], list[int]] = defaultdict(list)
     closings = {}
     for cut, crossing in crossings(edits.cuts, touched).items():

@@ -29,7 +29,7 @@ def write_out_shorthands(edits: Edits) -> None:
 def _estranged(edits: Edits, bar: int, sign: Element) -> list[int]:
     """The visits on which a cut falls among the bars that a sign repeats, or straight before it."""
     size = {"multiRest": 0, "mRpt": 1, "mRpt2": 2}.get(name_of(sign), number(sign.get("num")) or 1)
-    legs, visits = edits.copies.legs, edits.copies.visits.get(bar, ())
+    legs, visits = edits.copies.legs, edits.path.visits.get(bar, ())
     return [visit for visit in visits if bar - size < legs[visit].start and (legs[visit].start or visit > bar)]
 
 

@@ -47,7 +47,7 @@ class _Ties:
             if left in self._left or entered in self._entered:
                 self._join(visit, left, entered)
         for tie in self._ties:
-            for visit in self._edits.copies.visits.get(tie.home, ()):
+            for visit in self._edits.path.visits.get(tie.home, ()):
                 if (visit, tie.element) not in self._kept:
                     self._edits.remove(visit, tie.element)
         for (visit, note), halves in self._undone.items():

@@ -1,6 +1,5 @@
 """Changes to bars, gathered first and made on copies. A bar is serialised once for each set of changes."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from copy import copy
 from fractions import Fraction
@@ -47,9 +46,6 @@ class Edits:
 
     def __init__(self, clock: Clock, path: Path, report: Callable[[int, str], None]) -> None:
         self.clock, self.sheet, self.path, self.report = clock, clock.sheet, path, report
-        self.visits: defaultdict[int, list[int]] = defaultdict(list)  # of each written bar
-        for visit, bar in enumerate(path.bars):
-            self.visits[bar].append(visit)
         self._always: dict[tuple[int, int], list[Edit]] = {}
         self._once: dict[tuple[int, int], list[Edit]] = {}
         self._at_end: set[tuple[int, int]] = set()

@@ -20,7 +20,7 @@ def shorten_extenders(edits: Edits, route_cuts: Sequence[Cut]) -> None:
             continue
         if not (length := Fraction(whole(element), sheet.whole_note_ticks) if in_ticks else fraction(element)):
             continue
-        for visit in edits.visits[found.bar]:
+        for visit in edits.path.visits[found.bar]:
             index = bisect_right(lasts, visit - 1)
             if index < len(lasts) and (room := _room(edits, found, length, edits.path.bars[lasts[index]])) is not None:
                 text = round(room * sheet.whole_note_ticks) if in_ticks else spelt(room)

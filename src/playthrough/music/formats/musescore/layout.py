@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
 from playthrough.music.formats.musescore.sheet import Found, Sheet
-from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, restarts
-from playthrough.music.formats.musescore.values import text_of, whole
+from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, restarts, uncounted_bars
+from playthrough.music.formats.musescore.values import text_of
 from playthrough.music.formats.numbering import PlayedBar
 from playthrough.music.formats.xml import Element
 from playthrough.music.route import Path
@@ -26,10 +26,10 @@ def count_as_played(edits: Edits, played: Sequence[PlayedBar]) -> None:
 def count_as_written(edits: Edits, played: Sequence[PlayedBar]) -> None:
     for each in edits.sheet.find("noOffset"):
         edits.drop(each)
-    uncounted = {bar for _, bar, element in edits.sheet.find("irregular") if whole(element, 1)}
+    uncounted = uncounted_bars(edits.sheet)
     firsts, number = restarts(edits.sheet), 0
     for visit, bar in enumerate(edits.path.bars):
-        if bar in firsts and _opens_section(edits, visit):
+        if bar in firsts and opens_section(edits, visit):
             number = 0
         number += bar not in uncounted
         label = played[visit].label
@@ -38,9 +38,9 @@ def count_as_written(edits: Edits, played: Sequence[PlayedBar]) -> None:
             number = int(label)
 
 
-def _opens_section(edits: Edits, visit: int) -> bool:
+def opens_section(edits: Edits, visit: int) -> bool:
     bar = edits.path.bars[visit]
-    return visit > 0 and bar in edits.sheet.section_breaks and edits.visits[bar][0] == visit
+    return visit > 0 and bar in edits.sheet.section_breaks and edits.path.visits[bar][0] == visit
 
 
 def move_breaks(edits: Edits) -> None:
@@ -49,7 +49,7 @@ def move_breaks(edits: Edits) -> None:
         edits.drop(each)
     for following, element in edits.sheet.section_breaks.items():
         holder = element.getparent()
-        visits = [len(edits.path.bars)] if following == edits.sheet.size else edits.visits[following]
+        visits = [len(edits.path.bars)] if following == edits.sheet.size else edits.path.visits[following]
         if holder is not None and holder.tag == "Measure" and visits and visits[0]:
             edits.once(0, visits[0] - 1, Edit("top", None, anew(element)))
 
@@ -79,7 +79,7 @@ def redraw_barlines(edits: Edits, played: Sequence[PlayedBar]) -> None:
 
 def _runs_on_for_good(edits: Edits, visit: int) -> bool:
     bars = edits.path.bars
-    return edits.visits[bars[visit]][-1] == visit and bars[visit + 1 : visit + 2] == [bars[visit] + 1]
+    return edits.path.visits[bars[visit]][-1] == visit and bars[visit + 1 : visit + 2] == [bars[visit] + 1]
 
 
 def _redraw(edits: Edits, staff: int, visit: int, closing: list[Element], look: str) -> None:
@@ -99,7 +99,7 @@ def frames_by_visit(edits: Edits) -> dict[int, list[Element]]:
     """A frame stands before the first hearing of the bar that followed it; titles stay first, and closing text last."""
     sheet, found = edits.sheet, dict[int, list[Element]]()
     for bar, frames in sheet.frames.items():
-        visits = [0] if bar == 0 else [len(edits.path.bars)] if bar == sheet.size else edits.visits[bar]
+        visits = [0] if bar == 0 else [len(edits.path.bars)] if bar == sheet.size else edits.path.visits[bar]
         if visits:
             found.setdefault(visits[0], []).extend(frames)
     return found

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from playthrough.music.formats.cuts import Cut, StateLog
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
+from playthrough.music.formats.musescore.layout import opens_section
 from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.state import SIGNATURES, Key, Setting, read_state
 from playthrough.music.formats.musescore.values import text_of
@@ -42,8 +43,7 @@ def restate(edits: Edits, route_cuts: Sequence[Cut]) -> None:
         for key, setting in needed:
             for stated in (*setting.beside, setting):
                 _state(edits, cut, key.kind, stated)
-        opens_section = cut.entered in sheet.section_breaks and edits.visits[cut.entered][0] == cut.visit
-        for setting in () if opens_section else needless:
+        for setting in () if opens_section(edits, cut.visit) else needless:
             if not isinstance(setting.source, str):
                 edits.once(setting.staff, cut.visit, Edit("drop", setting.source))
 

@@ -1,6 +1,5 @@
 """Join, close or reopen the ties, slurs and other lines that a cut severs."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -19,29 +18,24 @@ End = tuple[int, bool]  # a visit, and whether the end is at a cut instead of wh
 
 
 def mend_lines(edits: Edits, ids: Ids, route_cuts: Sequence[Cut]) -> None:
-    edges = sorted({edge for leg in edits.path.legs for edge in (leg.bars.start, leg.bars.stop)})
-
-    def is_severed(first: int, last: int) -> bool:
-        return bisect_left(edges, first + 1) < bisect_left(edges, last + 1)
-
-    lines = lines_over_barlines(edits.sheet, is_severed)
+    lines = lines_over_barlines(edits.sheet, lambda first, last: edits.path.edges_between(first, last) > 0)
     for line in lines:
         for piece in line.pieces:
             edits.drop(piece)
     ties = _LooseTies(edits, ids)
     if lines:
-        _redraw_all(ties, lines, route_cuts, edges)
+        _redraw_all(ties, lines, route_cuts)
     ties.join()
 
 
-def _redraw_all(ties: "_LooseTies", lines: list[Line], route_cuts: Sequence[Cut], edges: list[int]) -> None:
+def _redraw_all(ties: "_LooseTies", lines: list[Line], route_cuts: Sequence[Cut]) -> None:
     edits = ties.edits
     spans = [Span(x.start.bar, x.stop.bar, x) for x in lines if x.start and x.stop and x.start.bar < x.stop.bar]
-    lengths = (bisect_left(edges, span.last + 1) - bisect_left(edges, span.first + 1) for span in spans)
+    lengths = (edits.path.edges_between(span.first, span.last) for span in spans)
     busiest = max(edits.path.totals.values())
     refuse_large_result(sum(lengths) * busiest * _SMALLEST_LINE_BYTES)
-    starts = {span.line: [(visit, False) for visit in edits.visits[span.first]] for span in spans}
-    stops = {span.line: [(visit, False) for visit in edits.visits[span.last]] for span in spans}
+    starts = {span.line: [(visit, False) for visit in edits.path.visits[span.first]] for span in spans}
+    stops = {span.line: [(visit, False) for visit in edits.path.visits[span.last]] for span in spans}
     for cut, crossing in crossings(route_cuts, spans).items():
         for span in crossing.closed:
             stops[span.line].append((cut.visit - 1, True))
@@ -97,7 +91,7 @@ class _LooseTies:
         for half in edits.sheet.find("PartialTie"):
             edits.drop(half)
             outgoing = text_of(half.element, "partialSpannerDirection") != "incoming"
-            for visit in edits.visits[half.bar]:
+            for visit in edits.path.visits[half.bar]:
                 self.add(Line("Tie", half, None, half), half, visit, outgoing=outgoing)
 
     def add(self, line: Line, end: Found, visit: int, *, outgoing: bool) -> None:

@@ -143,9 +143,13 @@ def restarts(sheet: Sheet) -> set[int]:
     return {0, *(bar for bar, element in breaks if whole(child(element, "startWithMeasureOne"), 1))}
 
 
+def uncounted_bars(sheet: Sheet) -> set[int]:
+    return {bar for _, bar, element in sheet.find("irregular") if whole(element, 1)}
+
+
 def _bar_labels(signs: Signs) -> list[str]:
     """A bar left out of the count is 0 as an upbeat, and elsewhere X1, X2, as in MuseScore's own exports."""
-    uncounted = {bar for _, bar, element in signs.sheet.find("irregular") if whole(element, 1)}
+    uncounted = uncounted_bars(signs.sheet)
     offsets = {bar: whole(element) for _, bar, element in signs.sheet.find("noOffset")}
     firsts, labels, number, extras = restarts(signs.sheet), [], 0, 0
     for bar in range(signs.sheet.size):

@@ -16,7 +16,7 @@ def spell_out_similes(edits: Edits) -> None:
     bars = edits.path.bars
     for (staff, bar), (group, model) in read_similes(edits.sheet).items():
         needed = list(range(group.start - len(group), group.stop))
-        for visit in edits.visits[bar]:
+        for visit in edits.path.visits[bar]:
             first = visit - (bar - needed[0])
             if first < 0 or bars[first : first + len(needed)] != needed:
                 _spell_out(edits, staff, visit, model)

@@ -6,16 +6,10 @@ from functools import lru_cache
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.xml import Element
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
+from playthrough.music.vocabulary import SYMBOLS
 
 ZERO = Fraction(0)
 _WHOLE = re.compile(r"[-+]?[0-9]{1,12}")
-_SYMBOLS = {
-    **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
-    **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),
-    "daCapo": "D.C.",
-    "dalSegno": "D.S.",
-}
 
 
 def unreadable(element: Element, found: str, wanted: str) -> PlaythroughError:
@@ -72,7 +66,7 @@ def spelt(value: Fraction) -> str:
 def runs(text: Element) -> list[tuple[Element, bool, str]]:
     """The stretches of a `<text>`, with symbols as characters. The flag marks one that follows its element."""
     own = text.text or ""
-    found = [(text, False, _SYMBOLS.get(own, " ") if text.tag == "sym" else "\n" if text.tag == "br" else own)]
+    found = [(text, False, SYMBOLS.get(own, " ") if text.tag == "sym" else "\n" if text.tag == "br" else own)]
     for inner in text:
         found += [*(runs(inner) if isinstance(inner.tag, str) else ()), (inner, True, inner.tail or "")]
     return found

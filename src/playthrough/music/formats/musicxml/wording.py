@@ -5,15 +5,9 @@ from typing import NamedTuple
 
 from playthrough.music.formats.musicxml.survey import WORDING
 from playthrough.music.formats.xml import Element
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
+from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH, SYMBOLS
 from playthrough.music.words import read_words
 
-_SYMBOLS = {
-    **dict.fromkeys(("segno", "segnoSerpent1", "segnoSerpent2"), SEGNO_GLYPH),
-    **dict.fromkeys(("coda", "codaSquare"), CODA_GLYPH),
-    "daCapo": "D.C.",
-    "dalSegno": "D.S.",
-}
 # Before SMuFL, music fonts drew these signs in the place of other characters.
 _STAND_INS = {"$": SEGNO_GLYPH, "Ø": CODA_GLYPH, "%": SEGNO_GLYPH, "Þ": CODA_GLYPH}
 _MUSIC_FONTS = ("maestro", "opus", "petrucci", "engraver", "jazz", "sonata")
@@ -46,7 +40,7 @@ def _text(element: Element) -> str:
         return _with_signs(text, element) if "$" in text or "%" in text or not text.isascii() else text
     if tag == "rehearsal":
         return f"{text}\n" if len(text) > 3 else ""  # "Coda" or "Trio", but not a letter
-    return _SYMBOLS.get(text.strip() if tag == "symbol" else str(tag), "")
+    return SYMBOLS.get(text.strip() if tag == "symbol" else str(tag), "")
 
 
 def _with_signs(text: str, words: Element) -> str:
