@@ -8,8 +8,7 @@ from typing import Any
 import click
 
 from playthrough import terminal
-from playthrough.errors import PlaythroughError
-from playthrough.files import refuse_existing, write_atomically
+from playthrough.files import guard_output, write_atomically
 
 # No checks here: a missing file is a refused input (status 1), not wrong usage. Shells complete it as a path.
 PATH = click.Path(readable=False, allow_dash=True)
@@ -35,20 +34,8 @@ def output_suffix(output: str, known: Collection[str]) -> str:
     return suffix
 
 
-def refuse_to_replace(output: str, inputs: Iterable[str]) -> None:
-    if os.path.exists(output) and any(os.path.exists(name) and os.path.samefile(name, output) for name in inputs):
-        raise PlaythroughError("this file is an input; choose another name for the output", file=output)
-
-
-def refuse_output(output: str, *, force: bool, inputs: Iterable[str]) -> None:
-    """Raise now what `save_output` would raise after the work."""
-    refuse_to_replace(output, inputs)
-    if not force:
-        refuse_existing(output)
-
-
 def save_output(output: str, content: bytes, *, force: bool, inputs: Iterable[str] = ()) -> None:
-    refuse_to_replace(output, inputs)
+    guard_output(output, overwrite=force, inputs=inputs)
     write_atomically(output, content, overwrite=force)
     if output != "-":
         terminal.tell(f"wrote {output}")

@@ -3,15 +3,17 @@
 import codecs
 import errno
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from playthrough.errors import PlaythroughError
 
 StrPath = str | os.PathLike[str]
 MEGABYTE = 1_000_000
+_EXISTS = "the file exists; use the `overwrite` option to replace it"
 
 # UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
 _BYTE_ORDER_MARKS = {
@@ -75,30 +77,60 @@ def _likely_codecs(data: bytes) -> list[str]:
     return ["utf-8", "cp1252", "latin-1"]
 
 
-def write_atomically(path: StrPath, content: bytes | Iterable[bytes], *, overwrite: bool = False) -> None:
-    """Write a whole file or none of it; `-` is standard output."""
+def guard_output(path: StrPath, *, overwrite: bool, inputs: Iterable[StrPath] = ()) -> str:
+    """The path that a write to this name goes to, once it is known to lose nothing. `-` is a standard stream.
+
+    Every write passes through here. It judges the file that would be written, however its name is spelled.
+    """
+    name = os.fspath(path)
+    if name != "-" and os.path.basename(name) in ("", ".", ".."):
+        raise IsADirectoryError(errno.EISDIR, "this is the name of a folder; give the name of a file", name)
+    target = name if name == "-" or _is_device(name) else os.path.realpath(name)
+    if (written := _identity(target, sys.stdout)) and written in (_identity(each, sys.stdin) for each in inputs):
+        raise PlaythroughError("this file is an input; choose another name for the output", file=name)
+    if name != "-" and os.path.isdir(target):
+        raise IsADirectoryError(errno.EISDIR, "this is a folder; give the name of a file", name)
+    if name != "-" and not overwrite and (os.path.lexists(target) or os.path.lexists(name)):
+        raise FileExistsError(errno.EEXIST, _EXISTS, name)
+    return target
+
+
+def write_atomically(
+    path: StrPath, content: bytes | Iterable[bytes], *, overwrite: bool = False, durable: bool = False
+) -> None:
+    """Write a whole file or none of it; `-` is standard output. A `durable` file is on the disk when this returns."""
     name = os.fspath(path)
     chunks = [content] if isinstance(content, bytes) else content
+    target = guard_output(name, overwrite=overwrite)
     if name == "-":
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
         return
-    if not overwrite:
-        refuse_existing(name)
     try:
-        if os.path.exists(name) and not os.path.isfile(name):  # a device or pipe must not be renamed over
-            with open(name, "wb") as stream:
+        if _is_device(target):
+            with open(target, "wb") as stream:
                 stream.writelines(chunks)
         else:
-            _replace(os.path.realpath(name), chunks)
+            _write_by_draft(target, chunks, overwrite, durable)
+    except FileExistsError:
+        raise FileExistsError(errno.EEXIST, _EXISTS, name) from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, name) from None
 
 
-def refuse_existing(name: str) -> None:
-    if os.path.lexists(name):
-        raise FileExistsError(errno.EEXIST, "the file exists; use --force to replace it", name)
+def _is_device(name: str) -> bool:
+    """Whether this is a device or a pipe, which must be written into and not renamed over."""
+    return os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)
+
+
+def _identity(path: StrPath, standard: TextIO) -> tuple[int, int] | None:
+    """What all names of one plain file share; `-` is the file behind the standard stream."""
+    try:
+        status = os.fstat(standard.fileno()) if os.fspath(path) == "-" else os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def remove_drafts(outputs: Iterable[str]) -> None:
@@ -118,15 +150,42 @@ def _draft_stem(name: str) -> tuple[str, str]:
     return folder, f".{base[-50:]}"
 
 
-def _replace(name: str, chunks: Iterable[bytes]) -> None:
+def _write_by_draft(name: str, chunks: Iterable[bytes], overwrite: bool, durable: bool) -> None:
     draft = f"{os.path.join(*_draft_stem(name))}.{os.urandom(6).hex()}.part"
     try:
         with open(draft, "xb", buffering=1 << 16) as stream:
             stream.writelines(chunks)
-        with suppress(FileNotFoundError):
-            os.chmod(draft, os.stat(name).st_mode)
-        os.replace(draft, name)
-    except BaseException:
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        if overwrite:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, os.stat(name).st_mode)
+            os.replace(draft, name)
+        else:
+            _take_free_name(draft, name)
+    finally:
         with suppress(OSError):
             os.unlink(draft)
+    if durable:
+        _flush_folder(os.path.dirname(name))
+
+
+def _take_free_name(draft: str, name: str) -> None:
+    """Give the draft its name. Unlike renaming, this fails if a file has appeared there since the guard looked."""
+    try:
+        os.link(draft, name)
+    except FileExistsError:
         raise
+    except OSError:  # a memory stick has no links, so the name is claimed first
+        open(name, "xb").close()
+        os.replace(draft, name)
+
+
+def _flush_folder(folder: str) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,5 +1,6 @@
 """What the commands print: results, JSON lines, messages, tables and progress."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,20 +18,28 @@ def plain(text: str) -> str:
     return text.translate(_UNPRINTABLE).encode("utf-8", "backslashreplace").decode()
 
 
+def with_flags(message: str) -> str:
+    """A message of the library as a command gives it: "the `skip_repeat` option" becomes `--skip-repeat`."""
+    if "` option" not in message:
+        return message
+    message = message.replace("the `overwrite` option", "--force")
+    return re.sub(r"the `([a-z_]+)` option", lambda found: "--" + found[1].replace("_", "-"), message)
+
+
 def say(line: str = "") -> None:
     """One line of a result."""
-    click.echo(plain(line))
+    click.echo(plain(with_flags(line)))
 
 
 def say_json(record: Mapping[str, object]) -> None:
     import json
 
-    click.echo(json.dumps(record))
+    click.echo(with_flags(json.dumps(record)))
 
 
 def tell(message: str) -> None:
     """One line that is no result, such as what was written."""
-    click.echo(plain(message), file=sys.stderr)
+    click.echo(plain(with_flags(message)), file=sys.stderr)
 
 
 def warn(message: str) -> None:

@@ -21,10 +21,10 @@ from playthrough.commands import (
     json_option,
     output_option,
     output_suffix,
-    refuse_output,
     save_output,
 )
 from playthrough.errors import PlaythroughError, describe
+from playthrough.files import guard_output
 
 _VARIANT = click.Choice(list(VARIANTS), case_sensitive=False)
 variant_option = click.option(
@@ -170,10 +170,10 @@ def league(
 
 def _suffix(output: str | None, known: Sequence[str], inputs: Sequence[str], *, force: bool) -> str | None:
     """The kind of output, if any. One that cannot be written is refused before anything is printed."""
-    if output is None or output == "-":
-        return output and ".html"
-    suffix = output_suffix(output, known)
-    refuse_output(output, force=force, inputs=inputs)
+    if output is None:
+        return None
+    suffix = ".html" if output == "-" else output_suffix(output, known)
+    guard_output(output, overwrite=force, inputs=inputs)
     return suffix
 
 

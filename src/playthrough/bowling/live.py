@@ -14,7 +14,7 @@ from playthrough.bowling.records import name_key, tidy_name
 from playthrough.bowling.saved import Round, read_rounds, saved_variant, write_saved
 from playthrough.bowling.variants import TEN_PIN
 from playthrough.errors import located
-from playthrough.files import decode, read_bytes, write_atomically
+from playthrough.files import decode, guard_output, read_bytes, write_atomically
 from playthrough.terminal import plain
 
 MAX_BOWLERS = 12
@@ -90,14 +90,15 @@ class LiveSheet:
         self.variant, self.rounds = stated, read_rounds(text, self.file, stated)
 
     def _read(self) -> bytes:
-        exists = os.path.exists(self.file) and os.path.getsize(self.file)
-        return read_bytes(self.file, MAX_FILE_BYTES) if exists else b""
+        target = guard_output(self.file, overwrite=True)
+        exists = os.path.exists(target) and os.path.getsize(target)
+        return read_bytes(target, MAX_FILE_BYTES) if exists else b""
 
     def _save(self, rounds: list[Round]) -> None:
         if self._read() != self._on_disk:
             raise BowlingError("something else has changed this file; quit and start again to load it", file=self.file)
         content = write_saved(self.variant, rounds)
-        write_atomically(self.file, content, overwrite=True)
+        write_atomically(self.file, content, overwrite=True, durable=True)
         self.rounds, self._on_disk = rounds, content
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
 
 from playthrough.errors import PlaythroughError, describe
-from playthrough.files import StrPath, refuse_existing, remove_drafts
+from playthrough.files import StrPath, guard_output, remove_drafts
 from playthrough.music.formats.document import Numbers, Style, Verses
 from playthrough.music.options import RouteOptions, require_choice, validated
 from playthrough.music.problems import Problem
@@ -70,7 +70,7 @@ def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
     sources: dict[str, Source] = {}
     for source in find_sources(paths, skip=out_dir):
         if source.file == "-":
-            raise PlaythroughError("standard input has no name to keep; use --output")
+            raise PlaythroughError("standard input has no name to keep; name the result with the `output` option")
         sources.setdefault(os.path.realpath(source.file), source)
     tasks: dict[str, Task] = {}
     for source in sources.values():
@@ -80,7 +80,7 @@ def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
             raise PlaythroughError("this file is an input; choose another folder for the output", file=output)
         if other := tasks.get(os.path.normcase(real)):
             raise PlaythroughError(f"both {other.file} and {source.file} would be written here", file=output)
-        tasks[os.path.normcase(real)] = Task(source.file, output, os.path.lexists(output))
+        tasks[os.path.normcase(real)] = Task(source.file, output, os.path.lexists(real))
     return list(tasks.values())
 
 
@@ -98,11 +98,10 @@ def _unfold_one(settings: Settings, task: Task) -> Outcome:
         return Outcome(task.file, task.output, "skipped")
     verses, numbers = settings.style
     try:
-        if task.existed and not settings.overwrite:
-            refuse_existing(task.output)
+        target = guard_output(task.output, overwrite=settings.overwrite, inputs=[task.file])
         unfolded = load(task.file).unfold(verses=verses, numbers=numbers, strict=settings.strict, **settings.options)
-        os.makedirs(os.path.dirname(task.output) or ".", exist_ok=True)
-        unfolded.save(task.output, overwrite=True)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        unfolded.save(task.output, overwrite=settings.overwrite)
     except (PlaythroughError, OSError) as error:
         return Outcome(task.file, task.output, "failed", error=describe(error))
     return Outcome(task.file, task.output, "written", unfolded.problems)

@@ -165,7 +165,7 @@ class Score:
         return range(piece - 1, piece)
 
     def _needs_piece(self) -> PlaythroughError:
-        cause = f"the file holds {len(self._document.roadmaps)} pieces; choose one with --piece N"
+        cause = f"the file holds {len(self._document.roadmaps)} pieces; choose one with the `piece` option"
         return PlaythroughError(cause, file=self._file)
 
     def _play(self, options: RouteOptions) -> Playing:

@@ -18,9 +18,9 @@ from playthrough.commands import (
     json_option,
     output_option,
     output_suffix,
-    refuse_output,
     save_output,
 )
+from playthrough.files import guard_output
 from playthrough.rpg import views
 from playthrough.rpg.game import Game
 from playthrough.rpg.gamefile import load
@@ -188,7 +188,7 @@ def balance_command(path: str, output: str | None, force: bool, as_json: bool) -
     """
     if output is not None and output != "-":  # refuse before a long run, not after it
         output_suffix(output, (".html",))
-        refuse_output(output, force=force, inputs=[path])
+        guard_output(output, overwrite=force, inputs=[path])
     with _progress() as progress:
         result = balance(load(path), progress=progress)
     if output != "-":

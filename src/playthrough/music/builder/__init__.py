@@ -124,7 +124,7 @@ class RoadmapBuilder:
     def _report_unclear(self, bar: int, text: str, signs: Sequence[Sign]) -> None:
         outcome = f"only '{printed(signs[-1])}' is followed" if signs else "it is ignored"
         shown = " ".join(text.split())
-        advice = "write it as a plain sign, or state the route with --order"
+        advice = "write it as a plain sign, or state the route with the `order` option"
         self.report("unclear-words", bar, f"'{shown}' looks like navigation, but {outcome}; {advice}")
 
     def _drop_weak_fines(self, marks: Marks) -> None:

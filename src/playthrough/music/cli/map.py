@@ -1,7 +1,8 @@
 import click
 
 from playthrough import terminal
-from playthrough.commands import PATH, examples, force_option, output_option, output_suffix, refuse_to_replace
+from playthrough.commands import PATH, examples, force_option, output_option, output_suffix
+from playthrough.files import guard_output
 from playthrough.music.cli.flags import report, route_options
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import load
@@ -23,7 +24,7 @@ def command(source: str, output: str | None, force: bool, options: RouteOptions)
     if output is None:
         click.echo(route_map)
     else:
-        refuse_to_replace(output, [source])
+        guard_output(output, overwrite=force, inputs=[source])
         route_map.save(output, overwrite=force)
         report(source, route_map.problems)
     if suffix == ".html" and (remark := route_map._engraving.remark):

@@ -5,8 +5,8 @@ from typing import get_args
 import click
 
 from playthrough import terminal
-from playthrough.commands import PATH, examples, force_option, output_option, refuse_to_replace
-from playthrough.files import decode, read_bytes
+from playthrough.commands import PATH, examples, force_option, output_option
+from playthrough.files import decode, guard_output, read_bytes
 from playthrough.music.cli.flags import jobs_option, like_option, report, route_options
 from playthrough.music.formats.document import Numbers, Style, Verses
 from playthrough.music.limits import MAX_FILE_BYTES
@@ -75,7 +75,7 @@ def command(
 def _unfold_one(
     source: str, output: str, like: str | None, options: RouteOptions, style: Style, strict: bool, force: bool
 ) -> None:
-    refuse_to_replace(output, filter(None, (source, like)))
+    guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     score = load(source)
     if like:
         match = score.match(like, piece=options.get("piece"))

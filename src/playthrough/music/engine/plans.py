@@ -32,7 +32,9 @@ def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]
         return default
     if default:
         message = "the options ask for another order than the one that the file states, so the signs are followed"
-        findings.append(Finding("plan-ignored", 0, f"{message}; use --order if they do not tell the whole route"))
+        findings.append(
+            Finding("plan-ignored", 0, f"{message}; use the `order` option if they do not tell the whole route")
+        )
     return None
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
-from playthrough.files import StrPath, refuse_existing, write_atomically
+from playthrough.files import StrPath, guard_output, write_atomically
 from playthrough.music.formats import suffix_of
 from playthrough.music.playing import Playing
 from playthrough.music.views.sketch import sketch
@@ -34,8 +34,7 @@ class RouteMap:
         name = os.fspath(path)
         if name != "-" and suffix_of(name) not in SUFFIXES:
             raise PlaythroughError(f"the name must end in {' or '.join(SUFFIXES)}", file=name)
-        if name != "-" and not overwrite:
-            refuse_existing(name)  # before the engraving, which takes a while
+        guard_output(name, overwrite=overwrite)  # before the engraving, which takes a while
         text = self._page() if suffix_of(name) == ".html" else self._repr_svg_()
         write_atomically(name, f"{text}\n".encode(), overwrite=overwrite)
 

@@ -182,7 +182,7 @@ def make_timeline(
     lack = "no tempo is marked"
     if unmarked < len(rows):
         lack += f" before bar {roadmap.name(path.bars[unmarked])}"
-    assumption = f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; --tempo sets another"
+    assumption = f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; the `tempo` option sets another"
     return Timeline(playing, rows, strides, ASSUMED_TEMPO, [assumption])
 
 
