@@ -18,7 +18,7 @@ from benchmarks.corpus import files_under, music21_corpus
 from playthrough import music
 from playthrough.files import decode
 from playthrough.music.formats.abc.book import entries
-from playthrough.music.formats.abc.scanning import scan
+from playthrough.music.formats.abc.scanner import scan
 from playthrough.music.formats.abc.signs import read_signs
 from playthrough.music.signs import Jump
 

@@ -27,7 +27,11 @@ class _Root(LazyGroup):
 
 @click.group(
     cls=_Root,
-    lazy={part: f"playthrough.{part}.cli:{part}" for part in ("music", "bowling", "rpg")},
+    lazy={
+        "music": "playthrough.music.cli.group:music",
+        "bowling": "playthrough.bowling.cli.group:bowling",
+        "rpg": "playthrough.rpg.cli:rpg",
+    },
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "music unfold song.musicxml -o played.musicxml",

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from playthrough.bowling import BowlingError, read_games
-from playthrough.bowling.live import LiveSheet
+from playthrough.bowling.live.session import LiveSheet
 
 VERSION_1 = Path(__file__).parent / "saved/version-1.txt"  # users hold files like this: never change it
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playthrough.bowling import BowlingError, Game, parse, score_many
-from playthrough.bowling.variants import VARIANTS
+from playthrough.bowling.scoring.variants import VARIANTS
 
 
 @st.composite

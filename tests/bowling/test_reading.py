@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from playthrough.bowling import BowlingError, parse, read_games
-from playthrough.bowling.dates import iso_dates
+from playthrough.bowling.reading.dates import iso_dates
 
 GAME = "X X X 72 8/ F9 X 7/ 9- XX8"
 BOXES = "10,,10,,10,,7,2,8,2,F,9,10,,7,3,9,0,10,10,8"

@@ -4,12 +4,12 @@ A dot is a bar. `|:` and `:|` are repeats, `:|3` has a count, `[1,2` opens an en
 movement, and `|.` is an inferred end of a movement. Anything else is printed words, with `_` for a space.
 """
 
-from playthrough.music.builder import RoadmapBuilder, parse_passes
+from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
 from playthrough.music.check import findings
 from playthrough.music.engine.chart import make_chart
 from playthrough.music.route import follow
 from playthrough.music.signs import Coda, Ending, Heading, MovementEnd, RepeatEnd, RepeatStart, Segno
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 
 def roadmap(written, **details):

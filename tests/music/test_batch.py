@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from playthrough import PlaythroughError, music
-from playthrough.music.workers import run_all
+from playthrough.music.batch.workers import run_all
 from tests.music.scores import END, note, score_text
 
 SCORE = score_text([note() + END])

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, ToCoda
-from playthrough.music.vocabulary import VOCABULARY
-from playthrough.music.words import read_words, without
+from playthrough.music.words.navigation import read_words, without
+from playthrough.music.words.vocabulary import VOCABULARY
 
 SIGNS = {
     Jump("start"): ["D.C.", "d. c.", "DC", "Da Capo", "\U0001d10a", "von Anfang", "Desde el principio"],

@@ -12,7 +12,10 @@ from hypothesis import strategies as st
 
 from benchmarks.rpg import plain_recursion
 from playthrough import rpg
-from playthrough.rpg import sides, solver, states, turns
+from playthrough.rpg import positions as sides
+from playthrough.rpg import reachable as states
+from playthrough.rpg import simulation as turns
+from playthrough.rpg import solver
 
 DUELS = Path(__file__).parent / "duels"
 EXPECTED = json.loads((DUELS / "expected.json").read_text())

@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.game import Game
-from playthrough.bowling.lane import Ball
-from playthrough.bowling.notation import parse
+from playthrough.bowling.scoring.game import Game
+from playthrough.bowling.scoring.notation import parse
+from playthrough.bowling.scoring.rules import Ball
 
 if TYPE_CHECKING:
-    from playthrough.bowling.arrays import score_many
     from playthrough.bowling.league.season import Season, read_season
-    from playthrough.bowling.reading import read_games
+    from playthrough.bowling.reading.games import read_games
     from playthrough.bowling.records import Record, Scores
+    from playthrough.bowling.scoring.arrays import score_many
     from playthrough.bowling.stats import Stats, statistics
 else:
     # Scoring one game should not wait for NumPy or the readers of files.
@@ -21,9 +21,9 @@ else:
         "Scores": "records",
         "Season": "league.season",
         "Stats": "stats",
-        "read_games": "reading",
+        "read_games": "reading.games",
         "read_season": "league.season",
-        "score_many": "arrays",
+        "score_many": "scoring.arrays",
         "statistics": "stats",
     }
 

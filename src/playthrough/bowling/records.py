@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from playthrough.bowling.errors import BowlingError, shown
-from playthrough.bowling.game import Game
+from playthrough.bowling.scoring.game import Game
 
 MAX_NAME = 100
 _AS_TYPED = str.maketrans("‘’ʼ‐‑–", "'''---")

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from playthrough.bowling.dates import ISO
 from playthrough.bowling.errors import BowlingError, shown
-from playthrough.bowling.game import Game
-from playthrough.bowling.lane import Ball
+from playthrough.bowling.reading.dates import ISO
 from playthrough.bowling.records import Record, name_key
-from playthrough.bowling.variants import FRAMES
+from playthrough.bowling.scoring.game import Game
+from playthrough.bowling.scoring.rules import Ball
+from playthrough.bowling.scoring.variants import FRAMES
 
 SERIES = 3
 

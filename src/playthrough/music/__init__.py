@@ -10,22 +10,22 @@ from playthrough.music.unfolded import Unfolded
 
 # These load on first use, because start-up counts when a command runs on one small file.
 _LATER = {
-    "Outcome": "batch",
-    "unfold_files": "batch",
-    "Match": "performance.match",
-    "Choice": "performance.match",
-    "Routes": "performance.routes",
-    "TimedRoute": "performance.routes",
-    "RouteMap": "views.route_map",
-    "Timeline": "views.timeline",
+    "Outcome": "batch.unfold",
+    "unfold_files": "batch.unfold",
+    "Match": "matching.match",
+    "Choice": "matching.match",
+    "Routes": "routes.routes",
+    "TimedRoute": "routes.routes",
+    "RouteMap": "maps.route_map",
+    "Timeline": "timeline.timeline",
 }
 
 if TYPE_CHECKING:
-    from playthrough.music.batch import Outcome, unfold_files
-    from playthrough.music.performance.match import Choice, Match
-    from playthrough.music.performance.routes import Routes, TimedRoute
-    from playthrough.music.views.route_map import RouteMap
-    from playthrough.music.views.timeline import Timeline
+    from playthrough.music.batch.unfold import Outcome, unfold_files
+    from playthrough.music.maps.route_map import RouteMap
+    from playthrough.music.matching.match import Choice, Match
+    from playthrough.music.routes.routes import Routes, TimedRoute
+    from playthrough.music.timeline.timeline import Timeline
 else:
 
     def __getattr__(name: str) -> object:

@@ -98,12 +98,12 @@ class Route:
 
     def explain(self) -> list[str]:
         """The route in a musician's words, one line a leg."""
-        from playthrough.music.views.explanation import explain
+        from playthrough.music.explanation import explain
 
         return explain(self._path)
 
     def _repr_svg_(self) -> str:
-        from playthrough.music.views.drawing import route_svg
+        from playthrough.music.maps.svg import route_svg
 
         return route_svg(self._path, self.problems)
 

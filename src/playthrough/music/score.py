@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Unpack
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import StrPath, read_bytes
 from playthrough.music.engine.chart import make_chart
-from playthrough.music.formats import detect
 from playthrough.music.formats.document import Numbers, Style, Verses
+from playthrough.music.formats.registry import detect
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import RouteOptions, require_choice, validated
-from playthrough.music.playing import Playing, play
 from playthrough.music.problems import Finding, Problem, refusal
 from playthrough.music.route import Path, Route, follow
+from playthrough.music.routed import Playing, play
 from playthrough.music.signs import Coda, Fine, Heading, MovementEnd
 from playthrough.music.unfolded import Unfolded
 
 if TYPE_CHECKING:
-    from playthrough.music.performance.match import Match
-    from playthrough.music.performance.routes import Routes
-    from playthrough.music.views.route_map import RouteMap
-    from playthrough.music.views.timeline import Timeline
+    from playthrough.music.maps.route_map import RouteMap
+    from playthrough.music.matching.match import Match
+    from playthrough.music.routes.routes import Routes
+    from playthrough.music.timeline.timeline import Timeline
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ class Score:
         self, *, tempo: float | None = None, like: StrPath | None = None, **options: Unpack[RouteOptions]
     ) -> "Timeline":
         """Every visit in beats and seconds; `like` takes the route and the seconds from a MIDI performance."""
-        from playthrough.music.views.timeline import make_timeline
+        from playthrough.music.timeline.timeline import make_timeline
 
         match = None if like is None else self.match(like, piece=options.get("piece"))
         playing = self._play(options if match is None else {"piece": options.get("piece"), "order": str(match.route)})
@@ -127,20 +127,20 @@ class Score:
 
     def map(self, **options: Unpack[RouteOptions]) -> "RouteMap":
         """The route as a picture, with its problems marked."""
-        from playthrough.music.views.route_map import RouteMap
+        from playthrough.music.maps.route_map import RouteMap
 
         return RouteMap(self._play(options), self.format)
 
     def measure_map(self, **options: Unpack[RouteOptions]) -> list[dict[str, object]]:
         """The written bars in the MeasureMap format, ready for `json.dump`."""
-        from playthrough.music.views.measure_map import make_measure_map
+        from playthrough.music.timeline.measure_map import make_measure_map
 
         with located(file=self._file):
             return make_measure_map(self._play(options).sound())
 
     def match(self, performance: StrPath, *, piece: int | None = None) -> "Match":
         """The route that a MIDI performance took."""
-        from playthrough.music.performance.match import find_match
+        from playthrough.music.matching.match import find_match
 
         with located(file=self._file):
             if len(self._document.roadmaps) > 1:
@@ -149,7 +149,7 @@ class Score:
 
     def routes(self, *, tempo: float | None = None, piece: int | None = None) -> "Routes":
         """All the ways to take the repeats."""
-        from playthrough.music.performance.routes import Routes
+        from playthrough.music.routes.routes import Routes
 
         with located(file=self._file):
             return Routes(self._play({"piece": piece}).sound(), tempo=tempo)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
-from playthrough.music.formats import FORMATS, Format, is_zip, suffix_of
 from playthrough.music.formats.document import Document, Written
+from playthrough.music.formats.registry import FORMATS, Format, is_zip, suffix_of
 from playthrough.music.problems import Finding, Problem
 
 

@@ -21,7 +21,7 @@ from playthrough.commands import (
     save_output,
 )
 from playthrough.files import guard_output
-from playthrough.rpg import views
+from playthrough.rpg import output as views
 from playthrough.rpg.game import Game
 from playthrough.rpg.gamefile import load
 from playthrough.rpg.odds import Progress, balance, duel

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from playthrough.errors import PlaythroughError, located
 from playthrough.rpg.game import Game, find_fighter
 from playthrough.rpg.player import whole
-from playthrough.rpg.states import count_states, spaces
-from playthrough.rpg.turns import Turn, play
+from playthrough.rpg.reachable import count_states, spaces
+from playthrough.rpg.simulation import Turn, play
 
 if TYPE_CHECKING:
     from playthrough.rpg.solver import Solution

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playthrough.rpg.sides import CANNOT, DEFEAT, Floats, Move, Run, Side
-from playthrough.rpg.states import Space
+from playthrough.rpg.positions import CANNOT, DEFEAT, Floats, Move, Run, Side
+from playthrough.rpg.reachable import Space
 
 TIE = 1e-12
 _BLOCK = 16_384  # states to a step, so that its arrays stay in the processor's cache

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
-from playthrough.music.formats import kern
-from playthrough.music.formats.kern.records import read_records
-from playthrough.music.views.clock import pace
+from playthrough.music.formats.kern import document as kern
+from playthrough.music.formats.kern.syntax import read_records
+from playthrough.music.timeline.tempo import pace
 
 
 def text(short):

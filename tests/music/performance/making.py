@@ -8,7 +8,7 @@ import mido
 
 from playthrough.music.formats.document import BarTime, Document, Onset
 from playthrough.music.options import stated_order
-from playthrough.music.playing import play
+from playthrough.music.routed import play
 from tests.music.notation import roadmap
 
 SCALE = [octave + step for octave in (48, 60, 72) for step in (0, 2, 4, 5, 7, 9, 11)]

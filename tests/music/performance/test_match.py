@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
-from playthrough.music.performance import attempts, search
-from playthrough.music.performance.aligner import Aligner
-from playthrough.music.performance.chords import make_chords
-from playthrough.music.performance.graph import Graph
-from playthrough.music.performance.match import find_match
-from playthrough.music.performance.midi import read_performance
-from playthrough.music.performance.routes import Routes
+from playthrough.music.matching import attempts, search
+from playthrough.music.matching.aligner import Aligner
+from playthrough.music.matching.chords import make_chords
+from playthrough.music.matching.match import find_match
+from playthrough.music.matching.midi import read_performance
+from playthrough.music.routes.graph import Graph
+from playthrough.music.routes.routes import Routes
 from tests.music.performance.making import SCALE, perform, piece, save
 
 CODA = ". Segno . . To_Coda . . D.S._al_Coda Coda . ."

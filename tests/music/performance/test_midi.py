@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from playthrough import PlaythroughError
-from playthrough.music.performance import midi
+from playthrough.music.matching import midi
 
 NOTES = bytes.fromhex("00 90 3c 40  60 3c 00  00 3e 40  60 80 3e 00  00 90 40 40")  # a quarter note is 0x60 ticks
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playthrough import PlaythroughError
-from playthrough.music.performance import fitting
-from playthrough.music.performance.durations import as_clock, read_duration
-from playthrough.music.performance.routes import Routes
 from playthrough.music.roadmap import Passage, Plan
+from playthrough.music.routes import fitting
+from playthrough.music.routes.routes import Routes
+from playthrough.text import as_clock, read_duration
 from tests.music.performance.making import piece
 
 LISTS = {

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from playthrough.music.formats.document import BarTime, Document, Written
-from playthrough.music.playing import play
+from playthrough.music.routed import play
 from tests.music.notation import roadmap
 
 SONG = ". . Segno |: . . . . . To_Coda . [1 . :| [2 . ] . . . . . . D.S._al_Coda Coda . . . ."

@@ -1,7 +1,7 @@
 import pytest
 
 from playthrough import PlaythroughError
-from playthrough.music.views.measure_map import make_measure_map
+from playthrough.music.timeline.measure_map import make_measure_map
 from tests.music.views.pieces import bar, playing
 
 

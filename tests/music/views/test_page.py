@@ -6,8 +6,8 @@ from html import escape
 import pytest
 
 from playthrough import music
-from playthrough.music.views import engraving
-from playthrough.music.views.route_map import RouteMap
+from playthrough.music.maps import engraving
+from playthrough.music.maps.route_map import RouteMap
 from tests.music.views.pieces import SONG, playing
 
 MARKUP = "</script><img src=x onerror=alert(1)> <b>Tom & Ana</b>"

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from playthrough import PlaythroughError, music
+from playthrough.music.maps.content import make_strip
+from playthrough.music.maps.placement import Measures, lay_out
+from playthrough.music.maps.route_map import RouteMap
 from playthrough.music.roadmap import Passage, Plan
-from playthrough.music.views.layout import Measures, lay_out
-from playthrough.music.views.route_map import RouteMap
-from playthrough.music.views.strip import make_strip
 from tests.music.views.pieces import SONG, playing
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
-from playthrough.music.views.clock import bar_seconds
-from playthrough.music.views.timeline import make_timeline
+from playthrough.music.timeline.tempo import bar_seconds
+from playthrough.music.timeline.timeline import make_timeline
 from tests.music.views.pieces import SONG, bar, playing
 
 

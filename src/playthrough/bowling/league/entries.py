@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from playthrough.bowling.dates import ISO
 from playthrough.bowling.errors import BowlingError, shown
 from playthrough.bowling.league.rules import MAX_WEEKS, Member, Rules, team_keys
+from playthrough.bowling.reading.dates import ISO
 from playthrough.bowling.records import Record, name_key
 from playthrough.errors import suggestion
 

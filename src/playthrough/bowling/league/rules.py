@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from playthrough.bowling.game import PERFECT
 from playthrough.bowling.records import MAX_NAME, name_key
-from playthrough.bowling.variants import TEN_PIN, VARIANTS
+from playthrough.bowling.scoring.game import PERFECT
+from playthrough.bowling.scoring.variants import TEN_PIN, VARIANTS
 from playthrough.errors import suggestion
 from playthrough.files import StrPath
 from playthrough.settings import Table, read_settings

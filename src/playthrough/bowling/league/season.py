@@ -8,7 +8,7 @@ from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.league.entries import Night, nights_of
 from playthrough.bowling.league.matches import Result, neat, pairings, play_night
 from playthrough.bowling.league.rules import Member, Rules, read_rules
-from playthrough.bowling.reading import read_all
+from playthrough.bowling.reading.games import read_all
 from playthrough.bowling.records import Record
 from playthrough.bowling.stats import order_warning
 from playthrough.errors import PlaythroughError

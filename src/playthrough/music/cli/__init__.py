@@ -1,19 +1,1 @@
 """The `music` commands, one module each."""
-
-import click
-
-from playthrough.commands import LazyGroup, examples
-
-_COMMANDS = ("unfold", "order", "check", "map", "timeline", "measure-map", "routes", "match")
-
-
-@click.group(
-    cls=LazyGroup,
-    lazy={name: f"{__name__}.{name.replace('-', '_')}:command" for name in _COMMANDS},
-    epilog=examples("music order song.mscz --explain", "music unfold song.mscz -o played.mscz"),
-)
-def music() -> None:
-    """Unfold repeats and jumps in scores.
-
-    Reads MusicXML, MuseScore, MEI, ABC and Humdrum kern.
-    """

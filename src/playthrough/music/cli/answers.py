@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from playthrough import terminal
 from playthrough.errors import PlaythroughError, describe
+from playthrough.music.batch.sources import find_sources
+from playthrough.music.batch.workers import run_all
 from playthrough.music.cli.flags import report
 from playthrough.music.options import RouteOptions
 from playthrough.music.problems import Problem
 from playthrough.music.score import Score, load
-from playthrough.music.sources import find_sources
-from playthrough.music.workers import run_all
 
 
 class Answer(NamedTuple):

@@ -4,9 +4,9 @@ from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, output_option, output_suffix
 from playthrough.files import guard_output
 from playthrough.music.cli.flags import report, route_options
+from playthrough.music.maps.route_map import SUFFIXES
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import load
-from playthrough.music.views.route_map import SUFFIXES
 
 
 @click.command("map", epilog=examples("music map song.musicxml", "music map song.musicxml -o map.html"))

@@ -10,11 +10,11 @@ from playthrough.commands import PATH, examples, json_option
 from playthrough.music.cli.answers import Answer, print_answers
 from playthrough.music.cli.flags import piece_option
 from playthrough.music.options import RouteOptions
-from playthrough.music.performance.durations import as_clock
 from playthrough.music.score import Score
+from playthrough.text import as_clock
 
 if TYPE_CHECKING:
-    from playthrough.music.performance.match import Choice, Match
+    from playthrough.music.matching.match import Choice, Match
 
 _BARS_A_LINE = 8
 

@@ -4,7 +4,7 @@ from playthrough.commands import PATH, examples, force_option, output_option, ou
 from playthrough.music.cli.flags import report, route_options
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import load
-from playthrough.music.views.measure_map import as_json
+from playthrough.music.timeline.measure_map import as_json
 
 
 @click.command("measure-map", epilog=examples("music measure-map song.musicxml -o song.mm.json"))

@@ -11,11 +11,11 @@ from playthrough.commands import PATH, examples, json_option
 from playthrough.music.cli.answers import Answer, print_answers
 from playthrough.music.cli.flags import piece_option, tempo_option
 from playthrough.music.options import RouteOptions
-from playthrough.music.performance.durations import as_clock, read_duration
 from playthrough.music.score import Score
+from playthrough.text import as_clock, read_duration
 
 if TYPE_CHECKING:
-    from playthrough.music.performance.routes import Routes, TimedRoute
+    from playthrough.music.routes.routes import Routes, TimedRoute
 
 _LISTED = 20
 

@@ -5,7 +5,7 @@ from playthrough.commands import PATH, examples, force_option, json_option, outp
 from playthrough.music.cli.flags import like_option, report, route_options, tempo_option
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import load
-from playthrough.music.views import timeline_files
+from playthrough.music.timeline import export as timeline_files
 
 
 @click.command(

@@ -101,7 +101,7 @@ def _unfold_many(
     force: bool,
     skip_existing: bool,
 ) -> None:
-    from playthrough.music.batch import Outcome, Settings, plan_tasks, run_tasks
+    from playthrough.music.batch.unfold import Outcome, Settings, plan_tasks, run_tasks
 
     tasks = plan_tasks(sources, out_dir)
     outcomes: list[Outcome] = []

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from playthrough.music.vocabulary import COMPOUNDS, NUMBERS, VOCABULARY
+from playthrough.music.words.vocabulary import COMPOUNDS, NUMBERS, VOCABULARY
 
 _LONGEST_PHRASE = 4
 _ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|e|er|[eè]?me|tes)\b|\.(?= ?(?:x|mal)\b))"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from playthrough.music.builder import RoadmapBuilder
-from playthrough.music.formats.abc.tune import Kind, Tune, Voice
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.abc.structure import Kind, Tune, Voice
 from playthrough.music.formats.abc.words import printed_words
 from playthrough.music.signs import Coda, Heading, Jump, Segno, Sign, ToCoda
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 
 class Words(NamedTuple):

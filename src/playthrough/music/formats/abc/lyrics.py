@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from playthrough.music.formats.abc.tune import Kind, Token, Voice
+from playthrough.music.formats.abc.structure import Kind, Token, Voice
 
 SKIP = "*"
 _ITEMS = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.directions import add_directions
-from playthrough.music.formats.abc.doubts import report_doubts
-from playthrough.music.formats.abc.parts import Bracket, Order, read_order
-from playthrough.music.formats.abc.tune import Bar, Tune, Voice
+from playthrough.music.formats.abc.plans import Bracket, Order, read_order
+from playthrough.music.formats.abc.structure import Bar, Tune, Voice
+from playthrough.music.formats.abc.warnings import report_doubts
 from playthrough.music.formats.abc.words import less_navigation, printed_words
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, Jump, RepeatEnd, RepeatStart

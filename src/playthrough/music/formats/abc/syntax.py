@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from playthrough.music.formats.abc.tune import Barline
+from playthrough.music.formats.abc.structure import Barline
 
 # Music has no use for the letters h to t, so a line with several of them and no barline is a remark.
 _PROSE = r"""^(?![^|\n]*+\|)(?=[^"!+\[%\n]*?[io])(?=(?:[^"!+\[%\nh-tw]*+[h-tw]){2}).*\n?"""

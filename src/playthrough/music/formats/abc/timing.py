@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.abc.state import METRE, TEMPO, UNIT, Key, metre_of, opening_state, settings
-from playthrough.music.formats.abc.tune import Bar, Kind, Tune, Voice
+from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
 from playthrough.music.formats.document import BarTime
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
-from playthrough.music.words import read_words, without
+from playthrough.music.words.navigation import read_words, without
+from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 # By name in lower case, without dots and spaces. Those with "al" are not in the standard, but typesetters know them.
 _DECORATIONS = {

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.document import Numbers
-from playthrough.music.formats.kern.bars import is_final, written_number
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout
+from playthrough.music.formats.kern.structure import is_final, written_number
 from playthrough.music.formats.kern.timing import Fill
-from playthrough.music.formats.numbering import number_bars
 from playthrough.music.route import Path
 
 _LEAD = re.compile(r"=+(?:\d+[a-z]?)?")

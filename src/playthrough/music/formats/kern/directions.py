@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
-from playthrough.music.words import without
+from playthrough.music.words.navigation import without
+from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 _TEXT = re.compile(r"!!?LO:TX(?::[^:]*)*?:t=([^:]*)")
 _ESCAPES = {"&colon;": ":", "\\n": "\n", "[segno]": SEGNO_GLYPH, "[coda]": CODA_GLYPH}

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from playthrough.music.formats.cuts import Cut, StateLog
+from playthrough.music.cuts.cut import Cut, StateLog
 from playthrough.music.formats.kern.edits import Edits, Place
-from playthrough.music.formats.kern.records import DATA
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine
+from playthrough.music.formats.kern.syntax import DATA
 
 # An accent such as sf leaves the level as it was; fp and sfp leave it soft.
 _LEVEL = re.compile(r"(?<![a-z])(?:(m[pf]|f+)|(?:s?f+z?)?(p+))(?![a-w]|z)")

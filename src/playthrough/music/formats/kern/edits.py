@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from playthrough.music.formats.kern.records import Records
+from playthrough.music.formats.kern.syntax import Records
 
 # What may follow a tie or slur sign to place or hide it. Left behind, it would move or hide the note.
 QUALIFIERS = r"[<>]?(?:y(?!y))?"

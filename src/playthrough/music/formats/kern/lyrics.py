@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from playthrough.music.formats.kern.bars import Bar
+from playthrough.music.cuts.verses import verses_sung
 from playthrough.music.formats.kern.edits import Edits
-from playthrough.music.formats.kern.records import DATA, Records
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, Spine
-from playthrough.music.formats.verses import verses_sung
+from playthrough.music.formats.kern.structure import Bar
+from playthrough.music.formats.kern.syntax import DATA, Records
 from playthrough.music.route import Path
 
 _TEXT = ("**text", "**silbe")

@@ -8,11 +8,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from playthrough.music.builder import RoadmapBuilder
-from playthrough.music.formats.kern.bars import Bar, bar_labels, barline_tokens, find_bars, is_final, written_number
+from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.kern.directions import printed_text
-from playthrough.music.formats.kern.records import COMMENT, GLOBAL, INTERPRETATION, Records
-from playthrough.music.formats.kern.sections import (
+from playthrough.music.formats.kern.plans import (
     ending_stem,
     expanded_plan,
     find_endings,
@@ -21,9 +19,18 @@ from playthrough.music.formats.kern.sections import (
     read_outline,
 )
 from playthrough.music.formats.kern.spines import Spine
+from playthrough.music.formats.kern.structure import (
+    Bar,
+    bar_labels,
+    barline_tokens,
+    find_bars,
+    is_final,
+    written_number,
+)
+from playthrough.music.formats.kern.syntax import COMMENT, GLOBAL, INTERPRETATION, Records
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 _REPEAT_END = re.compile(r":[|!]|::")
 _REPEAT_START = re.compile(r"[|!]:|::")

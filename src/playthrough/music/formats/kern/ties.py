@@ -7,11 +7,11 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from playthrough.music.formats.cuts import Cut
+from playthrough.music.cuts.cut import Cut
 from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
-from playthrough.music.formats.kern.records import COMMENT, NOTES, Records
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import MAX_COLUMNS, Spine
+from playthrough.music.formats.kern.syntax import COMMENT, NOTES, Records
 from playthrough.music.route import Path
 
 _TIE = re.compile(r"[\[\]_]")

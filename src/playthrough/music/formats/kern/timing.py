@@ -9,8 +9,8 @@ from heapq import heappop, heappush
 from math import lcm
 
 from playthrough.music.formats.document import BarTime
-from playthrough.music.formats.kern.records import INTERPRETATION, NOTES, Records
 from playthrough.music.formats.kern.signs import Piece
+from playthrough.music.formats.kern.syntax import INTERPRETATION, NOTES, Records
 
 Metre = tuple[int, int]
 _FINEST = 10**30  # parts of a quarter note

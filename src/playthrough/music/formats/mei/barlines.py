@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from playthrough.music.cuts.numbering import PlayedBar, number_bars
 from playthrough.music.formats.document import Numbers
 from playthrough.music.formats.mei.durations import bars_rested
 from playthrough.music.formats.mei.edits import Edits
-from playthrough.music.formats.mei.elements import name_of
 from playthrough.music.formats.mei.signs import REPEATS
-from playthrough.music.formats.numbering import PlayedBar, number_bars
+from playthrough.music.formats.mei.syntax import name_of
 
 Framing = dict[str, str]  # attributes of a <measure> that change; an empty one goes
 

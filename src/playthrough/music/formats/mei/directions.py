@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from playthrough.music.formats.mei.elements import name_of, played_children, tag_like
+from playthrough.music.formats.mei.syntax import name_of, played_children, tag_like
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.signs import Coda, Sign, ToCoda
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH, SYMBOLS
-from playthrough.music.words import read_words, without
+from playthrough.music.words.navigation import read_words, without
+from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH, SYMBOLS
 
 # Values of repeatMark's @func, and of the @type that Verovio gives a <dir>, in lower case.
 _FUNCTIONS = {

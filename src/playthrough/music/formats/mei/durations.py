@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.mei.elements import ID, enclosing, name_of, number, played, played_children, target
-from playthrough.music.formats.mei.layout import Layout
+from playthrough.music.formats.mei.structure import Layout
+from playthrough.music.formats.mei.syntax import ID, enclosing, name_of, number, played, played_children, target
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import MAX_NESTING
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 
-from playthrough.music.formats.cuts import cuts
-from playthrough.music.formats.mei.copies import Copies
+from playthrough.music.cuts.cut import cuts
 from playthrough.music.formats.mei.durations import LAYER, Ruler, quarters
-from playthrough.music.formats.mei.elements import ID, n_of, name_of, played
-from playthrough.music.formats.mei.layout import Layout
+from playthrough.music.formats.mei.ids import Copies
 from playthrough.music.formats.mei.markup import without_ids
 from playthrough.music.formats.mei.state import State
+from playthrough.music.formats.mei.structure import Layout
+from playthrough.music.formats.mei.syntax import ID, n_of, name_of, played
 from playthrough.music.formats.xml import Element, insert, remove
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.problems import Finding

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from playthrough.music.builder import parse_passes
+from playthrough.music.builder.builder import parse_passes
+from playthrough.music.cuts.verses import singers, verses_sung
 from playthrough.music.formats.mei.edits import Edits, is_sounding
-from playthrough.music.formats.mei.elements import enclosing, n_of, name_of, staff_of
-from playthrough.music.formats.verses import singers, verses_sung
+from playthrough.music.formats.mei.syntax import enclosing, n_of, name_of, staff_of
 from playthrough.music.formats.xml import Element, remove
 
 Lines = defaultdict[int, set[int]]  # by bar

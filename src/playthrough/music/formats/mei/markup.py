@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from playthrough.music.formats.mei.elements import ID
+from playthrough.music.formats.mei.syntax import ID
 from playthrough.music.formats.xml import Element
 
 # The serialiser escapes < and > in text and in attributes, so a > that comes first shows that a match is in a tag.

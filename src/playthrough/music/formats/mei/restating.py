@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from playthrough.music.formats.cuts import Cut
+from playthrough.music.cuts.cut import Cut
 from playthrough.music.formats.mei.edits import Edits
-from playthrough.music.formats.mei.elements import make, name_of, played
-from playthrough.music.formats.mei.layout import Box
 from playthrough.music.formats.mei.state import BPM, TEMPO, Key, Value
+from playthrough.music.formats.mei.structure import Box
+from playthrough.music.formats.mei.syntax import make, name_of, played
 from playthrough.music.formats.xml import Element
 
 # The order in which the schema wants them in a <staffDef>.

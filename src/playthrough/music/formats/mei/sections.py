@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 
-from playthrough.music.formats.mei.copies import Copies, Names
-from playthrough.music.formats.mei.elements import DEFINITIONS, ID, name_of, tag_like
-from playthrough.music.formats.mei.layout import Box, Layout
+from playthrough.music.formats.mei.ids import Copies, Names
 from playthrough.music.formats.mei.markup import Serialiser, indent_of
 from playthrough.music.formats.mei.restating import Restatement
 from playthrough.music.formats.mei.signs import REPEATS
+from playthrough.music.formats.mei.structure import Box, Layout
+from playthrough.music.formats.mei.syntax import DEFINITIONS, ID, name_of, tag_like
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.route import Path

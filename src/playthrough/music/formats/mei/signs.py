@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from playthrough.music.builder import RoadmapBuilder, parse_passes
+from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
 from playthrough.music.formats.mei.directions import read_direction
 from playthrough.music.formats.mei.durations import quarters
-from playthrough.music.formats.mei.elements import ID, enclosing, is_played, name_of, number, target
-from playthrough.music.formats.mei.layout import Box, Layout
+from playthrough.music.formats.mei.structure import Box, Layout
+from playthrough.music.formats.mei.syntax import ID, enclosing, is_played, name_of, number, target
 from playthrough.music.formats.xml import Element
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Coda, Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 REPEAT_ENDS = frozenset({"rptend", "rptboth"})
 REPEAT_STARTS = frozenset({"rptstart", "rptboth"})
@@ -47,7 +47,7 @@ def read_piece(layout: Layout, positions: Sequence[int], place: str) -> Piece:
     labels = [each.measure.get("n", "").strip() or str(n) for n, each in zip(positions, layout.bars, strict=True)]
     roadmap = builder.build(labels, positions=positions, title=_title(layout.root), place=place)
     if layout.expansions:
-        from playthrough.music.formats.mei.expansions import Expansions
+        from playthrough.music.formats.mei.plans import Expansions
 
         expansions = Expansions(layout, roadmap)
         roadmap = replace(roadmap, plans=expansions.plans(), findings=(*roadmap.findings, *expansions.findings))

@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from playthrough.music.formats.cuts import StateLog
+from playthrough.music.cuts.cut import StateLog
 from playthrough.music.formats.mei.durations import LAYER, Metre, note_value
-from playthrough.music.formats.mei.elements import (
+from playthrough.music.formats.mei.structure import Box, Layout
+from playthrough.music.formats.mei.syntax import (
     DEFINITIONS,
     ID,
     enclosing,
@@ -22,9 +23,8 @@ from playthrough.music.formats.mei.elements import (
     staff_of,
     target,
 )
-from playthrough.music.formats.mei.layout import Box, Layout
 from playthrough.music.formats.xml import Element
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 
 class Value(NamedTuple):

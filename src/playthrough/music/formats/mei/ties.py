@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from playthrough.music.formats.mei.edits import Edits
-from playthrough.music.formats.mei.elements import make, name_of, number, reach, staff_of, target
+from playthrough.music.formats.mei.syntax import make, name_of, number, reach, staff_of, target
 from playthrough.music.formats.xml import Element
 
 Pitch = tuple[str, tuple[tuple[str, str], ...]]  # the staff, and the step and octave of each note

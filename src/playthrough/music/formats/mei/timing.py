@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from playthrough.music.formats.document import BarTime
 from playthrough.music.formats.mei.durations import Ruler
-from playthrough.music.formats.mei.elements import number, target
-from playthrough.music.formats.mei.layout import Layout
 from playthrough.music.formats.mei.state import State
+from playthrough.music.formats.mei.structure import Layout
+from playthrough.music.formats.mei.syntax import number, target
 
 _FINEST = 100_000
 

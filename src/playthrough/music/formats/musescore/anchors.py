@@ -4,12 +4,12 @@ from fractions import Fraction
 from html import escape
 from typing import NamedTuple
 
+from playthrough.music.formats.musescore.durations import Event
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
-from playthrough.music.formats.musescore.events import Event
 from playthrough.music.formats.musescore.ids import Ids
-from playthrough.music.formats.musescore.lines import Line, look_of
-from playthrough.music.formats.musescore.sheet import Found
-from playthrough.music.formats.musescore.values import ZERO, child, spelt, whole
+from playthrough.music.formats.musescore.spanner_ends import Line, look_of
+from playthrough.music.formats.musescore.structure import Found
+from playthrough.music.formats.musescore.syntax import ZERO, child, spelt, whole
 from playthrough.music.formats.xml import Element
 
 

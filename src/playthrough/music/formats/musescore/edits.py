@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 
-from playthrough.music.formats.musescore.events import Clock
-from playthrough.music.formats.musescore.sheet import Found
-from playthrough.music.formats.musescore.values import ZERO, child, spelt
+from playthrough.music.formats.musescore.durations import Clock
+from playthrough.music.formats.musescore.structure import Found
+from playthrough.music.formats.musescore.syntax import ZERO, child, spelt
 from playthrough.music.formats.xml import Element, insert, remove
 from playthrough.music.route import Path
 

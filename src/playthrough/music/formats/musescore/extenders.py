@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 
-from playthrough.music.formats.cuts import Cut
+from playthrough.music.cuts.cut import Cut
 from playthrough.music.formats.musescore.edits import Edit, Edits
-from playthrough.music.formats.musescore.sheet import Found
-from playthrough.music.formats.musescore.values import ZERO, fraction, spelt, whole
+from playthrough.music.formats.musescore.structure import Found
+from playthrough.music.formats.musescore.syntax import ZERO, fraction, spelt, whole
 
 
 def shorten_extenders(edits: Edits, route_cuts: Sequence[Cut]) -> None:

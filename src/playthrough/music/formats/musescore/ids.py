@@ -8,8 +8,8 @@ from functools import cached_property
 from hashlib import blake2s
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.cuts import copy_id
-from playthrough.music.formats.musescore.sheet import Sheet
+from playthrough.music.cuts.cut import copy_id
+from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.route import Path
 
 # In markup "<" is always the start of a tag, so these cannot match anyone's words.

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.music.formats.musescore.events import Clock
-from playthrough.music.formats.musescore.sheet import Found, Sheet
-from playthrough.music.formats.musescore.values import child, fraction, whole
+from playthrough.music.formats.musescore.durations import Clock
+from playthrough.music.formats.musescore.structure import Found, Sheet
+from playthrough.music.formats.musescore.syntax import child, fraction, whole
 from playthrough.music.formats.xml import Element, remove
 
 _NAME = "playthrough-link"

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from playthrough.music.cuts.verses import singers, verses_sung
 from playthrough.music.formats.musescore.edits import Edits
-from playthrough.music.formats.musescore.sheet import Sheet
-from playthrough.music.formats.musescore.values import child, whole
-from playthrough.music.formats.verses import singers, verses_sung
+from playthrough.music.formats.musescore.structure import Sheet
+from playthrough.music.formats.musescore.syntax import child, whole
 from playthrough.music.formats.xml import Element
 from playthrough.music.route import Path
 

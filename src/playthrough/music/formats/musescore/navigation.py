@@ -2,13 +2,13 @@
 
 from copy import deepcopy
 
-from playthrough.music.builder import RoadmapBuilder
+from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
-from playthrough.music.formats.musescore.sheet import Found
 from playthrough.music.formats.musescore.signs import Signs
-from playthrough.music.formats.musescore.values import child, runs
+from playthrough.music.formats.musescore.structure import Found
+from playthrough.music.formats.musescore.syntax import child, runs
 from playthrough.music.formats.xml import remove
-from playthrough.music.words import without
+from playthrough.music.words.navigation import without
 
 # A text that also steers playback stays, without its words.
 _PLAYBACK = ("tempo", "swing", "channelSwitch")

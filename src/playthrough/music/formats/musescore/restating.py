@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from playthrough.music.formats.cuts import Cut, StateLog
+from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.formats.musescore.barlines import opens_section
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
-from playthrough.music.formats.musescore.layout import opens_section
-from playthrough.music.formats.musescore.sheet import Sheet
 from playthrough.music.formats.musescore.state import SIGNATURES, Key, Setting, read_state
-from playthrough.music.formats.musescore.values import text_of
+from playthrough.music.formats.musescore.structure import Sheet
+from playthrough.music.formats.musescore.syntax import text_of
 
 _HIDDEN = "<visible>0</visible>"
 _NORMAL_CHANNELS = "".join(f'<channelSwitch voice="{voice}" name="normal"/>' for voice in range(4))

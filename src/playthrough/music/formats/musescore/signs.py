@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from playthrough.music.builder import RoadmapBuilder, parse_passes
-from playthrough.music.formats.musescore.events import Clock
-from playthrough.music.formats.musescore.lines import Line, lines_of_kind, look_of
-from playthrough.music.formats.musescore.sheet import Found, Sheet
-from playthrough.music.formats.musescore.values import child, text_of, whole, words_of
+from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
+from playthrough.music.formats.musescore.durations import Clock
+from playthrough.music.formats.musescore.spanner_ends import Line, lines_of_kind, look_of
+from playthrough.music.formats.musescore.structure import Found, Sheet
+from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
 from playthrough.music.formats.xml import Element
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Coda, Ending, Fine, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno, ToCoda
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 Role = type[Segno | Coda | ToCoda | Fine]
 TEXTS = ("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo")

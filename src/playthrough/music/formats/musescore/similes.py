@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from playthrough.music.formats.musescore.sheet import Sheet
-from playthrough.music.formats.musescore.values import child, whole
+from playthrough.music.formats.musescore.structure import Sheet
+from playthrough.music.formats.musescore.syntax import child, whole
 
 SIMILES = ("RepeatMeasure", "MeasureRepeat")
 _LONGEST_GROUP = 4

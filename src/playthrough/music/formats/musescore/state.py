@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from playthrough.music.formats.cuts import StateLog
+from playthrough.music.cuts.cut import StateLog
+from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.edits import Edits
-from playthrough.music.formats.musescore.events import Clock
-from playthrough.music.formats.musescore.sheet import Found
-from playthrough.music.formats.musescore.values import child, text_of, whole, words_of
+from playthrough.music.formats.musescore.structure import Found
+from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
 from playthrough.music.formats.xml import Element
 
 _GRADUAL = "GradualTempoChange"

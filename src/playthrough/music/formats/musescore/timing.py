@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from playthrough.music.formats.document import BarTime, Onset
-from playthrough.music.formats.musescore.events import Clock
-from playthrough.music.formats.musescore.lines import lines_of_kind, look_of
-from playthrough.music.formats.musescore.sheet import Sheet
+from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.similes import read_similes
-from playthrough.music.formats.musescore.values import child, text_of, unreadable, whole
+from playthrough.music.formats.musescore.spanner_ends import lines_of_kind, look_of
+from playthrough.music.formats.musescore.structure import Sheet
+from playthrough.music.formats.musescore.syntax import child, text_of, unreadable, whole
 from playthrough.music.formats.xml import Element
 
 # An octave line's subtype is a name, or in older files its index here.

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from playthrough.music.formats.cuts import copy_id
+from playthrough.music.cuts.cut import copy_id
 from playthrough.music.formats.xml import Element
 from playthrough.music.route import Path
 

@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 
-from playthrough.music.builder import RoadmapBuilder
-from playthrough.music.formats.musicxml.parts import Parts
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.musicxml.structure import Parts
 from playthrough.music.signs import Coda, Fine, Jump, MovementEnd, Sign, is_trio
 
 _NEAR = 3  # bars between the words of a jump and the movement after it

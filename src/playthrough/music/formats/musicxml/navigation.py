@@ -2,12 +2,12 @@
 
 from lxml import etree
 
-from playthrough.music.builder import RoadmapBuilder
-from playthrough.music.formats.musicxml.bars import discard, text_element
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.musicxml.directions import wording_of
 from playthrough.music.formats.musicxml.signs import FINAL_STYLES, PLAYBACK
-from playthrough.music.formats.musicxml.wording import wording_of
+from playthrough.music.formats.musicxml.syntax import discard, text_element
 from playthrough.music.formats.xml import Element, insert, remove
-from playthrough.music.words import without
+from playthrough.music.words.navigation import without
 
 
 def strip_navigation(bar: Element, index: int, builder: RoadmapBuilder) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.builder import RoadmapBuilder, parse_passes
-from playthrough.music.formats.musicxml.bars import child_holding, is_opening, timed
+from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
+from playthrough.music.formats.musicxml.directions import wording_of
 from playthrough.music.formats.musicxml.movements import add_movement_ends
-from playthrough.music.formats.musicxml.parts import Part, Parts
+from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.survey import WORDING
-from playthrough.music.formats.musicxml.wording import wording_of
+from playthrough.music.formats.musicxml.syntax import child_holding, is_opening, timed
 from playthrough.music.formats.xml import Element
 from playthrough.music.signs import Coda, Ending, Fine, Jump, RepeatEnd, RepeatStart, Segno, Sign, ToCoda
-from playthrough.music.vocabulary import CODA_GLYPH, SEGNO_GLYPH
-from playthrough.music.words import Reading, read_words
+from playthrough.music.words.navigation import Reading, read_words
+from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 PLAYBACK = frozenset({"segno", "coda", "tocoda", "fine", "dacapo", "dalsegno", "forward-repeat"})
 FINAL_STYLES = ("light-heavy", "heavy-heavy")

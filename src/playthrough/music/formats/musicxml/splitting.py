@@ -7,7 +7,8 @@ from itertools import islice
 
 from lxml import etree
 
-from playthrough.music.formats.musicxml.bars import (
+from playthrough.music.formats.musicxml.directions import wording_of
+from playthrough.music.formats.musicxml.syntax import (
     INSTANT,
     Placed,
     discard,
@@ -17,10 +18,9 @@ from playthrough.music.formats.musicxml.bars import (
     text_element,
 )
 from playthrough.music.formats.musicxml.ties import add_tie, remove_tie
-from playthrough.music.formats.musicxml.wording import wording_of
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.signs import Coda, Fine, Jump, Segno, Sign, ToCoda
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 _NEAREST = 8  # directions
 _SIGNS = ("repeat", "ending", "segno", "coda")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from playthrough.music.formats.cuts import Cut, StateLog
-from playthrough.music.formats.musicxml.bars import (
+from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.formats.musicxml.survey import Found
+from playthrough.music.formats.musicxml.syntax import (
     add_at_start,
     add_in_order,
     copy_for_elsewhere,
@@ -14,7 +15,6 @@ from playthrough.music.formats.musicxml.bars import (
     is_opening,
     number_in,
 )
-from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.xml import Element
 
 ATTRIBUTE_ORDER = (

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
-from playthrough.music.formats.cuts import Cut, StateLog
-from playthrough.music.formats.musicxml.bars import child_holding, copy_for_elsewhere, direction_like, is_opening
+from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.formats.musicxml.directions import wording_of
 from playthrough.music.formats.musicxml.survey import Survey
-from playthrough.music.formats.musicxml.wording import wording_of
+from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like, is_opening
 from playthrough.music.formats.xml import Element
-from playthrough.music.words import read_words
+from playthrough.music.words.navigation import read_words
 
 _NOTE_VALUES = ("long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th")
 _QUARTERS = {name: 16 / (1 << index) for index, name in enumerate(_NOTE_VALUES)}

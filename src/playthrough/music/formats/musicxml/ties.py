@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.music.formats.musicxml.bars import (
+from playthrough.music.formats.musicxml.syntax import (
     INSTANT,
     Placed,
     add_to_note,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from playthrough.music.formats.document import BarTime, Onset
-from playthrough.music.formats.musicxml.bars import INSTANT, Placed, divisions_in, length_of, number_in, placed
-from playthrough.music.formats.musicxml.parts import Part, Parts
 from playthrough.music.formats.musicxml.state import State
+from playthrough.music.formats.musicxml.structure import Part, Parts
+from playthrough.music.formats.musicxml.syntax import INSTANT, Placed, divisions_in, length_of, number_in, placed
 from playthrough.music.formats.musicxml.tempo import is_heard, tempo_of
 from playthrough.music.formats.xml import Element
 

@@ -5,17 +5,17 @@ from functools import partial
 
 from lxml import etree
 
-from playthrough.music.builder import RoadmapBuilder
-from playthrough.music.formats.cuts import Cut, cuts
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.cuts.cut import Cut, cuts
+from playthrough.music.cuts.numbering import PlayedBar, number_bars
 from playthrough.music.formats.document import Style, Written
-from playthrough.music.formats.musicxml.editing import PartEditor, Unfolding
+from playthrough.music.formats.musicxml.breaks import without_claims
+from playthrough.music.formats.musicxml.edits import PartEditor, Unfolding
 from playthrough.music.formats.musicxml.ids import Ids
-from playthrough.music.formats.musicxml.layout import without_claims
-from playthrough.music.formats.musicxml.parts import Parts
 from playthrough.music.formats.musicxml.state import State
+from playthrough.music.formats.musicxml.structure import Parts
 from playthrough.music.formats.musicxml.tempo import Tempos
 from playthrough.music.formats.musicxml.timing import fill_of
-from playthrough.music.formats.numbering import PlayedBar, number_bars
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.route import Path

@@ -1,0 +1,1 @@
+"""A score sheet kept ball by ball."""

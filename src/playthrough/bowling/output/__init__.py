@@ -1,0 +1,1 @@
+"""Games, statistics and seasons as people see them."""

@@ -1,0 +1,39 @@
+"""From the files and folders that a user names to the scores in them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import StrPath
+from playthrough.music.formats.registry import SUFFIXES, suffix_of
+
+
+class Source(NamedTuple):
+    file: str
+    relative: str  # its name under an output folder
+
+
+def find_sources(paths: Iterable[StrPath], *, skip: StrPath | None = None) -> list[Source]:
+    """Files as they are named, and the scores under folders in sorted order, less those under `skip`."""
+    sources = []
+    for name in (os.fspath(path) for path in paths):
+        if not os.path.isdir(name):
+            sources.append(Source(name, os.path.basename(name)))
+        elif found := list(_scores_under(name, skip and os.path.realpath(skip))):
+            sources += found
+        else:
+            raise PlaythroughError(f"the folder holds no score ({', '.join(sorted(SUFFIXES))})", file=name)
+    return sources
+
+
+def _scores_under(top: str, skip: object) -> Iterator[Source]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for folder, folders, names in os.walk(top, onerror=fail):
+        folders[:] = sorted(f for f in folders if f[0] != "." and os.path.realpath(os.path.join(folder, f)) != skip)
+        for name in sorted(names):
+            if suffix_of(name) in SUFFIXES and name[0] != ".":
+                file = os.path.join(folder, name)
+                yield Source(file, os.path.relpath(file, top))

@@ -1,0 +1,111 @@
+"""Unfold many files into a folder."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
+
+from playthrough.errors import PlaythroughError, describe
+from playthrough.files import StrPath, guard_output, remove_drafts
+from playthrough.music.batch.sources import Source, find_sources
+from playthrough.music.batch.workers import run_all
+from playthrough.music.formats.document import Numbers, Style, Verses
+from playthrough.music.options import RouteOptions, require_choice, validated
+from playthrough.music.problems import Problem
+from playthrough.music.score import load
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What became of one file. `error` says why it failed."""
+
+    file: str
+    output: str
+    status: Literal["written", "skipped", "failed"]
+    problems: tuple[Problem, ...] = ()
+    error: str | None = None
+
+
+class Task(NamedTuple):
+    file: str
+    output: str
+    existed: bool  # known beforehand, so that a task run again after its worker died does not trip on its own result
+
+
+def unfold_files(
+    sources: StrPath | Iterable[StrPath],
+    out_dir: StrPath,
+    *,
+    executor: "Executor | None" = None,
+    jobs: int | None = None,
+    overwrite: bool = False,
+    skip_existing: bool = False,
+    verses: Verses = "own",
+    numbers: Numbers = "played",
+    strict: bool = False,
+    **options: Unpack[RouteOptions],
+) -> list[Outcome]:
+    """Unfold files and folders into `out_dir`, keeping each folder's tree. One bad file never stops the rest."""
+    require_choice("verses", verses, Verses)
+    require_choice("numbers", numbers, Numbers)
+    tasks = plan_tasks([sources] if isinstance(sources, str | os.PathLike) else sources, out_dir)
+    settings = Settings(validated(options), Style(verses, numbers), strict, overwrite, skip_existing)
+    return list(run_tasks(tasks, settings, jobs=jobs, executor=executor))
+
+
+class Settings(NamedTuple):
+    options: RouteOptions
+    style: Style
+    strict: bool
+    overwrite: bool
+    skip_existing: bool
+
+
+def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
+    """Where each source goes. Nothing is written if two would land on one name, or one on a source."""
+    sources: dict[str, Source] = {}
+    for source in find_sources(paths, skip=out_dir):
+        if source.file == "-":
+            raise PlaythroughError("standard input has no name to keep; name the result with the `output` option")
+        sources.setdefault(os.path.realpath(source.file), source)
+    tasks: dict[str, Task] = {}
+    for source in sources.values():
+        output = os.path.join(out_dir, source.relative)
+        real = os.path.realpath(output)
+        if real in sources:
+            raise PlaythroughError("this file is an input; choose another folder for the output", file=output)
+        if other := tasks.get(os.path.normcase(real)):
+            raise PlaythroughError(f"both {other.file} and {source.file} would be written here", file=output)
+        tasks[os.path.normcase(real)] = Task(source.file, output, os.path.lexists(real))
+    return list(tasks.values())
+
+
+def run_tasks(
+    tasks: Sequence[Task], settings: Settings, *, jobs: int | None, executor: "Executor | None" = None
+) -> Iterator[Outcome]:
+    try:
+        yield from run_all(partial(_unfold_one, settings), tasks, _lost, jobs=jobs, executor=executor)
+    finally:
+        remove_drafts(task.output for task in tasks)
+
+
+def _unfold_one(settings: Settings, task: Task) -> Outcome:
+    if task.existed and settings.skip_existing:
+        return Outcome(task.file, task.output, "skipped")
+    verses, numbers = settings.style
+    try:
+        target = guard_output(task.output, overwrite=settings.overwrite, inputs=[task.file])
+        unfolded = load(task.file).unfold(verses=verses, numbers=numbers, strict=settings.strict, **settings.options)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        unfolded.save(task.output, overwrite=settings.overwrite)
+    except (PlaythroughError, OSError) as error:
+        return Outcome(task.file, task.output, "failed", error=describe(error))
+    return Outcome(task.file, task.output, "written", unfolded.problems)
+
+
+def _lost(task: Task, cause: str) -> Outcome:
+    return Outcome(task.file, task.output, "failed", error=f"{task.file}: {cause}")

@@ -1,0 +1,67 @@
+"""ABC 2.1: a book of tunes, each a piece of its own."""
+
+from collections.abc import Sequence
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import MEGABYTE, decode
+from playthrough.music.formats.abc.book import Entry, entries, fields_of
+from playthrough.music.formats.abc.scanner import scan
+from playthrough.music.formats.abc.signs import Reading, read_signs
+from playthrough.music.formats.document import BarTime, Document, Style, Written
+from playthrough.music.limits import refuse_large_result
+from playthrough.music.problems import Finding
+from playthrough.music.roadmap import Roadmap
+from playthrough.music.route import Path
+
+_LARGEST_KEPT = 2 * MEGABYTE  # beyond this, bars are scanned again when needed: they take far more room than text
+
+
+def read(data: bytes) -> Document:
+    return _Book(data)
+
+
+class _Book(Document):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._text, self._encoding = decode(source)
+        self._entries = list(entries(self._text))
+        if not self._entries:
+            raise PlaythroughError("there is no tune; an ABC tune begins with X: and its music follows K:")
+        self._kept: dict[int, Reading] = {}
+        self.roadmaps = [self._roadmap(entry) for entry in self._entries]
+        if not any(len(each) or each.findings for each in self.roadmaps):
+            raise PlaythroughError("there are no bars; the music must follow the K: line", place=self._entries[0].place)
+
+    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+        from playthrough.music.formats.abc.writer import Writer, size_bound
+
+        texts: list[str] = []
+        findings: list[tuple[int, Finding]] = []
+        copied = size = 0
+        for piece, (entry, path) in enumerate(zip(self._entries, paths, strict=True)):
+            if path and path.bars:
+                reading = self._reading(piece)
+                refuse_large_result(size + size_bound(reading, path))
+                writer = Writer(reading, path, style)
+                texts += [self._text[copied : entry.start], writer.text()]
+                findings += [(piece, each) for each in writer.findings]
+                copied, size = entry.stop, size + len(texts[-1])
+        return Written([self._encoding.encode("".join([*texts, self._text[copied:]]))], findings=findings)
+
+    def timing(self, piece: int) -> Sequence[BarTime]:
+        from playthrough.music.formats.abc.timing import bar_times
+
+        return bar_times(self._reading(piece).tune) if len(self.roadmaps[piece]) else []
+
+    def _roadmap(self, entry: Entry) -> Roadmap:
+        try:
+            reading = read_signs(scan(entry))
+        except PlaythroughError as error:
+            title = next((value for name, value in fields_of(entry.header) if name == "T"), "")
+            return Roadmap((), (), (), (), [Finding("unreadable", 0, error.cause)], title, entry.place)
+        if entry.stop <= _LARGEST_KEPT:
+            self._kept[entry.number - 1] = reading
+        return reading.roadmap
+
+    def _reading(self, piece: int) -> Reading:
+        return self._kept.get(piece) or read_signs(scan(self._entries[piece]))

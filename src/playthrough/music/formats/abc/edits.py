@@ -1,0 +1,126 @@
+"""The tokens of one voice for each visit: navigation removed, and cuts mended."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from playthrough.music.cuts.cut import Cut, StateLog, cuts
+from playthrough.music.formats.abc import spanners as seams
+from playthrough.music.formats.abc.directions import signs_in
+from playthrough.music.formats.abc.signs import Reading
+from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
+from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
+from playthrough.music.formats.document import Style
+from playthrough.music.route import Path
+
+_SOUNDING_FIELDS = frozenset("KLMPQUVm")
+
+
+def cleaned(reading: Reading, voice: Voice, index: int) -> list[Token]:
+    """A bar's tokens without its navigation."""
+    tokens = voice.bar(index).tokens
+    if index in voice.worded:
+        tokens = list(tokens)
+        for words in signs_in(voice, index):
+            value = tokens[words.token].value
+            if (kept := reading.less_navigation(words.bar, value)) != value:
+                tokens[words.token] = Token(Kind.WORDS, kept)
+    return _with_labels(reading.tune, voice, index, tokens) if len(reading.tune.voices) > 1 else tokens
+
+
+def _with_labels(tune: Tune, voice: Voice, index: int, tokens: list[Token]) -> list[Token]:
+    """The label of a part may be written in any voice, but goes above the first."""
+    if voice is not tune.voices[0]:
+        return [each for each in tokens if each.name != "P"]
+    if any(each.name == "P" for each in tokens):
+        return tokens
+    labels = [t for other in tune.voices if index in other.changed for t in other.bar(index).tokens if t.name == "P"]
+    return [*labels[:1], *tokens]
+
+
+class Performance:
+    """`rest` gives the tokens for a bar that this voice does not reach."""
+
+    def __init__(
+        self,
+        reading: Reading,
+        voice: Voice,
+        log: StateLog[Key, str],
+        path: Path,
+        style: Style,
+        rest: Callable[[int], list[Token]],
+    ) -> None:
+        self._voice, self._log, self._path, self._style = voice, log, path, style
+        self._first = {
+            index: cleaned(reading, voice, index) if index < len(voice.bars) else rest(index) for index in path.totals
+        }
+        self._again = {
+            index: [kept for token in self._first[index] if (kept := self._heard_again(token))]
+            for index in path.totals
+            if index in voice.changed or any(each.kind in (Kind.LINE, Kind.BREAK) for each in self._first[index])
+        }
+        if style.numbers == "played":
+            for index in self._again:
+                self._first[index] = [each for each in self._first[index] if not each.value.startswith("setbarnb")]
+        self._cuts = {cut.visit: cut for cut in cuts(path)}
+        self._severed = seams.severed_lines(voice, list(self._cuts.values()))
+
+    def visits(self) -> Iterator[list[Token]]:
+        """A visit is given out only when the next is known, since a cut changes both."""
+        path, left = self._path, list[Token]()
+        for visit, (before, bar) in enumerate(pairwise([None, *path.bars, None])):
+            entered = [] if bar is None else self._first[bar]
+            if bar in self._again and path.hearings[visit] > 1:
+                entered = self._again[bar]
+            cut = self._cuts.get(visit)
+            if cut or self._is_repeat_sign(before, bar):
+                left, entered = self._mended(left, entered, cut)
+            if cut and bar is not None:
+                entered = self._with_state(entered, cut, bar)
+            if visit:
+                yield left
+            left = entered
+
+    def _heard_again(self, token: Token) -> Token | None:
+        """Comments, titles and layout stand once; whatever bears on the sound goes with each hearing."""
+        if token.kind is Kind.BREAK:
+            return token._replace(text=without_comment(token.text))
+        if token.kind not in (Kind.LINE, Kind.INLINE) or token.name in _SOUNDING_FIELDS:
+            return token
+        wanted = ("MIDI", "setbarnb") if self._style.numbers == "written" else ("MIDI",)
+        return token if token.name == "I" and token.value.startswith(wanted) else None
+
+    def _is_repeat_sign(self, before: int | None, bar: int | None) -> bool:
+        """A tie at a repeat sign may be meant for the way back only."""
+        voice = self._voice
+        return bool(
+            (before is not None and voice.bar(before).barline.ends) or (bar is not None and voice.bar(bar).starts)
+        )
+
+    def _mended(self, left: list[Token], entered: list[Token], cut: Cut | None) -> tuple[list[Token], list[Token]]:
+        closed, reopened = self._severed.get(cut, ((), ())) if cut else ((), ())
+        if not (closed or reopened or any("-" in each.text for each in (*left, *entered))):
+            return left, entered
+        left, entered = seams.pieces(left), seams.pieces(entered)
+        seams.mend_ties(left, entered)
+        for line in closed:
+            seams.close_line(left, line)
+        for line in reopened:
+            seams.reopen_line(entered, line)
+        return left, entered
+
+    def _with_state(self, tokens: list[Token], cut: Cut, bar: int) -> list[Token]:
+        """Restate what differs, after the bar's own opening lines; drop an opening field that changes nothing."""
+        log = self._log
+        state = log.to_restate(cut._replace(left=-1) if cut.left is None else cut, DEFAULTS)  # -1 is the header
+        if not state and bar not in self._voice.changed:
+            return tokens
+        start = next((at for at, each in enumerate(tokens) if each.kind in (Kind.NOTES, Kind.WORDS, Kind.PLAIN)), 0)
+        opening: Sequence[Token] = tokens[:start]
+        if cut.left is not None and self._path.hearings[cut.visit] > 1:
+            idle = log.before(cut.left + 1).items() & log.opening(bar).items()
+            opening = [each for each in opening if not ((own := settings(each.name, each.value)) and idle >= set(own))]
+        return [*opening, *restated(state, log.opening(bar).get(KEY, "")), *tokens[start:]]
+
+
+def without_comment(line_end: str) -> str:
+    return line_end.partition("%")[0].rstrip() + "\n"

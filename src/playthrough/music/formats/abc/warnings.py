@@ -1,0 +1,80 @@
+"""Warn of what a reader would take for a sign, but ABC does not."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.abc.structure import Bar, Kind, Tune
+from playthrough.music.signs import Fine, Jump, Sign
+from playthrough.music.words.navigation import read_words
+
+_BARE_JUMP = r"\bD\. ?[CS]\.(?![A-Ga-g^_=])|\b(?i:fine|da capo|dal segno|coda)\b"
+_FALSE_ENDING = r'\(1(?!\d)|\[I\b(?!:)|"\^?1(?:\.|st time)"'
+_MISSPELLINGS = {
+    re.compile(rf"^\s*({_FALSE_ENDING})"): "{0} begins no ending, so its bar is played each time; write [1",
+    re.compile(r"^\s*(\d+)(?![\d/])"): "the number {0} belongs to no note or barline; for an ending, write [{0}",
+    re.compile(r"^\|?\s*(:)|(:)\s*$"): "'{0}' is no repeat sign, as it does not touch a barline; write |: or :|",
+    re.compile(
+        r'\[("[^"]{0,40}")[^\]\[]*+$'
+    ): "the ending {0} has no number, so it is played each time; write [1 or [2",
+    re.compile(rf'^(?:[^"!+]|"[^"]*"|![^!]*!|\+[^+]*\+)*?({_BARE_JUMP})'): "'{0}' is read as notes; put it in quotes",
+}
+# Most tunes have none of these, and are spared the look at each bar.
+_SUSPECT = re.compile(rf'[|\n][ \t]*+\d|:(?<![|:\dA-Zw]:)(?![|:])|\| +:|: +\||\["|{_FALSE_ENDING}|{_BARE_JUMP}')
+_BARE_COUNT = re.compile(r"\s*(\(?x\d+\)?)\s*")
+_FERMATA = re.compile(r"(?:H|[!+]fermata[!+])[\sy]*$")
+
+
+def report_doubts(tune: Tune, signs: Sequence[Sign], builder: RoadmapBuilder) -> None:
+    for doubts in (_misspellings(tune), _bare_counts(tune), _unread_lines(tune), _fermatas(tune, signs)):
+        for bar, message in doubts:
+            builder.report("unclear-words", min(bar, len(tune.lead.bars) - 1), message)
+
+
+def _text(bar: Bar) -> str:
+    return "".join(each.text for each in bar.tokens if each.kind in (Kind.NOTES, Kind.PLAIN, Kind.WORDS))
+
+
+def _misspellings(tune: Tune) -> Iterator[tuple[int, str]]:
+    for voice in tune.voices if _SUSPECT.search(tune.entry.body) else ():
+        repeats = any(bar.barline.ends for bar in voice.bars)
+        for index, bar in enumerate([*voice.bars, voice.tail]):
+            # Only the start of a bar can be taken for an ending, and only where one is lacking.
+            text = _text(bar) if repeats and not bar.ending else f"|{_text(bar)}"
+            for pattern, message in _MISSPELLINGS.items():
+                if found := pattern.search(text):
+                    yield index, message.format("".join(found.groups(""))[:20])
+
+
+def _bare_counts(tune: Tune) -> Iterator[tuple[int, str]]:
+    """`:| x3` at the end of a line."""
+    for voice in tune.voices if "x" in tune.entry.body else ():
+        for index, bar in enumerate(voice.bars):
+            following = voice.bar(index + 1)
+            if not bar.barline.ends or bar.line_end or not following.tokens:
+                continue
+            first, *rest = following.tokens
+            ends_line = rest[0].kind is Kind.BREAK if rest else not following.barline.text
+            if ends_line and (found := _BARE_COUNT.fullmatch(first.text)):
+                yield index, f"'{found[1]}' is read as a rest; if it counts the passes, put it in quotes"
+
+
+def _unread_lines(tune: Tune) -> Iterator[tuple[int, str]]:
+    for voice in tune.voices:
+        for bar, remark in voice.remarks:
+            advice = "begin it with N: or %, or put it in quotes beside its note"
+            yield bar, f"the line '{remark[:40]}' is no music, and is only copied; {advice}"
+    for bar, field in tune.body_fields("PI"):
+        words = field.value if field.name == "P" else "".join(re.findall(r"^(?:text|center) (.*)", field.value))
+        if len(words) > 2 and any(isinstance(sign, Jump | Fine) for sign in read_words(words).signs):
+            yield bar, f"'{field.text[:40]}' belongs to no note, so it is ignored; put the words in quotes beside one"
+
+
+def _fermatas(tune: Tune, signs: Sequence[Sign]) -> Iterator[tuple[int, str]]:
+    """Old books mark the end of a da capo with a fermata over the double bar."""
+    if any(isinstance(sign, Fine) for sign in signs) or tune.header("P"):
+        return
+    if any(isinstance(sign, Jump) and sign.until is None for sign in signs):
+        for index, bar in enumerate(tune.lead.bars[:-1]):
+            if (bar.barline.double or bar.barline.ends) and _FERMATA.search(_text(bar)):
+                yield index, "the fermata on this barline is not taken for a Fine; if play ends here, add !fine!"

@@ -1,0 +1,51 @@
+"""Humdrum kern. Files that are joined end to end make one file of several pieces."""
+
+from collections.abc import Sequence
+
+from playthrough.files import decode
+from playthrough.music.formats.document import BarTime, Document, Style, Written
+from playthrough.music.formats.kern.signs import read_piece
+from playthrough.music.formats.kern.syntax import read_records
+from playthrough.music.limits import refuse_large_result
+from playthrough.music.problems import Finding
+from playthrough.music.route import Path
+
+
+def read(data: bytes) -> Document:
+    return KernDocument(data)
+
+
+class KernDocument(Document):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        text, self._encoding = decode(source)
+        found = read_records(text)
+        self._pieces = [
+            read_piece(records, f"piece {number}, line {records.line_number(records.opening)}" if found[1:2] else "")
+            for number, records in enumerate(found, 1)
+        ]
+        self.roadmaps = [piece.roadmap for piece in self._pieces]
+
+    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+        from playthrough.music.formats.kern.writer import Writer
+
+        texts: list[str] = []
+        findings: list[tuple[int, Finding]] = []
+        ids: dict[str, str] = {}
+        size = 0
+        for index, (piece, path) in enumerate(zip(self._pieces, paths, strict=True)):
+            if path is None:
+                texts.append(piece.records.as_written())
+            else:
+                writer = Writer(piece, path, style)
+                texts.append(writer.text())
+                ids |= writer.ids
+                findings += [(index, each) for each in writer.findings]
+            size += len(texts[-1])
+            refuse_large_result(size)
+        return Written([self._encoding.encode("".join(texts))], ids, findings)
+
+    def timing(self, piece: int) -> Sequence[BarTime]:
+        from playthrough.music.formats.kern.timing import bar_times
+
+        return bar_times(self._pieces[piece])

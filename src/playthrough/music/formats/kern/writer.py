@@ -1,0 +1,148 @@
+"""Lay the bars of a piece end to end as they are played."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from playthrough.music.cuts.cut import cuts
+from playthrough.music.formats.document import Style
+from playthrough.music.formats.kern.barlines import Barlines
+from playthrough.music.formats.kern.dynamics import restate_levels
+from playthrough.music.formats.kern.edits import Edits
+from playthrough.music.formats.kern.held_notes import sever_held_notes
+from playthrough.music.formats.kern.lyrics import choose_verses
+from playthrough.music.formats.kern.navigation import plain_lines, without_state
+from playthrough.music.formats.kern.plans import copy_label
+from playthrough.music.formats.kern.signs import Piece
+from playthrough.music.formats.kern.spanners import mend_slurs
+from playthrough.music.formats.kern.spines import Layout, reshape
+from playthrough.music.formats.kern.state import State
+from playthrough.music.formats.kern.syntax import GLOBAL, INTERPRETATION
+from playthrough.music.formats.kern.ties import mend_ties
+from playthrough.music.limits import refuse_large_result
+from playthrough.music.route import Path
+
+_LABEL = re.compile(r"(?<![^\t\n])\*>([^\t\n]*)")
+
+
+class Writer:
+    def __init__(self, piece: Piece, path: Path, style: Style) -> None:
+        self._piece, self._records, self._path = piece, piece.records, path
+        sizes = [sum(map(len, self._records.lines[bar.start : bar.stop])) for bar in piece.bars]
+        refuse_large_result(sum(sizes[bar] for bar in path.bars))
+        route_cuts = cuts(path)
+        self._cuts = {cut.visit: cut for cut in route_cuts}
+        self._edits = Edits(self._records)
+        self.findings = sever_held_notes(piece, route_cuts, self._edits)
+        mend_ties(piece, path, route_cuts, self._edits)
+        mend_slurs(piece, path, route_cuts, self._edits)
+        restate_levels(piece, route_cuts, self._edits)
+        sung = choose_verses(piece, path, self._edits) if style.verses == "own" else set()
+        self._state = State(piece)
+        self._barlines = Barlines(piece, path, style.numbers)
+        self._lines = plain_lines(piece, sung)
+        self._leaving, self._entering, self._body = cache(self._leave), cache(self._enter), cache(self._unedited)
+        self.ids: dict[str, str] = {}
+
+    def text(self) -> str:
+        parts, size = [], 0
+        for part in filter(None, self._parts()):
+            parts.append(part)
+            refuse_large_result(size := size + len(part))
+        return "\n".join(parts) + "\n"
+
+    def _parts(self) -> Iterator[str]:
+        """Runs of lines; empty ones are left out."""
+        yield self._relabelled(_joined(self._header()), 1)
+        for visit, hearing in enumerate(self._path.hearings):
+            yield self._relabelled(_joined(self._visit(visit)), hearing)
+        yield from self._footer()
+
+    def _visit(self, visit: int) -> Iterator[str]:
+        index = self._path.bars[visit]
+        bar = self._piece.bars[index]
+        if cut := self._cuts.get(visit):
+            before, layout, after = self._entering(cut.left, index)
+            yield from (before, self._barlines.before(visit, layout), after)
+        else:
+            at = bar.barlines[0] if bar.barlines else bar.start
+            yield from self._lines[bar.start : at]
+            yield self._barlines.before(visit, self._records.layouts[at])
+            yield from self._lines[at : bar.first]
+        rows = self._edits.rows.get(visit)
+        yield self._edited(index, rows) if rows else self._body(index)
+        if visit + 1 in self._cuts:
+            yield self._leaving(index)
+        else:
+            yield from self._lines[bar.last + 1 : bar.stop]
+
+    def _relabelled(self, text: str, hearing: int) -> str:
+        """Section labels are ids: Verovio makes them into ids of XML, which must differ."""
+
+        def played(found: re.Match[str]) -> str:
+            written = found[1].strip()
+            self.ids[label := copy_label(written, hearing, self._piece.labels)] = written
+            return f"*>{label}"
+
+        return _LABEL.sub(played, text) if "*>" in text else text
+
+    def _header(self) -> Iterator[str]:
+        """`*thru` marks a file as through-composed."""
+        opening, stop = self._records.opening, self._piece.bars[0].start
+        yield from self._lines[: opening + 1]
+        yield _across(self._records.layouts[opening], "*thru")
+        if 0 in self._cuts:
+            yield from (line for line in without_state(self._lines[opening + 1 : stop]) if not line.startswith("*>"))
+        else:
+            yield from self._lines[opening + 1 : stop]
+
+    def _footer(self) -> Iterator[str]:
+        records, stop = self._records, self._piece.bars[-1].stop
+        if len(self._path.bars) in self._cuts:
+            layout = records.layouts[self._piece.bars[self._path.bars[-1]].stop]
+            yield from (self._barlines.final(layout), _across(layout, "*-"))
+            yield from (self._lines[line] for line in records.of_kind(GLOBAL, stop))
+        else:
+            at = self._piece.closing[0] if self._piece.closing else stop
+            yield from (*self._lines[stop:at], self._barlines.final(records.layouts[at]), *self._lines[at:])
+
+    def _unedited(self, index: int) -> str:
+        return self._edited(index, {})
+
+    def _edited(self, index: int, rows: Mapping[int, Sequence[str]]) -> str:
+        bar = self._piece.bars[index]
+        lines = self._lines[bar.first : bar.last + 1]
+        for line, tokens in rows.items():
+            lines[line - bar.first] = "\t".join(tokens)
+        return _joined(lines)
+
+    def _leave(self, index: int) -> str:
+        """A bar's tail before a cut."""
+        bar = self._piece.bars[index]
+        closing = self._state.closing(index, self._records.layouts[bar.last])
+        return _joined([*closing, *without_state(self._lines[bar.last + 1 : bar.stop])])
+
+    def _enter(self, left: int | None, index: int) -> tuple[str, Layout, str]:
+        """What stands before the barline of a cut, the spines at it, and the head of the bar after it."""
+        records, bars, bar = self._records, self._piece.bars, self._piece.bars[index]
+        wanted = records.layouts[bar.start]
+        before, layout, after = reshape(records.layouts[bars[0].start if left is None else bars[left].stop], wanted)
+        if index == 0:
+            header = (self._lines[line] for line in records.of_kind(INTERPRETATION, 0, bar.start))
+            after += [_across(wanted, line.partition("\t")[0]) for line in header if line.startswith("*>")]
+        # Comments stay next to the notes that they describe.
+        settled = max(records.kinds.rfind(INTERPRETATION, bar.start, bar.first) + 1, bar.start)
+        after += without_state(self._lines[bar.start : settled])
+        after += self._state.opening(left, index, records.layouts[settled])
+        comments = self._lines[settled : bar.first]
+        if left is None:  # a piece opens with its clefs, not with a barline
+            return _joined([*before, *after]), records.layouts[settled], _joined(comments)
+        return _joined(before), layout, _joined([*after, *comments])
+
+
+def _across(layout: Layout, token: str) -> str:
+    return "\t".join([token] * len(layout))
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "\n".join(filter(None, lines))

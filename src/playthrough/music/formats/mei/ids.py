@@ -1,0 +1,150 @@
+"""Give each copy its own ids, and let every pointer follow."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from playthrough.music.cuts.cut import copy_id
+from playthrough.music.formats.mei.markup import ID_ATTRIBUTE, POINTER
+from playthrough.music.route import Path
+
+_PINNED = "##"
+_LIKE_A_COPY = copy_id("", 2).removesuffix("2")
+_WHOLE_POINTER = re.compile(r' ([\w:.-]+)="(#[^"]*)"(?=[^<>]*+>)')
+
+
+class _Copied(NamedTuple):
+    names: Sequence[str]  # as written
+    hearing: int
+    in_bar: bool
+
+
+class Names:
+    """The ids of one document, as written and as played."""
+
+    def __init__(self) -> None:
+        self.pointed_at: dict[str, str] = {}  # played id -> written id
+        self._reserved: list[str] = []
+        self._copied: list[_Copied] = []
+
+    def reserve(self, text: str, *more: str) -> list[str]:
+        """Note the ids in a text of the source, and return them. All must be known before the first copy."""
+        names = ID_ATTRIBUTE.findall(text)
+        self._reserved += names
+        self._reserved += more
+        return names
+
+    @cached_property
+    def _rivals(self) -> set[str]:
+        """The source's ids that look like those of copies."""
+        if _LIKE_A_COPY not in " ".join(self._reserved):
+            return set()
+        return {name for name in self._reserved if _LIKE_A_COPY in name}
+
+    def copy_of(self, name: str, hearing: int) -> str:
+        return name if hearing == 1 else copy_id(name, hearing, self._rivals)
+
+    def rename(self, text: str, hearing: int, *, in_bar: bool, known: Sequence[str] | None = None) -> str:
+        """`known` gives the ids in the text, where the caller has them."""
+        if hearing == 1:
+            self._copied.append(_Copied(ID_ATTRIBUTE.findall(text) if known is None else known, hearing, in_bar))
+            return text
+        parts = ID_ATTRIBUTE.split(text)
+        names, suffix = parts[1::2], copy_id("", hearing)
+        self._copied.append(_Copied(names, hearing, in_bar))
+        if self._rivals:
+            names, suffix = [self.copy_of(name, hearing) for name in names], ""
+        parts[1::2] = [f'xml:id="{name}{suffix}"' for name in names]
+        return "".join(parts)
+
+    def traced(self) -> Iterator[tuple[str, str]]:
+        """Each id in the bars as played, with the written id for which it stands."""
+        for names, hearing, in_bar in self._copied:
+            yield from ((self.copy_of(name, hearing), name) for name in names if in_bar)
+
+    def keep(self, text: str) -> None:
+        """Note the ids and pointers of text that is written once, as it is."""
+        for pointers in POINTER.findall(text):
+            self.pointed_at.update((each[1:], each[1:]) for each in pointers.split())
+        self.rename(text, 1, in_bar=False, known=self.reserve(text))
+
+    def mend(self, texts: list[str]) -> list[str]:
+        """Turn pointers whose copy does not exist to another copy. Returns the ids that have none: those are cut."""
+        missing, wanted, copies = set(self.pointed_at), set(self.pointed_at.values()), dict[str, str]()
+        for names, hearing, _ in self._copied if missing else ():
+            for name in wanted.intersection(names):
+                missing.discard(played := self.copy_of(name, hearing))
+                copies.setdefault(name, played)
+        if missing:  # a pointer that led nowhere in the source stays as it is
+            wanted.intersection_update(self._reserved)
+            missing = {name for name in missing if self.pointed_at[name] in wanted}
+        if not missing:
+            return []
+        turned = {f"#{name}": f"#{copy}" if (copy := copies.get(self.pointed_at[name])) else "" for name in missing}
+
+        def mended(found: re.Match[str]) -> str:
+            if turned.keys().isdisjoint(found[2].split()):
+                return found[0]
+            pointers = " ".join(filter(None, (turned.get(each, each) for each in found[2].split())))
+            return f' {found[1]}="{pointers}"' if pointers else ""
+
+        texts[:] = [_WHOLE_POINTER.sub(mended, text) for text in texts]
+        return sorted({self.pointed_at[name] for name in missing} - copies.keys())
+
+
+class Copies:
+    """The bars of one piece along one path."""
+
+    def __init__(self, names: Names, path: Path, ids: Sequence[Sequence[str]]) -> None:
+        self._names, self._path = names, path
+        self.bar_of = {name: bar for bar in reversed(range(len(ids))) for name in ids[bar]}
+        self.legs = [leg.bars for leg in path.legs for _ in leg.bars]  # for each visit
+        self._counts: Counter[object] = Counter()
+
+    def pinned(self, name: str, visit: int) -> str:
+        """A pointer to an element as it is played on one visit, which `follow` then leaves alone."""
+        return f"{_PINNED}{self._played(name, visit)}"
+
+    def follow(self, text: str, visit: int) -> str:
+        """The text with each pointer turned to the copy that is played with this visit."""
+        bar, leg, hearings = self._path.bars[visit], self.legs[visit], self._path.hearings
+        bar_of, pointed_at = self.bar_of, self._names.pointed_at
+
+        def followed(pointer: str) -> str:
+            name = pointer[1:]
+            if (home := bar_of.get(name)) is not None:
+                there = visit + home - bar if home in leg else self._nearest(home, visit)
+                if there is not None and hearings[there] > 1:
+                    return f"#{self._played(name, there)}"
+            elif pointer.startswith(_PINNED):
+                return name
+            pointed_at[name] = name
+            return pointer
+
+        if "#" not in text:
+            return text
+        parts = POINTER.split(text)
+        parts[1::2] = [" ".join(map(followed, each.split())) if " " in each else followed(each) for each in parts[1::2]]
+        return "".join(parts)
+
+    def between_bars(self, key: object, text: str, visit: int) -> str:
+        """One more copy of something that is no bar."""
+        self._counts[key] += 1
+        if '"' not in text:
+            return text
+        return self._names.rename(self.follow(text, visit), self._counts[key], in_bar=False)
+
+    def _played(self, name: str, visit: int) -> str:
+        played = self._names.copy_of(name, self._path.hearings[visit])
+        self._names.pointed_at[played] = name
+        return played
+
+    def _nearest(self, bar: int, visit: int) -> int | None:
+        """An earlier bar as it was last heard, and a later one as it will next be."""
+        if not (visits := self._path.visits.get(bar)):
+            return None
+        index = bisect_left(visits, visit) - (bar < self._path.bars[visit])
+        return visits[min(max(index, 0), len(visits) - 1)]

@@ -1,0 +1,118 @@
+"""Write the document as played. Bars are copied as text; only those that must change are copied as elements."""
+
+from collections.abc import Container, Iterator, Sequence
+from functools import partial
+
+from playthrough.music.cuts.ids import PlayedIds
+from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.mei.bar_repeats import write_out_copies, write_out_shorthands
+from playthrough.music.formats.mei.barlines import framed, framings
+from playthrough.music.formats.mei.directions import strip_navigation
+from playthrough.music.formats.mei.edits import Edits
+from playthrough.music.formats.mei.ids import Copies, Names
+from playthrough.music.formats.mei.lyrics import Verses, close_extenders
+from playthrough.music.formats.mei.markup import Serialiser, encoded, indent_of
+from playthrough.music.formats.mei.restating import Restatement, restate
+from playthrough.music.formats.mei.sections import Sections
+from playthrough.music.formats.mei.signs import Piece
+from playthrough.music.formats.mei.slur_attributes import mend_slur_attributes
+from playthrough.music.formats.mei.spanners import mend_lines
+from playthrough.music.formats.mei.ties import mend_ties
+from playthrough.music.formats.xml import Element, remove
+from playthrough.music.limits import refuse_large_result
+from playthrough.music.problems import Finding
+from playthrough.music.route import Path
+
+_NAMED_IN_MESSAGE = 3
+
+
+def write(root: Element, pieces: Sequence[Piece], paths: Sequence[Path | None], style: Style) -> Written:
+    serialiser, names = Serialiser(root), Names()
+    writers = {
+        piece.layout.root: (number, _Writer(piece, path, serialiser, names))
+        for number, (piece, path) in enumerate(zip(pieces, paths, strict=True))
+        if path
+    }
+    holders = {each for element in writers for each in element.iterancestors()}
+    outline = list(_outline(root, holders, writers, serialiser))
+    texts, findings = [serialiser.prolog()], []
+    for each in outline:
+        if isinstance(each, str):
+            names.keep(each)
+    for each in outline:
+        if isinstance(each, str):
+            texts.append(each)
+        else:
+            number, writer = writers[each]
+            texts += writer.write(style)
+            findings += [(number, finding) for finding in dict.fromkeys(writer.edits.findings)]
+    if lost := names.mend(texts):
+        more = " and more" if len(lost) > _NAMED_IN_MESSAGE else ""
+        shown = ", ".join(f"#{name}" for name in lost[:_NAMED_IN_MESSAGE]) + more
+        message = f"pointers to {shown} are dropped, since the result does not hold what they point at"
+        findings.append((min(number for number, _ in writers.values()), Finding("not-kept", 0, message)))
+    return Written([b"".join(map(encoded, [*texts, serialiser.epilog()]))], PlayedIds(names.traced), findings)
+
+
+def _outline(
+    element: Element, holders: set[Element], pieces: Container[Element], serialiser: Serialiser
+) -> Iterator[str | Element]:
+    """The text around the pieces that are unfolded, and each such piece's element in its place."""
+    if element in pieces:
+        yield element
+    elif element not in holders:
+        yield serialiser.whole(element)
+    else:
+        start, end = serialiser.tags(element)
+        yield start
+        for child in element:
+            yield indent_of(child)
+            yield from _outline(child, holders, pieces, serialiser)
+        yield indent_of(element) or "\n"
+        yield end
+
+
+class _Writer:
+    """One piece. All are made before any writes, so that every id of the source is known by then."""
+
+    def __init__(self, piece: Piece, path: Path, serialiser: Serialiser, names: Names) -> None:
+        self._piece, self._path, self._serialiser, self._names = piece, path, serialiser, names
+        self._texts = [serialiser.whole(each.measure) for each in piece.layout.bars]
+        refuse_large_result(sum(len(self._texts[bar]) for bar in path.bars))
+        self._ids = [names.reserve(text) for text in self._texts]
+        self._copies = Copies(names, path, self._ids)
+        self._sections = Sections(piece.layout, path, serialiser, names, self._copies)
+        self.edits = Edits(piece.layout, path, self._copies, self._texts)
+
+    def write(self, style: Style) -> list[str]:
+        restatements = self._plan_edits(style)
+        verses = Verses(self.edits) if style.verses == "own" else None
+        path, sections = self._path, self._sections
+        sections.dissolve(self._texts)
+        for visit, (bar, framing) in enumerate(zip(path.bars, framings(self.edits, style.numbers), strict=True)):
+            sections.lead_to(visit, restatements.get(visit))
+            edited = self.edits.applied(visit)
+            text = self._texts[bar] if edited is None else self._serialiser.whole(edited)
+            text = verses.chosen(text, visit) if verses else text
+            known = self._ids[bar] if text is self._texts[bar] else None
+            text = self._copies.follow(framed(text, framing), visit)
+            text = self._names.rename(text, path.hearings[visit], in_bar=True, known=known)
+            sections.written += indent_of(self._piece.layout.bars[bar].measure), text
+        sections.close(len(path.bars) - 1)
+        return sections.written
+
+    def _plan_edits(self, style: Style) -> dict[int, Restatement]:
+        edits, inside = self.edits, self._piece.layout.inside
+        write_out_shorthands(edits)
+        write_out_copies(edits)
+        mend_ties(edits)
+        gone = {each.element for each in self._piece.navigation}
+        mend_lines(edits, gone)
+        mend_slur_attributes(edits)
+        for bar, element, spans in self._piece.navigation:
+            edits.change_always(bar, element, partial(strip_navigation, spans=spans))
+        numbers = [each for each in inside["numbers"] if style.numbers == "played" and (each[1].text or len(each[1]))]
+        for bar, element in (*inside["breaks"], *numbers):
+            edits.change_always(bar, element, remove)
+        close_extenders(edits)
+        return restate(edits)

@@ -1,0 +1,60 @@
+"""Write one sheet as it is played."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.cuts.cut import cuts
+from playthrough.music.cuts.numbering import PlayedBar
+from playthrough.music.formats.document import Style
+from playthrough.music.formats.musescore import barlines as layout
+from playthrough.music.formats.musescore.bar_repeats import spell_out_similes
+from playthrough.music.formats.musescore.edits import Edits, bytes_of
+from playthrough.music.formats.musescore.extenders import shorten_extenders
+from playthrough.music.formats.musescore.ids import Ids
+from playthrough.music.formats.musescore.lyrics import Verses
+from playthrough.music.formats.musescore.navigation import remove_signs
+from playthrough.music.formats.musescore.restating import restate
+from playthrough.music.formats.musescore.signs import Signs
+from playthrough.music.formats.musescore.spanners import mend_lines
+from playthrough.music.formats.xml import Element
+
+_INDENT = b"\n      "
+
+
+def opening_tag(element: Element) -> bytes:
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items() if "{" not in name)
+    return f"<{element.tag!s}{attributes}>".encode()
+
+
+def played_staves(
+    edits: Edits, signs: Signs, builder: RoadmapBuilder, played: Sequence[PlayedBar], style: Style, ids: Ids
+) -> Iterator[bytes]:
+    """The markup of each staff."""
+    route_cuts = cuts(edits.path)
+    remove_signs(edits, signs, builder)
+    layout.move_breaks(edits)
+    (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, played)
+    if route_cuts:
+        restate(edits, route_cuts)
+        spell_out_similes(edits)
+        shorten_extenders(edits, route_cuts)
+    mend_lines(edits, ids, route_cuts)
+    verses = Verses(edits) if style.verses == "own" else None
+    layout.redraw_barlines(edits, played)
+    return (_staff(edits, staff, played, ids, verses) for staff in range(len(signs.sheet.staves)))
+
+
+def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids, verses: Verses | None) -> bytes:
+    sheet = edits.sheet
+    bars = edits.bars(staff)
+    if verses:
+        verses.choose(staff, bars)
+    if sheet.flat:
+        bars = ids.renumbered(sheet, bars, [each.label for each in played])
+    elif sheet.version >= 4:
+        bars = [ids.renamed(markup, visit) for visit, markup in enumerate(bars)]
+    bars.append(b"</Staff>")
+    for visit, frames in layout.frames_by_visit(edits).items() if staff == 0 else ():
+        bars[visit] = _INDENT.join([*map(bytes_of, frames), bars[visit]])
+    return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])

@@ -1,0 +1,77 @@
+"""Numbers and text as MuseScore spells them."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.xml import Element
+from playthrough.music.words.vocabulary import SYMBOLS
+
+ZERO = Fraction(0)
+_WHOLE = re.compile(r"[-+]?[0-9]{1,12}")
+
+
+def unreadable(element: Element, found: str, wanted: str) -> PlaythroughError:
+    cause = f"<{element.tag!s}> holds '{found.strip()[:30]}' where {wanted} belongs"
+    return PlaythroughError(cause, place=f"line {element.sourceline}")
+
+
+def child(parent: Element, tag: str) -> Element | None:
+    """As `find`, without the cost of parsing a path."""
+    return next(parent.iterchildren(tag), None)
+
+
+def text_of(parent: Element, tag: str) -> str:
+    found = child(parent, tag)
+    return "" if found is None else (found.text or "").strip()
+
+
+def whole(element: Element | None, default: int = 0) -> int:
+    if element is None or not (text := (element.text or "").strip()):
+        return default
+    if not _WHOLE.fullmatch(text):
+        raise unreadable(element, text, "a whole number")
+    return int(text)
+
+
+def count(element: Element | None, default: int) -> int:
+    """A number that may be divided by."""
+    number = whole(element, default)
+    if element is not None and not 0 < number <= 100_000:
+        raise unreadable(element, str(number), "a number from 1 to 100,000")
+    return number
+
+
+def fraction(element: Element | None, text: str | None = None) -> Fraction:
+    """A length such as `3/8`, from the element's text unless another is given."""
+    if element is None:
+        return ZERO
+    text = element.text or "" if text is None else text
+    if (value := _fraction(text)) is None:
+        raise unreadable(element, text, "a fraction such as 3/8")
+    return value
+
+
+@lru_cache(maxsize=1024)
+def _fraction(text: str) -> Fraction | None:
+    found = re.fullmatch(r"\s*(-?[0-9]{1,9})(?:/(0*[1-9][0-9]{0,8}))?\s*", text)
+    return Fraction(int(found[1]), int(found[2] or 1)) if found else None
+
+
+def spelt(value: Fraction) -> str:
+    return f"{value.numerator}/{value.denominator}"
+
+
+def runs(text: Element) -> list[tuple[Element, bool, str]]:
+    """The stretches of a `<text>`, with symbols as characters. The flag marks one that follows its element."""
+    own = text.text or ""
+    found = [(text, False, SYMBOLS.get(own, " ") if text.tag == "sym" else "\n" if text.tag == "br" else own)]
+    for inner in text:
+        found += [*(runs(inner) if isinstance(inner.tag, str) else ()), (inner, True, inner.tail or "")]
+    return found
+
+
+def words_of(parent: Element) -> str:
+    text = child(parent, "text")
+    return "" if text is None else "".join(words for _, _, words in runs(text))

@@ -1,0 +1,166 @@
+"""Write a file as it is played: the full score, and every linked part by the same route."""
+
+from collections.abc import Collection, Iterator, Sequence
+from copy import deepcopy
+from functools import partial
+from typing import TYPE_CHECKING
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.cuts.ids import PlayedIds
+from playthrough.music.cuts.numbering import number_bars
+from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.musescore.barlines import lost_frames
+from playthrough.music.formats.musescore.edits import Edits, bytes_of
+from playthrough.music.formats.musescore.ids import Ids
+from playthrough.music.formats.musescore.signs import Signs
+from playthrough.music.formats.musescore.staves import opening_tag, played_staves
+from playthrough.music.formats.musescore.structure import Sheet
+from playthrough.music.formats.musescore.syntax import child, text_of
+from playthrough.music.formats.xml import Element, parse_xml
+from playthrough.music.limits import MAX_RESULT_BYTES, refuse_large_result
+from playthrough.music.problems import Finding
+from playthrough.music.route import Path
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.musescore.document import MuseScoreFile
+
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+_FIXED_BREAKS = ("SystemLocks", "PageLocks")
+_RECORDING = "audio.ogg"
+
+
+def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
+    writer = _Writer(file, path, style)
+    roots = {file.name: file.root, **dict(writer.excerpts())}
+    _refuse_large(roots.values(), len(file.plain), path)
+    if any(next(root.iter("linked"), None) is not None for root in roots.values()):
+        results = writer.with_counted_links(roots)
+    else:
+        results = writer.files(roots)
+    for bar in lost_frames(writer.main, path):
+        writer.report(bar, "this bar is never played, so the frame before it is left out; move the frame to keep it")
+    names = file.archive.names if file.archive else []
+    if _RECORDING in names:
+        writer.report(0, "the embedded recording follows the written bars, so it is left out; add it again")
+    stale = [name for name in names if name == _RECORDING or name.startswith(("Thumbnails/", *writer.lost_folders))]
+    findings = [(0, each) for each in dict.fromkeys(writer.findings)]
+    return Written(
+        results[file.name],
+        PlayedIds(partial(writer.ids.traced, results.values())),
+        findings,
+        {**results, **dict.fromkeys(stale)},
+    )
+
+
+def _refuse_large(roots: Collection[Element], size: int, path: Path) -> None:
+    """Weigh the bars only where the result could come near the limit."""
+    if len(roots) == 1 and size * max(path.totals.values()) <= MAX_RESULT_BYTES:
+        return
+    total = 0
+    for staff in (staff for root in roots for staff in root.iter("Staff")):
+        bars = (each for each in staff.iterchildren("Measure") if child(each, "multiMeasureRest") is None)
+        total += sum(len(bytes_of(each)) * path.totals[bar] for bar, each in enumerate(bars))
+    refuse_large_result(total)
+
+
+class _Writer:
+    def __init__(self, file: "MuseScoreFile", path: Path, style: Style) -> None:
+        self.file, self.path, self.style = file, path, style
+        self.main = file.signs.sheet
+        self.ids = Ids(file.plain, path)
+        self.findings: list[Finding] = []
+        self.lost_folders: list[str] = []
+        self.size = 0
+        self.played = number_bars(path, self._fill, style.numbers)
+
+    def _fill(self, bar: int) -> float:
+        if self.main.bars[0][bar].get("len") is None:
+            return 1
+        beats, unit = self.main.metres[bar]
+        return float(self.main.length(bar)) * unit / beats
+
+    def report(self, bar: int, message: str) -> None:
+        self.findings.append(Finding("not-kept", bar, message))
+
+    def _report_part(self, name: str) -> None:
+        self.report(0, f"the part '{name}' does not match the score, so it is left out; make it again in MuseScore")
+
+    def excerpts(self) -> Iterator[tuple[str, Element]]:
+        """Version 4 keeps each part in a folder of the archive."""
+        archive = self.file.archive
+        for name in archive.names if archive else ():
+            if archive and name.startswith("Excerpts/") and name.endswith(".mscx") and name != self.file.name:
+                try:
+                    root = parse_xml(archive.read(name))
+                except PlaythroughError:
+                    root = None
+                if root is not None and all(map(self._can_follow, root.iterchildren("Score"))):
+                    yield name, root
+                else:
+                    folder, _, base = name.rpartition("/")
+                    self.lost_folders.append(name if folder == "Excerpts" else f"{folder}/")
+                    self._report_part(base.removesuffix(".mscx"))
+
+    def _can_follow(self, score: Element) -> bool:
+        """A part that was never opened has no bars yet, and needs no change."""
+        return _is_blank(score) or self._sheet(score) is not None
+
+    def _sheet(self, score: Element) -> Sheet | None:
+        try:
+            sheet = Sheet(score, self.main.version)
+        except PlaythroughError:
+            return None
+        return sheet if sheet.size == self.main.size else None
+
+    def with_counted_links(self, roots: dict[str, Element]) -> dict[str, list[bytes]]:
+        from playthrough.music.formats.musescore.links import count_links, name_links
+
+        roots = {name: deepcopy(root) for name, root in roots.items()}
+        name_links([sheet for root in roots.values() for score in root.iter("Score") if (sheet := self._sheet(score))])
+        roots = {name: parse_xml(b"".join(chunks)) for name, chunks in self.files(roots).items()}
+        scores = (score for root in roots.values() for score in root.iter("Score") if not _is_blank(score))
+        count_links([Sheet(score, self.main.version) for score in scores])
+        return {name: [_DECLARATION, bytes_of(root), b"\n"] for name, root in roots.items()}
+
+    def files(self, roots: dict[str, Element]) -> dict[str, list[bytes]]:
+        return {name: self._file(root) for name, root in roots.items()}
+
+    def _file(self, root: Element) -> list[bytes]:
+        chunks = [_DECLARATION, *self._element(root), b"\n"]
+        self.size += sum(map(len, chunks))
+        refuse_large_result(self.size)
+        return chunks
+
+    def _element(self, element: Element, staves: Sequence[bytes] = ()) -> Iterator[bytes]:
+        """The root or a score, with what it holds."""
+        waiting = iter(staves)
+        yield opening_tag(element) + _spacing(element.text)
+        for inner in element:
+            if inner.tag == "Staff" and staves:
+                yield next(waiting)
+            elif inner.tag == "Score" and not _is_blank(inner):
+                yield from self._score(inner)
+            elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
+                yield bytes_of(inner)
+            yield _spacing(inner.tail)
+        yield f"</{element.tag!s}>".encode()
+
+    def _score(self, score: Element) -> Iterator[bytes]:
+        if score is self.main.score:
+            signs = self.file.signs
+        elif sheet := self._sheet(score):
+            signs = Signs(sheet)
+        else:
+            self._report_part(text_of(score, "name"))
+            return
+        edits = Edits(signs.clock, self.path, self.report)
+        staves = played_staves(edits, signs, self.file.builder, self.played, self.style, self.ids)
+        yield from self._element(score, list(staves))
+
+
+def _is_blank(score: Element) -> bool:
+    return score.find("Staff/Measure") is None
+
+
+def _spacing(text: str | None) -> bytes:
+    return text.encode() if text and text.isspace() else b""

@@ -1,0 +1,63 @@
+"""MusicXML 1.0 to 4.0: partwise or timewise, plain or zipped."""
+
+from collections.abc import Sequence
+
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.document import BarTime, Document, Onset, Style, Written
+from playthrough.music.formats.musicxml.signs import read_signs
+from playthrough.music.formats.musicxml.structure import read_parts
+from playthrough.music.formats.registry import MUSICXML, is_zip
+from playthrough.music.formats.xml import parse_xml
+from playthrough.music.route import Path
+
+_MIMETYPE = b"application/vnd.recordare.musicxml"
+_CONTAINER = b"""<?xml version="1.0" encoding="UTF-8"?>
+<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>
+"""
+
+
+class MusicXml(Document):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.score = read_parts(parse_xml(self.unzipped(), indentation=False))
+        self.builder = RoadmapBuilder()
+        self.signed = read_signs(self.score, self.builder)
+        self.roadmaps = [self.builder.build(self.score.labels, positions=self.score.positions, title=self.score.title)]
+
+    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+        from playthrough.music.formats.musicxml.writer import write
+
+        return write(self.score, self.builder, self.signed, paths[0], style) if paths[0] else Written([self.unzipped()])
+
+    def timing(self, piece: int) -> Sequence[BarTime]:
+        from playthrough.music.formats.musicxml.timing import bar_times
+
+        return bar_times(self.score)
+
+    def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
+        from playthrough.music.formats.musicxml.timing import onsets
+
+        return onsets(self.score)
+
+    def unzipped(self) -> bytes:
+        if not is_zip(self.source):
+            return self.source
+        from playthrough.music.formats.archive import Archive
+
+        archive = Archive(self.source)
+        return archive.read(archive.score_name(MUSICXML.suffixes))
+
+    def zipped(self, written: Written) -> bytes:
+        from playthrough.music.formats.archive import CONTAINER, Archive, pack
+
+        members: dict[str, Sequence[bytes]] = {"mimetype": [_MIMETYPE]}
+        if not is_zip(self.source):
+            return pack((members | {CONTAINER: [_CONTAINER], "score.musicxml": written.chunks}).items())
+        archive = Archive(self.source)
+        score = archive.score_name(MUSICXML.suffixes)
+        members |= {name: written.chunks if name == score else [archive.read(name)] for name in archive.names}
+        return pack(members.items())
+
+
+def read(data: bytes) -> Document:
+    return MusicXml(data)

@@ -1,0 +1,149 @@
+"""The content of each bar of one part as played: the source's bytes wherever possible, an edited copy elsewhere."""
+
+from collections.abc import Container, Mapping, Sequence
+from copy import deepcopy
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from lxml import etree
+
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.formats.document import Style
+from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
+from playthrough.music.formats.musicxml.breaks import without_breaks
+from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
+from playthrough.music.formats.musicxml.lyrics import Lyrics, Verses, choose_for_time
+from playthrough.music.formats.musicxml.navigation import set_barline, strip_navigation
+from playthrough.music.formats.musicxml.spanners import LINE_TAGS, Lines
+from playthrough.music.formats.musicxml.state import State
+from playthrough.music.formats.musicxml.structure import Part
+from playthrough.music.formats.musicxml.syntax import add_at_start
+from playthrough.music.formats.musicxml.techniques import Manners
+from playthrough.music.formats.musicxml.ties import show_accidental, ties_at
+from playthrough.music.formats.xml import Element
+from playthrough.music.route import Path
+
+
+class Unfolding(NamedTuple):
+    """What holds for all parts. Equal cuts are one value, so that a bar is edited once for all of them."""
+
+    root: Element
+    builder: RoadmapBuilder
+    path: Path
+    style: Style
+    cuts: Mapping[int, Cut]  # by the visit that follows
+    barlines: Mapping[int, str]  # the visits that need a certain style
+    finals: Container[int]  # the bars that keep a final barline
+
+
+class Occasion(NamedTuple):
+    """All that the content of a played bar depends on."""
+
+    bar: int
+    before: Cut | None
+    after: Cut | None
+    barline: str | None
+    verses: Verses
+    time: int | None
+    restylings: Sequence[Restyling]
+
+
+class PartEditor:
+    def __init__(
+        self,
+        part: Part,
+        state: State,
+        signed: set[int],
+        tempos: Mapping[Cut, Element],
+        unfolding: Unfolding,
+    ) -> None:
+        self.part, self.signed, self.tempos, self.unfolding = part, signed, tempos, unfolding
+        found = part.found
+        self.lyrics = Lyrics(found["lyric"] if unfolding.style.verses == "own" else [])
+        self.state = state
+        self.lines = Lines(found, set(unfolding.cuts.values()))
+        self.loudness = Loudness(part, found)
+        self.instruments = Instruments(unfolding.root, found)
+        self.manners = Manners(found["words"], unfolding.path.roadmap)
+        self.ties = cache(partial(ties_at, part.bars))
+
+    def contents(self) -> list[bytes]:
+        """For each visit, what stands between the bar's tags."""
+        path, cuts, barlines = self.unfolding.path, self.unfolding.cuts, self.unfolding.barlines
+        plain = list(map(_content, self.part.bars))
+        for bar in {bar for bar, _ in self.part.found["print"]}:
+            plain[bar] = without_breaks(plain[bar], is_first=bar == path.bars[0])
+        timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
+        verses, styles = self.lyrics.sung(path), restylings(self.part.found["attributes"], path)
+        unlike = timed | self.signed
+        special = {visit for visit, bar in enumerate(path.bars) if bar in unlike}
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses} - {-1, len(path.bars)}
+        contents = [plain[bar] for bar in path.bars]
+        edited: dict[Occasion, bytes] = {}
+        for visit in special:
+            bar = path.bars[visit]
+            time = self._time(visit) if bar in timed else None
+            around = cuts.get(visit), cuts.get(visit + 1)
+            occasion = Occasion(bar, *around, barlines.get(visit), verses.get(visit, ()), time, styles.get(visit, ()))
+            if occasion not in edited:
+                edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
+            contents[visit] = edited[occasion]
+        return contents
+
+    def _time(self, visit: int) -> int:
+        """Which time through: under an ending the pass is ahead of the hearing, and after a jump behind it."""
+        return max(self.unfolding.path.hearings[visit], self.unfolding.path.passes[visit])
+
+    @cached_property
+    def _times(self) -> dict[int, set[int]]:
+        times: dict[int, set[int]] = {}
+        for visit, bar in enumerate(self.unfolding.path.bars):
+            times.setdefault(bar, set()).add(self._time(visit))
+        return times
+
+    def _edited(self, occasion: Occasion) -> Element:
+        source = self.part.bars[occasion.bar]
+        bar = deepcopy(source)
+        at_cut = occasion.before or occasion.after
+        twins = dict(zip(source.iter("note", *LINE_TAGS), bar.iter("note", *LINE_TAGS), strict=True)) if at_cut else {}
+        if occasion.bar in self.signed:
+            strip_navigation(bar, occasion.bar, self.unfolding.builder)
+        if occasion.barline or occasion.bar not in self.unfolding.finals:
+            set_barline(bar, occasion.barline)
+        if occasion.before:
+            self._enter(bar, occasion.before, twins)
+        if occasion.after:
+            self._leave(bar, occasion.after, twins)
+        for restyling in occasion.restylings:
+            restyling.apply(bar)
+        if occasion.time is not None:
+            choose_for_time(
+                bar, occasion.time, self._times[occasion.bar], all_verses=self.unfolding.style.verses == "all"
+            )
+        if occasion.verses:
+            self.lyrics.keep(bar, occasion.verses)
+        return bar
+
+    def _enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
+        self.state.enter(bar, cut)
+        ties = self.ties(cut.left, cut.entered)[1]
+        ties.apply(twins)
+        for note in ties.loose:
+            show_accidental(twins[note], self.state.in_force(cut.entered or 0, "key"))
+        self.lines.enter(bar, cut, twins)
+        tempo = [deepcopy(self.tempos[cut])] if cut in self.tempos else []
+        in_words = self.manners.restated(cut, has_tempo=bool(tempo))
+        for element in (*self.instruments.restated(cut), *self.loudness.restated(cut), *in_words, *tempo):
+            add_at_start(bar, element)
+
+    def _leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
+        self.state.leave(bar)
+        self.ties(cut.left, cut.entered)[0].apply(twins)
+        self.lines.leave(bar, cut, twins)
+
+
+def _content(bar: Element) -> bytes:
+    """One tag a line. MuseScore 3 loses notes where tags touch, and indenting them would cost a tenth of the time."""
+    whole = etree.tostring(bar, encoding="utf-8", with_tail=False).replace(b"><", b">\n<")
+    return whole[whole.index(b">") + 1 : -len(b"</measure>")]

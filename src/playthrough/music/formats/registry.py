@@ -1,0 +1,63 @@
+"""The file formats, and how to tell them apart. An adapter is imported only when a file needs it."""
+
+import os
+import re
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from playthrough.errors import PlaythroughError
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.document import Document
+
+
+class Format(NamedTuple):
+    name: str  # also the name of its adapter
+    title: str
+    suffixes: tuple[str, ...]
+    signature: str  # a pattern near the start of the text
+    zipped: str | None = None
+
+    @property
+    def all_suffixes(self) -> tuple[str, ...]:
+        return (*self.suffixes, self.zipped) if self.zipped else self.suffixes
+
+    def read(self, data: bytes) -> "Document":
+        document: Document = import_module(f"{__package__}.{self.name}.document").read(data)
+        return document
+
+
+MUSICXML = Format("musicxml", "MusicXML", (".musicxml", ".xml"), r"<score-(part|time)wise\b", ".mxl")
+MUSESCORE = Format("musescore", "MuseScore", (".mscx",), r"<museScore\b", ".mscz")
+FORMATS = (
+    MUSICXML,
+    MUSESCORE,
+    Format("mei", "MEI", (".mei", ".xml"), r"<(\w+:)?mei(Corpus)?\b"),
+    Format("kern", "Humdrum kern", (".krn", ".kern"), r"(^|[\r\n\t])\*\*kern\b"),
+    Format("abc", "ABC", (".abc",), r"(^|[\r\n])(X:[ \t]*\d|%abc)"),
+)
+SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.all_suffixes)
+_HEAD_BYTES = 65_536
+
+
+def suffix_of(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\3\4", b"PK\5\6"))
+
+
+def detect(data: bytes, name: str) -> Format:
+    """The format that the suffix names, unless the content shows another."""
+    suffix = suffix_of(name)
+    named = [each for each in FORMATS if suffix in each.all_suffixes]
+    if is_zip(data):
+        return MUSESCORE if b".mscx" in data[-_HEAD_BYTES:] or suffix == MUSESCORE.zipped else MUSICXML
+    # Without its zero bytes and its byte-order mark, any Unicode encoding shows the signature as ASCII.
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+    found = next((each for each in (*named, *FORMATS) if re.search(each.signature, head)), None)
+    if found or named:
+        return found or named[0]
+    titles = [each.title for each in FORMATS]
+    raise PlaythroughError(f"this is no score in {', '.join(titles[:-1])} or {titles[-1]}")

@@ -1,0 +1,1 @@
+"""A route as a picture."""

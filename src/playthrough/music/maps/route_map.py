@@ -1,0 +1,66 @@
+"""A route as a picture."""
+
+import os
+import shutil
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import StrPath, guard_output, write_atomically
+from playthrough.music.formats.registry import suffix_of
+from playthrough.music.maps.content import make_strip
+from playthrough.music.maps.text import sketch
+from playthrough.music.routed import Playing
+
+if TYPE_CHECKING:
+    from playthrough.music.maps.engraving import Engraving
+
+SUFFIXES = (".html", ".svg")
+
+
+class RouteMap:
+    """Made by `Score.map`. `str()` draws it for a terminal, and a notebook shows it as a picture."""
+
+    def __init__(self, playing: Playing, format_name: str) -> None:
+        if not len(playing.roadmap):
+            playing.sound()  # an error that kept the bars from being read is the better message
+            raise PlaythroughError("there are no bars to draw", file=playing.file, place=playing.roadmap.place)
+        self._playing, self._format_name = playing, format_name
+        self._strip = make_strip(playing.path, playing.problems)
+        self.problems = tuple(playing.problems)
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Write an `.html` page or an `.svg` picture; `-` is the picture on standard output."""
+        name = os.fspath(path)
+        if name != "-" and suffix_of(name) not in SUFFIXES:
+            raise PlaythroughError(f"the name must end in {' or '.join(SUFFIXES)}", file=name)
+        guard_output(name, overwrite=overwrite)  # before the engraving, which takes a while
+        text = self._page() if suffix_of(name) == ".html" else self._repr_svg_()
+        write_atomically(name, f"{text}\n".encode(), overwrite=overwrite)
+
+    def __str__(self) -> str:
+        return "\n".join(sketch(self._strip, self._title, shutil.get_terminal_size().columns))
+
+    def __repr__(self) -> str:
+        return f"<RouteMap {self._title!r}>"
+
+    def _repr_svg_(self) -> str:
+        from playthrough.music.maps.svg import picture
+
+        return picture(self._strip, self._title)
+
+    def _page(self) -> str:
+        from playthrough.music.maps.svg import page
+
+        return page(self._strip, self._title, self._engraving)
+
+    @cached_property
+    def _engraving(self) -> "Engraving":
+        from playthrough.music.maps.engraving import engrave
+
+        return engrave(self._playing, self._format_name)
+
+    @property
+    def _title(self) -> str:
+        file = self._playing.file
+        return " ".join(self._playing.roadmap.title.split()) or ("Route" if file == "-" else os.path.basename(file))

@@ -1,0 +1,1 @@
+"""The route that a performance took."""

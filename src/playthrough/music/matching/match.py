@@ -1,0 +1,102 @@
+"""The route that a MIDI performance took."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp
+from typing import Literal
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import StrPath
+from playthrough.music.matching.attempts import best_attempt, is_this_piece
+from playthrough.music.matching.chords import Chords, make_chords
+from playthrough.music.matching.evidence import Evidence
+from playthrough.music.matching.midi import Performance, read_performance
+from playthrough.music.matching.remarks import remarks
+from playthrough.music.route import Path, Route
+from playthrough.music.routed import Playing
+from playthrough.music.routes.graph import Graph
+from playthrough.music.signs import printed
+
+_DOUBT = 15  # the margin, in points, that makes a choice e times likelier than its nearest rival
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """What the performer did at one sign. `times` counts the plays of a repeat; a jump is taken (1) or not (0)."""
+
+    kind: Literal["repeat", "jump"]
+    sign: str
+    bar: int
+    label: str
+    times: int
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Made by `Score.match`. `seconds` is when each visit of the route starts, and `end` when the last one ends."""
+
+    route: Route
+    seconds: tuple[float, ...]
+    end: float
+    choices: tuple[Choice, ...]
+    transposition: int
+    complete: bool
+    notes: tuple[str, ...]
+
+
+def find_match(playing: Playing, performance_path: StrPath) -> Match:
+    onsets = playing.document.onsets(playing.piece)
+    return match_notes(playing, make_chords(onsets), read_performance(performance_path), os.fspath(performance_path))
+
+
+def match_notes(playing: Playing, chords: Chords, performance: Performance, name: str) -> Match:
+    graph = Graph(playing.chart)
+    attempt = best_attempt(graph, chords, performance)
+    if not is_this_piece(graph, chords, performance, attempt):
+        raise PlaythroughError(
+            f"this seems to be another piece: it does not follow {playing.file} in any key", file=name
+        )
+    shift, evidence = attempt.shift, attempt.evidence
+    *seconds, end = evidence.barlines([float(each.length) for each in playing.document.timing(playing.piece)])
+    return Match(
+        Route(_covered_path(graph, evidence), playing.problems),
+        tuple(seconds),
+        end,
+        tuple(_choices(graph, evidence)),
+        shift,
+        evidence.complete,
+        tuple(remarks(evidence, performance, playing.roadmap, shift)),
+    )
+
+
+def _covered_path(graph: Graph, evidence: Evidence) -> Path:
+    walk, visit = [], 0
+    for edge in evidence.alignment.walk:
+        bars = edge.choice.bars
+        kept = bars[max(evidence.visits.start - visit, 0) : max(evidence.visits.stop - visit, 0)]
+        walk.append(edge._replace(choice=edge.choice._replace(bars=kept)))
+        visit += len(bars)
+    path = graph.path(walk)
+    if evidence.begins_late:
+        return Path(path.roadmap, [path.legs[0]._replace(move="order", cause=None), *path.legs[1:]], path.passes)
+    return path
+
+
+def _choices(graph: Graph, evidence: Evidence) -> Iterator[Choice]:
+    """Those at the signs that the performance reached."""
+    roadmap, visits, visit = graph.chart.roadmap, evidence.visits, 0
+    last_visit = {evidence.bars[each]: each for each in visits}
+    for edge, margin in zip(evidence.alignment.walk, evidence.alignment.margins, strict=True):
+        for kind, mark, times in edge.choice.decisions:
+            bar = graph.chart.origins[mark.bar]
+            if kind == "jump":
+                shown = visits.start < visit < visits.stop + (not evidence.breaks_off)
+            else:
+                shown = last_visit.get(bar, -1) >= visit
+            if shown or evidence.complete:
+                sign = printed(mark.sign) if kind == "jump" else "repeat"
+                confidence = round(1 / (1 + exp(-margin / _DOUBT)), 3)
+                yield Choice(kind, sign, roadmap.positions[bar], roadmap.labels[bar], times, confidence)
+        visit += len(edge.choice.bars)

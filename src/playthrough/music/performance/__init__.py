@@ -1,1 +1,0 @@
-"""The routes that a performer may take, and the one that a performance took."""

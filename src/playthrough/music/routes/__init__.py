@@ -1,0 +1,1 @@
+"""All the routes that a performer may take."""

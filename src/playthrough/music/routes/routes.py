@@ -1,0 +1,86 @@
+"""All the ways to take the repeats and jumps of a piece."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import fsum, inf
+
+from playthrough.errors import PlaythroughError, located
+from playthrough.music.engine.chart import Chart, make_chart
+from playthrough.music.problems import ERRORS
+from playthrough.music.route import Route, follow
+from playthrough.music.routed import Playing
+from playthrough.music.routes.fitting import extreme, nearest_walk
+from playthrough.music.routes.graph import Edge, Graph
+from playthrough.music.timeline.tempo import ASSUMED_TEMPO, bar_seconds, pace
+
+MAX_COUNT_DIGITS = 4_000  # Python prints no longer whole number
+
+
+@dataclass(frozen=True, slots=True)
+class TimedRoute:
+    route: Route
+    seconds: float
+
+
+class Routes:
+    """Made by `Score.routes`. Iterating gives each route as it is needed, the written one first.
+
+    There is no `len()`, because `count` may be larger than Python allows for it.
+    """
+
+    def __init__(self, playing: Playing, *, tempo: float | None = None) -> None:
+        times = playing.document.timing(playing.piece)
+        self._file, self._place = playing.file, playing.roadmap.place
+        self._seconds = bar_seconds(times, tempo)
+        unmarked = pace(times, range(len(times)), None).unmarked
+        self._assumed_tempo = ASSUMED_TEMPO if tempo is None and unmarked >= min(2, len(times)) else None
+        self.problems = tuple(playing.problems)
+        with located(place=self._place):
+            self._graphs = [Graph(chart) for chart in _charts(playing)]
+            self.count = sum(map(_count, self._graphs))
+        self.shortest = round(min(extreme(graph, self._seconds, min) for graph in self._graphs), 3)
+        self.longest = round(max(extreme(graph, self._seconds, max) for graph in self._graphs), 3)
+
+    def __iter__(self) -> Iterator[TimedRoute]:
+        return (self._timed(graph, walk) for graph in self._graphs for walk in graph.walks())
+
+    def __repr__(self) -> str:
+        return f"<Routes of {self._file!r}: {self.count:,}>"
+
+    def fit(self, seconds: float) -> TimedRoute:
+        """The route whose length is nearest, be it over or under; of two equally near, the shorter."""
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 <= seconds < inf:
+            raise PlaythroughError(f"the time to fit must be a number of seconds from 0, not {seconds!r}")
+        wanted = min(seconds, self.longest)
+        found = [self._timed(graph, nearest_walk(graph, self._seconds, wanted)) for graph in self._graphs]
+        return min(found, key=lambda each: (abs(each.seconds - wanted), each.seconds))
+
+    def _timed(self, graph: Graph, walk: Sequence[Edge]) -> TimedRoute:
+        with located(file=self._file, place=self._place):
+            path = graph.path(walk)
+        return TimedRoute(Route(path), round(fsum(self._seconds[bar] for bar in path.bars), 3))
+
+
+def _charts(playing: Playing) -> list[Chart]:
+    """A plan that replaces the signs leaves no choice. Go by the signs if they agree with it, else list the plans."""
+    roadmap, plan = playing.roadmap, playing.chart.plan
+    if plan is None or plan.takes_repeats:
+        return [playing.chart]
+    by_signs = make_chart(replace(roadmap, plans=()), {})
+    sound = all(each.code not in ERRORS for each in by_signs.findings)
+    if sound and follow(by_signs).bars == playing.path.bars and _count(Graph(by_signs)) > 1:
+        return [by_signs]
+    distinct: dict[tuple[int, ...], Chart] = {}
+    for each in (plan, *roadmap.plans):
+        chart = make_chart(replace(roadmap, plans=[each._replace(default=True)]), {})
+        distinct.setdefault(tuple(follow(chart).bars), chart)
+    return list(distinct.values())
+
+
+def _count(graph: Graph) -> int:
+    counts, too_many = [1] * (graph.end + 1), 10**MAX_COUNT_DIGITS
+    for node in reversed(range(graph.end)):
+        counts[node] = sum(counts[edge.target] for edge in graph.leaving[node])
+        if counts[node] >= too_many:
+            raise PlaythroughError(f"the number of routes is longer than the limit of {MAX_COUNT_DIGITS:,} digits")
+    return counts[0]

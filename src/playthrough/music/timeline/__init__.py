@@ -1,0 +1,1 @@
+"""A route in quarter notes and seconds."""

@@ -1,0 +1,202 @@
+"""Every visit in quarter notes and in seconds, and the way between played time and written place."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from playthrough.errors import PlaythroughError, located
+from playthrough.files import StrPath, write_atomically
+from playthrough.music.cuts.numbering import movement_ends
+from playthrough.music.formats.document import BarTime, Style
+from playthrough.music.options import find_bars
+from playthrough.music.route import Path
+from playthrough.music.routed import Playing
+from playthrough.music.timeline.tempo import ASSUMED_TEMPO, Stride, pace
+
+_SLACK = 1e-6  # files hold six decimals, and a time read back from one must find its own row
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One visit. `played` counts them from 1; `offset` is 0 unless the visit begins inside its written bar."""
+
+    played: int
+    position: int
+    label: str
+    pass_number: int
+    hearing: int
+    offset: float
+    start_quarters: float
+    length_quarters: float
+    start_seconds: float
+    length_seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """One point as played (`quarters`, `seconds`) and as written (`offset` quarter notes into the bar of `row`)."""
+
+    row: Row
+    offset: float
+    quarters: float
+    seconds: float
+
+
+class Timeline:
+    """Made by `Score.timeline`. `quarters` and `seconds` are where it ends."""
+
+    def __init__(
+        self,
+        playing: Playing,
+        rows: Sequence[Row],
+        strides: Sequence[Sequence[Stride]],
+        assumed_tempo: float | None,
+        notes: Sequence[str],
+    ) -> None:
+        self._playing, self._strides = playing, strides
+        self.rows = tuple(rows)
+        self.quarters = rows[-1].start_quarters + rows[-1].length_quarters if rows else 0.0
+        self.seconds = rows[-1].start_seconds + rows[-1].length_seconds if rows else 0.0
+        self.assumed_tempo = assumed_tempo
+        self.notes = tuple(notes)
+        self.problems = tuple(playing.problems)
+
+    def __repr__(self) -> str:
+        return f"<Timeline of {len(self.rows)} bars, {self.seconds:.1f} s>"
+
+    def place_at(self, *, seconds: float | None = None, quarters: float | None = None) -> Moment:
+        """The written place that sounds at a played time. A barline belongs to the bar after it."""
+        if seconds is not None and quarters is None:
+            row = self._row_at(seconds, "seconds")
+            into = _quarters_in(self._strides[row.played - 1], row, seconds - row.start_seconds)
+        elif quarters is not None and seconds is None:
+            row = self._row_at(quarters, "quarters")
+            into = quarters - row.start_quarters
+        else:
+            raise TypeError("give either seconds or quarters")
+        return self._moment(row, into)
+
+    def times_of(self, bar: int | str, *, offset: float = 0) -> list[Moment]:
+        """Each time that a written place sounds. `bar` is a position, or as text a label."""
+        with located(file=self._playing.file):
+            stretches = find_bars(self._playing.roadmap, bar)
+        visits = sorted(visit for stretch in stretches for visit in self._playing.path.visits[stretch])
+        rows = [self.rows[visit] for visit in visits]
+        return [
+            self._moment(row, offset - row.offset)
+            for row in rows
+            if 0 <= offset - row.offset + _SLACK < max(row.length_quarters, 2 * _SLACK)
+        ]
+
+    @cached_property
+    def ids(self) -> Mapping[str, str]:
+        """The written id for each id in the score as it unfolds along this route."""
+        file, document, piece, _, path, _ = self._playing
+        with located(file=file):
+            paths = [path if each == piece else None for each in range(len(document.roadmaps))]
+            return document.write(paths, Style()).ids
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Write `.csv`, `.json`, or `.txt` for Audacity's labels; `-` is CSV on standard output."""
+        from playthrough.music.timeline.export import timeline_file
+
+        write_atomically(path, timeline_file(self, os.fspath(path)), overwrite=overwrite)
+
+    def _row_at(self, time: float, unit: str) -> Row:
+        def start(row: Row) -> float:
+            return row.start_seconds if unit == "seconds" else row.start_quarters
+
+        first, last = start(self.rows[0]) if self.rows else 0, getattr(self, unit)
+        if not (self.rows and first - _SLACK <= time <= last + _SLACK):
+            cause = f"nothing is played at {time:g} {unit}; the timeline runs from {first:g} to {last:g}"
+            raise PlaythroughError(cause, file=self._playing.file)
+        return self.rows[max(bisect_right(self.rows, time + _SLACK, key=start) - 1, 0)]
+
+    def _moment(self, row: Row, into: float) -> Moment:
+        into = min(max(into, 0.0), row.length_quarters)
+        seconds = _seconds_in(self._strides[row.played - 1], row, into)
+        return Moment(row, row.offset + into, row.start_quarters + into, row.start_seconds + seconds)
+
+
+def _seconds_in(strides: Sequence[Stride], row: Row, quarters: float) -> float:
+    """A performed bar is longer or shorter than it is marked, and its strides keep their shares of it."""
+    marked = sum(each.seconds for each in strides)
+    passed = _carry(quarters, strides)
+    return passed * (row.length_seconds / marked) if marked else 0.0
+
+
+def _quarters_in(strides: Sequence[Stride], row: Row, seconds: float) -> float:
+    marked = sum(each.seconds for each in strides)
+    passed = seconds * (marked / row.length_seconds) if row.length_seconds else 0.0
+    return _carry(passed, [(each.seconds, each.quarters) for each in strides])
+
+
+def _carry(amount: float, spans: Sequence[tuple[float, float]]) -> float:
+    """An amount in one unit, in the other; each span gives its length in both."""
+    amount, carried = max(amount, 0), 0.0
+    for given, wanted in spans:
+        if amount < given:
+            return carried + amount * wanted / given
+        amount, carried = amount - given, carried + wanted
+    return carried
+
+
+def make_timeline(
+    playing: Playing, *, tempo: float | None, seconds: Sequence[float] | None, notes: Sequence[str] = ()
+) -> Timeline:
+    """`seconds` is a performance's own start of each visit, and then its end; `notes` is what its match remarks."""
+    if tempo is not None and seconds is not None:
+        raise PlaythroughError("a performance has its own tempo; give either tempo or like")
+    path, roadmap = playing.path, playing.roadmap
+    times = playing.document.timing(playing.piece)
+    lengths = [float(each.length) for each in times]
+    strides, unmarked = pace(times, path.bars, tempo)
+    if seconds is None:
+        strides = _with_pauses(strides, times, path)
+        lasting = [sum(each.seconds for each in bar) for bar in strides]
+        starts = list(accumulate(lasting, initial=0.0))
+    else:
+        starts, lasting = list(seconds), [stop - start for start, stop in pairwise(seconds)]
+    offsets = _offsets(roadmap.positions, lengths)
+    quarters = accumulate((lengths[bar] for bar in path.bars), initial=0.0)
+    rows = [
+        Row(
+            visit + 1,
+            roadmap.positions[bar],
+            roadmap.labels[bar],
+            path.passes[visit],
+            path.hearings[visit],
+            offsets[bar],
+            next(quarters),
+            lengths[bar],
+            starts[visit],
+            lasting[visit],
+        )
+        for visit, bar in enumerate(path.bars)
+    ]
+    if not unmarked or tempo is not None or seconds is not None:
+        return Timeline(playing, rows, strides, None, notes)
+    lack = "no tempo is marked"
+    if unmarked < len(rows):
+        lack += f" before bar {roadmap.name(path.bars[unmarked])}"
+    assumption = f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; the `tempo` option sets another"
+    return Timeline(playing, rows, strides, ASSUMED_TEMPO, [assumption])
+
+
+def _with_pauses(strides: Sequence[Sequence[Stride]], times: Sequence[BarTime], path: Path) -> list[Sequence[Stride]]:
+    """The silence before a new movement counts towards the bar played last."""
+    paused = list(strides)
+    for visit in movement_ends(path) - {len(path.bars) - 1, -1}:
+        paused[visit] = [*strides[visit], Stride(0.0, times[path.bars[visit + 1] - 1].pause)]
+    return paused
+
+
+def _offsets(positions: Sequence[int], lengths: Sequence[float]) -> list[float]:
+    """Where each stretch begins in its written bar."""
+    offsets = [0.0]
+    for bar, (position, following) in enumerate(pairwise(positions)):
+        offsets.append(offsets[bar] + lengths[bar] if following == position else 0.0)
+    return offsets
