@@ -7,15 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-_UNPRINTABLE = {
-    code: repr(chr(code))[1:-1]
-    for code in (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
-}
-
-
-def plain(text: str) -> str:
-    """Users' text as one harmless line: control characters are shown, not obeyed."""
-    return text.translate(_UNPRINTABLE).encode("utf-8", "backslashreplace").decode()
+from playthrough.text import plain
 
 
 def with_flags(message: str) -> str:

@@ -1,4 +1,4 @@
-"""Lengths of time as people type and read them."""
+"""Text for people: harmless lines, ordinals, and lengths of time as they type and read them."""
 
 import re
 
@@ -27,3 +27,19 @@ def as_clock(seconds: float, decimals: int = 0) -> str:
     hours, minutes = divmod(whole // 60, 60)
     clock = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"
     return f"{clock}.{fraction:0{decimals}}" if decimals else clock
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+_UNPRINTABLE = {
+    code: repr(chr(code))[1:-1]
+    for code in (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+
+
+def plain(text: str) -> str:
+    """Users' text as one harmless line: control characters are shown, not obeyed."""
+    return text.translate(_UNPRINTABLE).encode("utf-8", "backslashreplace").decode()

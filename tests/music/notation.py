@@ -7,7 +7,7 @@ movement, and `|.` is an inferred end of a movement. Anything else is printed wo
 from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
 from playthrough.music.check import findings
 from playthrough.music.engine.chart import make_chart
-from playthrough.music.route import follow
+from playthrough.music.order import follow
 from playthrough.music.signs import Coda, Ending, Heading, MovementEnd, RepeatEnd, RepeatStart, Segno
 from playthrough.music.words.navigation import read_words
 

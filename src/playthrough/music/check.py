@@ -4,30 +4,30 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from playthrough.music.engine.chart import Chart
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import ERRORS, Finding
-from playthrough.music.route import Path
 from playthrough.music.signs import Coda, Fine, Mark, MovementEnd, RepeatEnd, Segno, ToCoda, printed
 
 
-def findings(chart: Chart, path: Path, *, as_written: bool) -> list[Finding]:
+def findings(chart: Chart, order: PlayOrder, *, as_written: bool) -> list[Finding]:
     """Every problem, by bar. Bars that the user's own options leave out are none."""
     found = list(chart.findings)
     if chart.plan and not chart.plan.takes_repeats:  # the signs decide nothing, so doubts about them do not matter
         found = [each for each in found if each.code not in ("unclear-words", "jump-moved", "parts-disagree")]
     if not any(each.code in ERRORS for each in found):
         if as_written:
-            found += _never_played(path)
+            found += _never_played(order)
         if not chart.plan:
             found += [*_unused_signs(chart), *_programs_differ(chart)]
     return sorted(found, key=lambda each: each.bar)
 
 
-def _never_played(path: Path) -> Iterator[Finding]:
-    roadmap = path.roadmap
-    if len(path.totals) == len(roadmap):
+def _never_played(order: PlayOrder) -> Iterator[Finding]:
+    roadmap = order.roadmap
+    if len(order.totals) == len(roadmap):
         return
     codas = {each.at for each in roadmap.marks if isinstance(each.sign, Coda)}
-    for played, run in groupby(range(len(roadmap)), path.totals.__contains__):
+    for played, run in groupby(range(len(roadmap)), order.totals.__contains__):
         if not played:
             bars = list(run)
             what = f"bar {roadmap.ranges(bars)} is" if len(bars) == 1 else f"bars {roadmap.ranges(bars)} are"

@@ -3,37 +3,37 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from playthrough.music.cuts.numbering import ordinal
-from playthrough.music.route import Leg, Path
+from playthrough.music.order import Leg, PlayOrder
 from playthrough.music.signs import Heading, Jump, is_trio, printed
+from playthrough.text import ordinal
 
 
-def explain(path: Path) -> list[str]:
-    rows = list(legs_in_words(path))
+def explain(order: PlayOrder) -> list[str]:
+    rows = list(legs_in_words(order))
     widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
     return [f"{bars:<{widths[0]}}  {time:<{widths[1]}}  {why}" for bars, time, why in rows]
 
 
-def legs_in_words(path: Path) -> Iterator[tuple[str, str, str]]:
+def legs_in_words(order: PlayOrder) -> Iterator[tuple[str, str, str]]:
     """For each leg: which bars, which time through, and what sent the player there."""
     visit = 0
-    for leg in path.legs:
-        bars = f"{'bar' if len(leg.bars) == 1 else 'bars'} {path.roadmap.ranges(leg.bars)}"
-        yield bars, _times_through(path, leg, visit), _reason(path, leg)
+    for leg in order.legs:
+        bars = f"{'bar' if len(leg.bars) == 1 else 'bars'} {order.roadmap.ranges(leg.bars)}"
+        yield bars, _times_through(order, leg, visit), _reason(order, leg)
         visit += len(leg.bars)
 
 
-def _times_through(path: Path, leg: Leg, visit: int) -> str:
-    heard = zip(path.hearings[visit : visit + len(leg.bars)], leg.bars, strict=True)
+def _times_through(order: PlayOrder, leg: Leg, visit: int) -> str:
+    heard = zip(order.hearings[visit : visit + len(leg.bars)], leg.bars, strict=True)
     (first, _), *later = (next(run) for _, run in groupby(heard, lambda pair: pair[0]))
-    changes = [f"{ordinal(hearing)} from {path.roadmap.name(bar)}" for hearing, bar in later[:2]]
+    changes = [f"{ordinal(hearing)} from {order.roadmap.name(bar)}" for hearing, bar in later[:2]]
     return ", ".join([f"{ordinal(first)} time", *changes, *["..."] * (len(later) > 2)])
 
 
-def _reason(path: Path, leg: Leg) -> str:
+def _reason(order: PlayOrder, leg: Leg) -> str:
     if leg.cause is None:
         return "as the order says" if leg.move else "from the beginning"
-    sign, where = leg.cause.sign, f"in bar {path.roadmap.name(leg.cause.bar)}"
+    sign, where = leg.cause.sign, f"in bar {order.roadmap.name(leg.cause.bar)}"
     match leg.move, sign:
         case "repeat", _:
             return f"back from the repeat sign {where}"
@@ -46,5 +46,5 @@ def _reason(path: Path, leg: Leg) -> str:
         case "plan", Heading(name):
             return f"section {name}, as the file's order says" if name else "as the file's order says"
         case _:
-            trio = any(each.at == leg.bars.start and is_trio(each.sign) for each in path.roadmap.marks)
+            trio = any(each.at == leg.bars.start and is_trio(each.sign) for each in order.roadmap.marks)
             return f"on to the next {'trio' if trio else 'movement'} after the Fine {where}"

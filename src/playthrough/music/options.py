@@ -1,8 +1,8 @@
-"""The route options, and the bars that they name."""
+"""The options of a route and of a result, and the bars that they name."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Literal, TypedDict, cast, get_args
+from typing import Literal, NamedTuple, TypedDict, cast, get_args
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS, refuse_long_route
@@ -126,3 +126,12 @@ def _from_positions(roadmap: Roadmap, positions: Sequence[int]) -> list[int]:
 
 def _whole(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+
+Verses = Literal["own", "all"]
+Numbers = Literal["played", "written"]
+
+
+class Style(NamedTuple):
+    verses: Verses = "own"
+    numbers: Numbers = "played"

@@ -1,18 +1,12 @@
 """The bars as played."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from playthrough.music.engine.chart import Chart
-from playthrough.music.engine.step import START, Choice, Move, Passes, State, choices
-from playthrough.music.limits import refuse_long_route
+from playthrough.music.engine.step import Move
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
-from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Mark
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,163 +20,38 @@ class Visit:
     sign: Move | None
 
 
-class Leg(NamedTuple):
-    """Written bars that are played without a cut, and what sent the player to the first."""
-
-    bars: range
-    move: Move | None
-    cause: Mark | None
-
-
-class Path:
-    """A route inside the package: written bars counted from 0, one entry a visit."""
-
-    def __init__(self, roadmap: Roadmap, legs: Sequence[Leg], passes: Sequence[int]) -> None:
-        self.roadmap, self.legs, self.passes = roadmap, legs, passes
-        self.bars = [bar for leg in legs for bar in leg.bars]
-
-    @cached_property
-    def hearings(self) -> list[int]:
-        counts = [0] * len(self.roadmap)
-        hearings = []
-        for bar in self.bars:
-            counts[bar] += 1
-            hearings.append(counts[bar])
-        return hearings
-
-    @cached_property
-    def totals(self) -> Counter[int]:
-        """How often each written bar is heard."""
-        return Counter(self.bars)
-
-    @cached_property
-    def visits(self) -> Mapping[int, Sequence[int]]:
-        """The visits of each written bar; none for one that is never played."""
-        visits = defaultdict(list)
-        for visit, bar in enumerate(self.bars):
-            visits[bar].append(visit)
-        return visits
-
-    @cached_property
-    def edges(self) -> list[int]:
-        """The boundaries at which a leg starts or stops, in order."""
-        return sorted({edge for leg in self.legs for edge in (leg.bars.start, leg.bars.stop)})
-
-    def edges_between(self, first: int, last: int) -> int:
-        """How many of them part one bar from a later one."""
-        return bisect_right(self.edges, last) - bisect_right(self.edges, first)
-
-    @property
-    def is_straight(self) -> bool:
-        return len(self.legs) <= 1 and len(self.bars) == len(self.roadmap)
-
-
 class Route:
     """The order in which one piece is played. `str()` gives it as ranges of bar labels."""
 
-    def __init__(self, path: Path, problems: Sequence[Problem] = ()) -> None:
-        self._path = path
+    def __init__(self, order: PlayOrder, problems: Sequence[Problem] = ()) -> None:
+        self._order = order
         self.problems = tuple(problems)
 
     @cached_property
     def order(self) -> tuple[int, ...]:
         """The positions, counted from 1."""
-        return tuple(self._path.roadmap.positions[bar] for bar in self._path.bars)
+        return tuple(self._order.roadmap.positions[bar] for bar in self._order.bars)
 
     @cached_property
     def visits(self) -> tuple[Visit, ...]:
-        path = self._path
-        signs = [leg.move if bar == leg.bars.start else None for leg in path.legs for bar in leg.bars]
-        labels = [path.roadmap.labels[bar] for bar in path.bars]
-        return tuple(map(Visit, self.order, labels, path.passes, path.hearings, signs))
+        order = self._order
+        signs = [leg.move if bar == leg.bars.start else None for leg in order.legs for bar in leg.bars]
+        labels = [order.roadmap.labels[bar] for bar in order.bars]
+        return tuple(map(Visit, self.order, labels, order.passes, order.hearings, signs))
 
     def explain(self) -> list[str]:
         """The route in a musician's words, one line a leg."""
         from playthrough.music.explanation import explain
 
-        return explain(self._path)
+        return explain(self._order)
 
     def _repr_svg_(self) -> str:
         from playthrough.music.maps.svg import route_svg
 
-        return route_svg(self._path, self.problems)
+        return route_svg(self._order, self.problems)
 
     def __str__(self) -> str:
-        return self._path.roadmap.ranges(self._path.bars)
+        return self._order.roadmap.ranges(self._order.bars)
 
     def __repr__(self) -> str:
         return f"<Route {self}>"
-
-
-def default_choices(chart: Chart) -> Iterator[Choice]:
-    state: State | None = START
-    while state is not None:
-        choice = next(choices(chart, state))
-        yield choice
-        state = choice.state
-
-
-def follow(chart: Chart, walk: Iterable[Choice] | None = None) -> Path:
-    """The path of a walk through the chart; by default, the one that the signs and options ask for."""
-    legs: list[Leg] = []
-    numbers: list[int] = []
-    counter = _PassCounter(chart)
-    pending: Choice | None = None
-    for choice in default_choices(chart) if walk is None else walk:
-        number = counter.after(choice)
-        if choice.move and (pending is None or pending.move == "ending" != choice.move):
-            pending = choice
-        if not (bars := choice.bars):
-            continue
-        if legs and legs[-1].bars.stop == bars.start:
-            legs[-1] = Leg(range(legs[-1].bars.start, bars.stop), *legs[-1][1:])
-        else:
-            legs.append(Leg(bars, pending.move, pending.cause) if pending else Leg(bars, None, None))
-        numbers += [number] * len(bars)
-        refuse_long_route(len(numbers))
-        pending = None
-    if chart.plan:
-        legs = [leg._replace(cause=_as_written(leg.cause, chart)) for leg in legs]
-    return Path(chart.roadmap, legs, numbers)
-
-
-def stated_path(roadmap: Roadmap, bars: Sequence[int]) -> Path:
-    """The path through bars that are given outright; each hearing counts as a pass."""
-    legs: list[Leg] = []
-    for bar in bars:
-        if legs and legs[-1].bars.stop == bar:
-            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bar + 1))
-        else:
-            legs.append(Leg(range(bar, bar + 1), "order" if legs or bar else None, None))
-    path = Path(roadmap, legs, ())
-    path.passes = path.hearings
-    return path
-
-
-def _as_written(cause: Mark | None, chart: Chart) -> Mark | None:
-    if cause is None:
-        return None
-    bar = chart.origins[cause.bar]
-    return Mark(cause.sign, bar, bar + cause.at - cause.bar, cause.rank, cause.source)
-
-
-class _PassCounter:
-    """The pass as a player counts it: the ending's number, or without endings the time through from 1."""
-
-    def __init__(self, chart: Chart) -> None:
-        self.loops = chart.loops
-        self.passes: Passes = ()
-        self.began: dict[int, int] = {}
-        self.number = 1
-
-    def after(self, choice: Choice) -> int:
-        passes = choice.state.passes if choice.state else ()
-        if passes is not self.passes:
-            kept = {} if choice.move in ("jump", "coda") else self.began
-            self.passes, self.began = passes, {loop: kept.get(loop, current) for loop, current in passes}
-            self.number = 1
-            if passes:
-                number, current = passes[-1]
-                loop = self.loops[number]
-                self.number = loop.numbers[current] if loop.brackets else current - self.began[number] + 1
-        return self.number

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Unpack
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import StrPath, read_bytes
 from playthrough.music.engine.chart import make_chart
-from playthrough.music.formats.document import Numbers, Style, Verses
 from playthrough.music.formats.registry import detect
 from playthrough.music.limits import MAX_FILE_BYTES
-from playthrough.music.options import RouteOptions, require_choice, validated
+from playthrough.music.options import Numbers, RouteOptions, Style, Verses, require_choice, validated
+from playthrough.music.order import PlayOrder, follow
 from playthrough.music.problems import Finding, Problem, refusal
-from playthrough.music.route import Path, Route, follow
-from playthrough.music.routed import Playing, play
+from playthrough.music.route import Route
+from playthrough.music.routed import RoutedPiece, play
 from playthrough.music.signs import Coda, Fine, Heading, MovementEnd
 from playthrough.music.unfolded import Unfolded
 
@@ -72,8 +72,8 @@ class Score:
 
     def route(self, **options: Unpack[RouteOptions]) -> Route:
         """The order in which the bars are played."""
-        playing = self._play(options).sound()
-        return Route(playing.path, playing.problems)
+        routed = self._play(options).require_route()
+        return Route(routed.order, routed.problems)
 
     def check(self, **options: Unpack[RouteOptions]) -> list[Problem]:
         """Every problem of the roadmap, in every piece unless one is chosen."""
@@ -93,16 +93,16 @@ class Score:
         require_choice("numbers", numbers, Numbers)
         options = validated(options)
         roadmaps, chosen = self._document.roadmaps, self._chosen(options)
-        paths: list[Path | None] = [None] * len(roadmaps)
+        orders: list[PlayOrder | None] = [None] * len(roadmaps)
         problems: list[Problem] = []
         for piece in chosen:
-            path, found = self._attempt(piece, options)
+            order, found = self._attempt(piece, options)
             problems += found
-            if path and _needs_writing(path) and all(each.severity != "error" for each in found):
-                paths[piece] = path
+            if order and _needs_writing(order) and all(each.severity != "error" for each in found):
+                orders[piece] = order
         self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
         with located(file=self._file):
-            written = self._document.write(paths, Style(verses, numbers)) if any(paths) else None
+            written = self._document.write(orders, Style(verses, numbers)) if any(orders) else None
         losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
         self._refuse(losses if strict else [])
         return Unfolded(self._file, self._format, self._document, written, problems + losses)
@@ -114,12 +114,12 @@ class Score:
         from playthrough.music.timeline.timeline import make_timeline
 
         match = None if like is None else self.match(like, piece=options.get("piece"))
-        playing = self._play(options if match is None else {"piece": options.get("piece"), "order": str(match.route)})
+        routed = self._play(options if match is None else {"piece": options.get("piece"), "order": str(match.route)})
         if match:
-            playing = playing._replace(path=match.route._path)
+            routed = routed._replace(order=match.route._order)
         with located(file=self._file):
             return make_timeline(
-                playing.sound(),
+                routed.require_route(),
                 tempo=tempo,
                 seconds=(*match.seconds, match.end) if match else None,
                 notes=match.notes if match else (),
@@ -136,7 +136,7 @@ class Score:
         from playthrough.music.timeline.measure_map import make_measure_map
 
         with located(file=self._file):
-            return make_measure_map(self._play(options).sound())
+            return make_measure_map(self._play(options).require_route())
 
     def match(self, performance: StrPath, *, piece: int | None = None) -> "Match":
         """The route that a MIDI performance took."""
@@ -145,14 +145,14 @@ class Score:
         with located(file=self._file):
             if len(self._document.roadmaps) > 1:
                 self._document.onsets(0)  # refuse a format that cannot be matched before asking for a piece
-            return find_match(self._play({"piece": piece}).sound(), performance)
+            return find_match(self._play({"piece": piece}).require_route(), performance)
 
     def routes(self, *, tempo: float | None = None, piece: int | None = None) -> "Routes":
         """All the ways to take the repeats."""
         from playthrough.music.routes.routes import Routes
 
         with located(file=self._file):
-            return Routes(self._play({"piece": piece}).sound(), tempo=tempo)
+            return Routes(self._play({"piece": piece}).require_route(), tempo=tempo)
 
     def _chosen(self, options: RouteOptions) -> range:
         count, piece = len(self._document.roadmaps), options.get("piece")
@@ -168,32 +168,32 @@ class Score:
         cause = f"the file holds {len(self._document.roadmaps)} pieces; choose one with the `piece` option"
         return PlaythroughError(cause, file=self._file)
 
-    def _play(self, options: RouteOptions) -> Playing:
+    def _play(self, options: RouteOptions) -> RoutedPiece:
         options = validated(options)
         chosen = self._chosen(options)
         if len(chosen) > 1:
             raise self._needs_piece()
         return play(self._file, self._document, chosen[0], options)
 
-    def _attempt(self, piece: int, options: RouteOptions) -> tuple[Path | None, list[Problem]]:
-        """A piece's path and problems. In a book, a piece past a limit is a problem and does not stop the rest."""
+    def _attempt(self, piece: int, options: RouteOptions) -> tuple[PlayOrder | None, list[Problem]]:
+        """A piece's order and problems. In a book, a piece past a limit is a problem and does not stop the rest."""
         try:
-            playing = play(self._file, self._document, piece, options)
+            routed = play(self._file, self._document, piece, options)
         except PlaythroughError as error:
             if len(self._chosen(options)) == 1:
                 raise
             return None, [self._document.roadmaps[piece].problem(Finding("unreadable", 0, error.cause), piece + 1)]
-        return playing.path, list(playing.problems)
+        return routed.order, list(routed.problems)
 
     def _refuse(self, problems: list[Problem]) -> None:
         if problems:
             raise refusal(problems[0], self._file)
 
 
-def _needs_writing(path: Path) -> bool:
+def _needs_writing(order: PlayOrder) -> bool:
     """A heading or a last "Fine" in words is no reason to touch a score."""
     harmless = (
         isinstance(each.sign, Heading | MovementEnd) or (each.source == "words" and isinstance(each.sign, Coda | Fine))
-        for each in path.roadmap.marks
+        for each in order.roadmap.marks
     )
-    return not (path.is_straight and all(harmless) and not path.roadmap.plans)
+    return not (order.is_straight and all(harmless) and not order.roadmap.plans)

@@ -26,6 +26,7 @@ from playthrough.rpg.game import Game
 from playthrough.rpg.gamefile import load
 from playthrough.rpg.odds import Progress, balance, duel
 from playthrough.rpg.player import Player, cast_spell, introduce, revive
+from playthrough.text import plain
 
 
 @click.group(
@@ -78,7 +79,7 @@ def _player(path: str | None, key: str | None, name: str | None, **numbers: str 
         raise click.UsageError("--player needs --game FILE; for a player of your own, use --name")
     game = load({} if path is None else path)
     if path is not None and key is None:
-        raise click.UsageError(f"--game needs --player; choose from {terminal.plain(', '.join(game.fighters))}")
+        raise click.UsageError(f"--game needs --player; choose from {plain(', '.join(game.fighters))}")
     stated = {field: _number(text) for field, text in numbers.items() if text is not None}
     if (numbers["mana"] or "").lower() == "none":
         stated["mana"] = None

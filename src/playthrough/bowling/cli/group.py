@@ -8,7 +8,7 @@ from playthrough import terminal
 from playthrough.bowling.cli import showing as show
 from playthrough.bowling.cli.arguments import GameCommand, are_files
 from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.output import tables as views
+from playthrough.bowling.output import fields
 from playthrough.bowling.records import Record, Scores
 from playthrough.bowling.scoring.game import Game
 from playthrough.bowling.scoring.notation import NotationError, parse
@@ -25,6 +25,7 @@ from playthrough.commands import (
 )
 from playthrough.errors import PlaythroughError, describe
 from playthrough.files import guard_output
+from playthrough.text import plain
 
 _VARIANT = click.Choice(list(VARIANTS), case_sensitive=False)
 variant_option = click.option(
@@ -65,14 +66,14 @@ def score(
         scores = _read(words, variant)
         if as_json:
             for record in scores.records:
-                terminal.say_json(views.record_json(record, target))
+                terminal.say_json(fields.record_json(record, target))
         elif scores.records and not output:
             show.say_records(scores.records, target)
     else:
         game = _typed_game(" ".join(words), variant)
         scores = Scores([Record(file="", place="", bowler="", total=game.total, game=game)])
         if as_json:
-            terminal.say_json(views.game_json(game, target))
+            terminal.say_json(fields.game_json(game, target))
         elif output != "-":
             show.say_game(game, target)
     if output and suffix and scores.records:
@@ -181,7 +182,7 @@ def _typed_game(text: str, variant: str) -> Game:
     try:
         return parse(text, variant=variant)
     except NotationError as error:
-        before, ball = (terminal.plain(part) for part in (text[: error.span[0]], text[slice(*error.span)]))
+        before, ball = (plain(part) for part in (text[: error.span[0]], text[slice(*error.span)]))
         terminal.complain(str(error))
         terminal.tell(f"  {text}")
         terminal.tell(f"  {' ' * len(before)}{'^' * len(ball)}")
@@ -210,6 +211,6 @@ def _finish(problems: Sequence[BowlingError], *, as_json: bool) -> None:
     for problem in problems:
         terminal.complain(str(problem))
         if as_json:
-            terminal.say_json(views.problem_json(problem))
+            terminal.say_json(fields.problem_json(problem))
     if problems:
         raise click.exceptions.Exit(1)

@@ -8,7 +8,9 @@ from playthrough import terminal
 from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.output import grid as report
 from playthrough.bowling.output import tables as views
+from playthrough.bowling.output.fields import problem_json
 from playthrough.bowling.output.sheet import advice, can_draw, status, text_sheet
+from playthrough.bowling.output.xlsx import workbook
 from playthrough.bowling.records import Record
 from playthrough.bowling.scoring.game import Game
 from playthrough.bowling.stats import Stats
@@ -44,7 +46,7 @@ def games_file(suffix: str, records: Sequence[Record], problems: Sequence[Bowlin
     from playthrough.bowling.output import svg as drawing
 
     if suffix == ".xlsx":
-        return report.workbook("Games", [views.games_table(records)], _left_out(problems))
+        return workbook("Games", [views.games_table(records)], _left_out(problems))
     sheets = views.sheets(records)
     return drawing.sheets_svg(sheets) if suffix == ".svg" else drawing.sheets_page(sheets, _left_out(problems))
 
@@ -64,7 +66,7 @@ def stats_file(suffix: str, bowlers: Sequence[Stats], problems: Sequence[Bowling
         return drawing.trends_svg(bowlers)
     title, grids, notes = "Bowling statistics", [views.stats_table(bowlers)], _left_out(problems)
     if suffix == ".xlsx":
-        return report.workbook(title, grids, notes)
+        return workbook(title, grids, notes)
     return report.page(title, grids, notes, trends=drawing.trends(bowlers))
 
 
@@ -73,7 +75,7 @@ def say_season(season: "Season", *, as_json: bool) -> None:
 
     if as_json:
         fields = {name: list(map(asdict, getattr(season, name))) for name in ("standings", "results", "bowlers")}
-        remarks = {"warnings": season.warnings, "problems": list(map(views.problem_json, season.problems))}
+        remarks = {"warnings": season.warnings, "problems": list(map(problem_json, season.problems))}
         terminal.say_json({"name": season.name, "week": season.week, **fields, **remarks})
         return
     terminal.say(league.title(season))
@@ -87,7 +89,7 @@ def season_file(suffix: str, season: "Season") -> bytes:
     from playthrough.bowling.output import season_tables as league
 
     notes = [*_left_out(season.problems), *(f"Note: {warning}" for warning in season.warnings)]
-    write = report.workbook if suffix == ".xlsx" else report.page
+    write = workbook if suffix == ".xlsx" else report.page
     return write(league.title(season), league.tables(season, whole=True), notes)
 
 

@@ -10,6 +10,7 @@ from playthrough.bowling.live.session import LiveSheet
 from playthrough.bowling.output.sheet import advice, status, text_sheet
 from playthrough.bowling.scoring.notation import MAX_NOTATION
 from playthrough.errors import PlaythroughError
+from playthrough.text import plain
 
 _KEYS = "Type the pins, or X / - F, then Enter.  u undo   ?200 what 200 needs   q quit"
 _LONGEST_LINE = 4 * MAX_NOTATION + 4  # in bytes: enough to see that a line is past the limit
@@ -78,4 +79,4 @@ def _draw(sheet: LiveSheet) -> None:
 def _ask(sheet: LiveSheet, message: str) -> None:
     terminal.say(_KEYS if sheet.up else _KEYS_AFTER)
     terminal.say(message)
-    click.echo(terminal.plain(f"{sheet.up or ''}> "), nl=False)
+    click.echo(plain(f"{sheet.up or ''}> "), nl=False)

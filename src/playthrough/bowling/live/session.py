@@ -15,7 +15,7 @@ from playthrough.bowling.scoring.notation import words_of
 from playthrough.bowling.scoring.variants import TEN_PIN
 from playthrough.errors import located
 from playthrough.files import decode, guard_output, read_bytes, write_atomically
-from playthrough.terminal import plain
+from playthrough.text import plain
 
 MAX_BOWLERS = 12
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from playthrough.bowling.scoring.game import Game
 from playthrough.bowling.scoring.rules import Ball, by_frame
 from playthrough.bowling.scoring.variants import FRAMES, VARIANTS
-from playthrough.terminal import plain
+from playthrough.text import plain
 
 _ASCII = str.maketrans("┌┬┐├┼┤└┴┘─│", "+++++++++-|")
 

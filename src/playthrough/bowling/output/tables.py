@@ -3,33 +3,14 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.output.grid import Cell, Figure, Grid
 from playthrough.bowling.output.sheet import Sheet
 from playthrough.bowling.records import Record
-from playthrough.bowling.scoring.game import Game
 from playthrough.bowling.stats import Stats
 
 _ROWS_A_SHEET = 12
 _TREND_GAMES = 12
 _BARS = "▁▂▃▄▅▆▇█"
-
-
-def game_json(game: Game, target: int | None) -> dict[str, object]:
-    fields: dict[str, object] = {"frames": game.frames, "total": game.total, "finished": game.finished, "max": game.max}
-    return fields if target is None else fields | {"needs": game.needs(target)}
-
-
-def record_json(record: Record, target: int | None) -> dict[str, object]:
-    fields = {name: getattr(record, name) for name in ("file", "place", "bowler", "team", "date", "week", "number")}
-    if record.game:
-        return fields | {"notation": record.game.notation} | game_json(record.game, target)
-    fields |= {"notation": None, "frames": None, "total": record.total, "finished": True, "max": record.total}
-    return fields if target is None else fields | {"needs": "" if record.total >= target else None}
-
-
-def problem_json(problem: BowlingError) -> dict[str, object]:
-    return {"file": problem.file, "place": problem.place, "error": str(problem)}
 
 
 def sheets(records: Sequence[Record]) -> list[Sheet]:

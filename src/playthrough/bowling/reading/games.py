@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from itertools import islice
 
 from playthrough.bowling.errors import BowlingError, shown
-from playthrough.bowling.reading.rows import DELIMITERS, MAX_ROWS, is_workbook, text_rows, workbook_rows
+from playthrough.bowling.reading.delimited import DELIMITERS, text_rows
+from playthrough.bowling.reading.rows import MAX_ROWS
 from playthrough.bowling.reading.saved import lines_into, read_lines, saved_variant
 from playthrough.bowling.reading.table import HEADER_WITHIN, TableReader, find_header, week_in
+from playthrough.bowling.reading.workbook import is_workbook, workbook_rows
 from playthrough.bowling.records import Scores
 from playthrough.bowling.scoring.variants import TEN_PIN, variant_named
 from playthrough.errors import PlaythroughError, located

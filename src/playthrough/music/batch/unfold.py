@@ -10,8 +10,7 @@ from playthrough.errors import PlaythroughError, describe
 from playthrough.files import StrPath, guard_output, remove_drafts
 from playthrough.music.batch.sources import Source, find_sources
 from playthrough.music.batch.workers import run_all
-from playthrough.music.formats.document import Numbers, Style, Verses
-from playthrough.music.options import RouteOptions, require_choice, validated
+from playthrough.music.options import Numbers, RouteOptions, Style, Verses, require_choice, validated
 from playthrough.music.problems import Problem
 from playthrough.music.score import load
 

@@ -54,7 +54,7 @@ def _match(performance: str, score: Score, options: RouteOptions, name: str) -> 
 
 
 def _choice_lines(match: "Match") -> Iterator[str]:
-    roadmap = match.route._path.roadmap
+    roadmap = match.route._order.roadmap
     signs = [
         f"{each.sign} in bar {roadmap.name(roadmap.bars_at(each.bar)[0]).partition('.')[0]}" for each in match.choices
     ]
@@ -72,9 +72,9 @@ def _deed(choice: "Choice") -> str:
 
 def _time_lines(match: "Match") -> Iterator[str]:
     """A few bars a line, and a new line at each cut."""
-    path = match.route._path
-    runs = [leg.bars[at : at + _BARS_A_LINE] for leg in path.legs for at in range(0, len(leg.bars), _BARS_A_LINE)]
-    names = [path.roadmap.ranges(run) for run in runs]
+    order = match.route._order
+    runs = [leg.bars[at : at + _BARS_A_LINE] for leg in order.legs for at in range(0, len(leg.bars), _BARS_A_LINE)]
+    names = [order.roadmap.ranges(run) for run in runs]
     width, end = max(len("bars"), *map(len, names)), as_clock(match.end, 1)
     clocks = (as_clock(each, 1).rjust(len(end)) for each in match.seconds)
     yield f"{'bars':<{width}}  start at"

@@ -8,9 +8,8 @@ from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, output_option
 from playthrough.files import decode, guard_output, read_bytes
 from playthrough.music.cli.flags import jobs_option, like_option, report, route_options
-from playthrough.music.formats.document import Numbers, Style, Verses
 from playthrough.music.limits import MAX_FILE_BYTES
-from playthrough.music.options import RouteOptions
+from playthrough.music.options import Numbers, RouteOptions, Style, Verses
 from playthrough.music.score import load, unfold_text
 
 

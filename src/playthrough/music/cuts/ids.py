@@ -1,6 +1,6 @@
-"""The map from played ids to written ones."""
+"""The ids of copies, and the map from played ids back to written ones."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 
@@ -25,3 +25,13 @@ class PlayedIds(Mapping[str, str]):
 
     def __repr__(self) -> str:
         return repr(self._written)
+
+
+def copy_id(written: str, hearing: int, taken: Container[str] = ()) -> str:
+    """A first hearing keeps its id, and a later one gets `-h2`, `-h3`; `taken` holds the source's own ids."""
+    if hearing == 1:
+        return written
+    played = f"{written}-h{hearing}"
+    while played in taken:
+        played += "_"
+    return played

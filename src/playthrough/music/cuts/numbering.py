@@ -5,8 +5,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from playthrough.music.formats.document import Numbers
-from playthrough.music.route import Path
+from playthrough.music.options import Numbers
+from playthrough.music.order import PlayOrder
 from playthrough.music.signs import MovementEnd
 
 _TOLERANCE = 1e-6
@@ -20,16 +20,16 @@ class PlayedBar(NamedTuple):
     ends_movement: bool  # the only place for a final barline
 
 
-def number_bars(path: Path, fill: Callable[[int], float], numbers: Numbers) -> list[PlayedBar]:
+def number_bars(order: PlayOrder, fill: Callable[[int], float], numbers: Numbers) -> list[PlayedBar]:
     """One entry a visit. Numbers start again with each movement.
 
     `fill` gives a written bar's length as a share of its metre (1 where there is none). It is asked only near
     signs and cuts, so it may be slow.
     """
     fill = cache(fill)
-    bars, labels = path.bars, path.roadmap.labels
-    endings = movement_ends(path)
-    signed = {each.at for each in path.roadmap.marks}
+    bars, labels = order.bars, order.roadmap.labels
+    endings = movement_ends(order)
+    signed = {each.at for each in order.roadmap.marks}
     played: list[PlayedBar] = []
     number, joined = 0, 0  # the visits still to come that complete the bar begun
     for visit, (bar, following) in enumerate(pairwise([*bars, -1])):
@@ -50,18 +50,13 @@ def number_bars(path: Path, fill: Callable[[int], float], numbers: Numbers) -> l
     return played
 
 
-def movement_ends(path: Path) -> set[int]:
+def movement_ends(order: PlayOrder) -> set[int]:
     """The visits after which play enters a movement not yet heard, or stops."""
-    starts = {each.at for each in path.roadmap.marks if isinstance(each.sign, MovementEnd)}
-    ends = {len(path.bars) - 1}
+    starts = {each.at for each in order.roadmap.marks if isinstance(each.sign, MovementEnd)}
+    ends = {len(order.bars) - 1}
     if starts:
-        ends |= {visit - 1 for visit, bar in enumerate(path.bars) if bar in starts and path.hearings[visit] == 1}
+        ends |= {visit - 1 for visit, bar in enumerate(order.bars) if bar in starts and order.hearings[visit] == 1}
     return ends
-
-
-def ordinal(number: int) -> str:
-    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
 
 
 def _counts_on(label: str, following: str) -> bool:

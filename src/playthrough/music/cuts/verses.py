@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from itertools import chain, groupby
 from typing import TypeVar
 
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 Voice = TypeVar("Voice")
 
@@ -22,7 +22,7 @@ def singers(lines: Mapping[Voice, Collection[int]]) -> list[list[Voice]]:
     return groups
 
 
-def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | None]:
+def verses_sung(order: PlayOrder, lines: Mapping[int, Collection[int]]) -> list[int | None]:
     """For each visit the line of lyrics to keep, or None to keep what the bar has.
 
     `lines` gives, for one part, the numbers of the lines that hold a syllable in each bar. No syllable is lost: a bar
@@ -30,8 +30,8 @@ def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | 
     round again.
     """
     if not any(len(numbers) > 1 for numbers in lines.values()):
-        return [None] * len(path.bars)
-    edges = set(path.edges)
+        return [None] * len(order.bars)
+    edges = set(order.edges)
     passage = 0
 
     def passage_of(bar: int) -> int:
@@ -40,13 +40,13 @@ def verses_sung(path: Path, lines: Mapping[int, Collection[int]]) -> list[int | 
         return passage
 
     verses: dict[int, list[int]] = {}
-    for _, run in groupby(range(len(path.roadmap)), passage_of):
+    for _, run in groupby(range(len(order.roadmap)), passage_of):
         bars = list(run)
         numbers = sorted({number for bar in bars for number in lines.get(bar, ())})
-        if len(numbers) <= path.totals[bars[0]]:
+        if len(numbers) <= order.totals[bars[0]]:
             verses |= {bar: numbers for bar in bars if len(lines.get(bar, ())) > 1}
     sung: list[int | None] = []
-    for bar, hearing in zip(path.bars, path.hearings, strict=True):
+    for bar, hearing in zip(order.bars, order.hearings, strict=True):
         if bar in verses:
             sung.append(verses[bar][(hearing - 1) % len(verses[bar])])
         else:  # as in a second ending, the verse being sung may go on alone

@@ -2,23 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from playthrough.errors import PlaythroughError
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.route import Path
 
 if TYPE_CHECKING:
     from fractions import Fraction
-
-Verses = Literal["own", "all"]
-Numbers = Literal["played", "written"]
-
-
-class Style(NamedTuple):
-    verses: Verses = "own"
-    numbers: Numbers = "played"
 
 
 class Written(NamedTuple):
@@ -53,8 +46,8 @@ class Document(ABC):
         self.source = source
 
     @abstractmethod
-    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
-        """The file with each piece as played; a piece whose path is None is copied as it is."""
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
+        """The file with each piece as played; a piece whose order is None is copied as it is."""
 
     @abstractmethod
     def timing(self, piece: int) -> Sequence[BarTime]:

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.engine.pairing import Pairing
 from playthrough.music.explanation import legs_in_words
+from playthrough.music.order import Leg, PlayOrder
 from playthrough.music.problems import Problem
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.route import Leg, Path
 from playthrough.music.signs import (
     Coda,
     Ending,
@@ -66,7 +66,7 @@ class Arrow(NamedTuple):
 
 
 class Strip(NamedTuple):
-    path: Path
+    order: PlayOrder
     blocks: Sequence[Block]
     tags: Sequence[Tag]
     brackets: Sequence[Bracket]
@@ -75,7 +75,7 @@ class Strip(NamedTuple):
 
     def remarks(self) -> Iterator[str]:
         """What a stranger to the map needs to be told."""
-        roadmap, legs = self.path.roadmap, len(self.path.legs)
+        roadmap, legs = self.order.roadmap, len(self.order.legs)
         if legs > len(self.arrows):
             yield f"Only the first {len(self.arrows)} of {legs:,} legs are drawn."
         if any(roadmap.name(bar)[0] == "@" for block in self.blocks for bar in (block.bars[0], block.bars[-1])):
@@ -84,15 +84,15 @@ class Strip(NamedTuple):
             yield "The route ignores a sign that has an error, so it may not be what was meant."
 
 
-def make_strip(path: Path, problems: Sequence[Problem]) -> Strip:
-    roadmap = path.roadmap
+def make_strip(order: PlayOrder, problems: Sequence[Problem]) -> Strip:
+    roadmap = order.roadmap
     lettered = [(_letters(index), each) for index, each in enumerate(sorted(problems, key=lambda each: each.bar))]
     flags = [Tag(roadmap.bars_at(each.bar).start, each.severity, letter) for letter, each in lettered]
     tags = list(dict.fromkeys([*_sign_tags(roadmap), *_section_tags(roadmap), *flags]))
     brackets = _brackets(roadmap)
     edges = {0, len(roadmap), *(each.at for each in roadmap.marks), *(tag.bar + tag.at_end for tag in tags)}
     edges |= {tag.bar + 1 for tag in flags}
-    edges |= {*path.edges, *(edge for bars, _ in brackets for edge in (bars.start, bars.stop))}
+    edges |= {*order.edges, *(edge for bars, _ in brackets for edge in (bars.start, bars.stop))}
     signs = {(each.bar, type(each.sign)) for each in roadmap.marks} | {(len(roadmap) - 1, MovementEnd)}
     blocks = [
         Block(
@@ -100,11 +100,11 @@ def make_strip(path: Path, problems: Sequence[Problem]) -> Strip:
             opens=(start, RepeatStart) in signs,
             closes=(stop - 1, RepeatEnd) in signs,
             final=(stop - 1, MovementEnd) in signs,
-            played=start in path.totals,
+            played=start in order.totals,
         )
         for start, stop in pairwise(sorted(edge for edge in edges if 0 <= edge <= len(roadmap)))
     ]
-    return Strip(path, blocks, tags, brackets, list(_arrows(path)), lettered)
+    return Strip(order, blocks, tags, brackets, list(_arrows(order)), lettered)
 
 
 def clipped(text: str, length: int) -> str:
@@ -157,12 +157,12 @@ def _passes(passes: Sequence[int]) -> str:
     return clipped(",".join(map(str, passes)) + ".", 16)
 
 
-def _arrows(path: Path) -> Iterator[Arrow]:
-    legs = path.legs[: MAX_ARROWS + 1]
+def _arrows(order: PlayOrder) -> Iterator[Arrow]:
+    legs = order.legs[: MAX_ARROWS + 1]
     signs: defaultdict[int, list[Sign]] = defaultdict(list)
-    for each in path.roadmap.marks:
+    for each in order.roadmap.marks:
         signs[each.at].append(each.sign)
-    for index, (leg, words) in enumerate(zip(legs[:MAX_ARROWS], legs_in_words(path), strict=False)):
+    for index, (leg, words) in enumerate(zip(legs[:MAX_ARROWS], legs_in_words(order), strict=False)):
         if index + 1 == len(legs):
             yield Arrow(index + 1, leg.bars, "end", None, words)
         else:

@@ -9,7 +9,7 @@ from lxml import etree
 from playthrough.files import decode
 from playthrough.music.formats.abc.book import Entry, entries, fields_of, uncommented
 from playthrough.music.formats.xml import parse_xml
-from playthrough.music.routed import Playing
+from playthrough.music.routed import RoutedPiece
 
 _VOICE = re.compile(r"(?m)^V:[ \t]*(\S+).*|\[V:[ \t]*([^\s\]]+)[^\]\n]*\]")
 # What Verovio's reader of ABC stumbles over, and the same in a plainer spelling.
@@ -26,20 +26,20 @@ _JOINED = {
 }
 
 
-def _xml(playing: Playing) -> Iterator[str]:
-    root = parse_xml(playing.document.unzipped())
+def _xml(routed: RoutedPiece) -> Iterator[str]:
+    root = parse_xml(routed.document.unzipped())
     etree.strip_elements(root, "multiple-rest", with_tail=False)  # Verovio would draw its bars as one
     yield etree.tostring(root, encoding="unicode")
 
 
-def _kern(playing: Playing) -> Iterator[str]:
-    lines = decode(playing.document.source)[0].split("\n")
+def _kern(routed: RoutedPiece) -> Iterator[str]:
+    lines = decode(routed.document.source)[0].split("\n")
     yield "".join(f"{line.rstrip()}\n" for line in lines if line.strip())
 
 
-def _abc(playing: Playing) -> Iterator[str]:
+def _abc(routed: RoutedPiece) -> Iterator[str]:
     """The tune as it is written; then its first voice alone, with its lines joined and without words."""
-    tune = list(entries(decode(playing.document.source)[0]))[playing.piece]
+    tune = list(entries(decode(routed.document.source)[0]))[routed.piece]
     fields = dict([*tune.defaults, *fields_of(tune.header)])
     header = "X:1\n" + "".join(f"{name}:{fields[name]}\n" for name in "MLK" if name in fields)
     if not _VOICE.search(tune.body):
@@ -62,7 +62,7 @@ def _first_voice(tune: Entry) -> str:
 
 class Input(NamedTuple):
     kind: str  # Verovio's name for the format
-    texts: Callable[[Playing], Iterator[str]]  # to try, the most faithful first
+    texts: Callable[[RoutedPiece], Iterator[str]]  # to try, the most faithful first
     caveat: str = ""
 
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.maps.engraver_input import INPUTS
-from playthrough.music.routed import Playing
+from playthrough.music.routed import RoutedPiece
 
 _TIME_LIMIT = 120  # seconds
 _HEADROOM = 350  # above and below the staves of a lit bar, in Verovio's units: about two spaces
@@ -37,15 +37,15 @@ class Engraving(NamedTuple):
     remark: str = ""  # why something is missing
 
 
-def engrave(playing: Playing, format_name: str) -> Engraving:
+def engrave(routed: RoutedPiece, format_name: str) -> Engraving:
     if format_name not in INPUTS:
         return Engraving(remark="Verovio cannot engrave MuseScore files; to see the score, map a MusicXML export")
     if find_spec("verovio") is None:
         return Engraving(remark='to see the score on the page, run pip install ".[engrave]" in a clone of playthrough')
     kind, texts, caveat = INPUTS[format_name]
     attempts = []
-    for text in texts(playing):
-        attempts.append(_measured(_run_verovio(kind, text), playing.roadmap.positions[-1]))
+    for text in texts(routed):
+        attempts.append(_measured(_run_verovio(kind, text), routed.roadmap.positions[-1]))
         if attempts[-1].boxes:
             return attempts[-1]._replace(remark=caveat)
     return max(attempts, key=lambda each: bool(each.pages))

@@ -87,7 +87,7 @@ def _broken(strip: Strip, measures: Measures) -> Iterator[Sequence[Block]]:
 
 def _crossings(strip: Strip) -> list[int]:
     """How often the route, its cuts included, passes over each boundary."""
-    changes = [0] * (len(strip.path.roadmap) + 2)
+    changes = [0] * (len(strip.order.roadmap) + 2)
     for arrow in strip.arrows:
         cut = () if arrow.then is None else (sorted((arrow.bars[-1], arrow.then)),)
         for low, high in ((arrow.bars[0], arrow.bars[-1]), *cut):

@@ -10,7 +10,7 @@ from playthrough.files import StrPath, guard_output, write_atomically
 from playthrough.music.formats.registry import suffix_of
 from playthrough.music.maps.content import make_strip
 from playthrough.music.maps.text import sketch
-from playthrough.music.routed import Playing
+from playthrough.music.routed import RoutedPiece
 
 if TYPE_CHECKING:
     from playthrough.music.maps.engraving import Engraving
@@ -21,13 +21,13 @@ SUFFIXES = (".html", ".svg")
 class RouteMap:
     """Made by `Score.map`. `str()` draws it for a terminal, and a notebook shows it as a picture."""
 
-    def __init__(self, playing: Playing, format_name: str) -> None:
-        if not len(playing.roadmap):
-            playing.sound()  # an error that kept the bars from being read is the better message
-            raise PlaythroughError("there are no bars to draw", file=playing.file, place=playing.roadmap.place)
-        self._playing, self._format_name = playing, format_name
-        self._strip = make_strip(playing.path, playing.problems)
-        self.problems = tuple(playing.problems)
+    def __init__(self, routed: RoutedPiece, format_name: str) -> None:
+        if not len(routed.roadmap):
+            routed.require_route()  # an error that kept the bars from being read is the better message
+            raise PlaythroughError("there are no bars to draw", file=routed.file, place=routed.roadmap.place)
+        self._routed, self._format_name = routed, format_name
+        self._strip = make_strip(routed.order, routed.problems)
+        self.problems = tuple(routed.problems)
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write an `.html` page or an `.svg` picture; `-` is the picture on standard output."""
@@ -58,9 +58,9 @@ class RouteMap:
     def _engraving(self) -> "Engraving":
         from playthrough.music.maps.engraving import engrave
 
-        return engrave(self._playing, self._format_name)
+        return engrave(self._routed, self._format_name)
 
     @property
     def _title(self) -> str:
-        file = self._playing.file
-        return " ".join(self._playing.roadmap.title.split()) or ("Route" if file == "-" else os.path.basename(file))
+        file = self._routed.file
+        return " ".join(self._routed.roadmap.title.split()) or ("Route" if file == "-" else os.path.basename(file))

@@ -9,9 +9,9 @@ from unicodedata import east_asian_width
 
 from playthrough.music.maps.content import Block, Strip, Tag, clipped, make_strip
 from playthrough.music.maps.placement import Line, Measures, Placed, lay_out
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.route import Path
 from playthrough.pages import render
 
 if TYPE_CHECKING:
@@ -54,10 +54,10 @@ class Legend(NamedTuple):
     width: float  # of a row, before scaling
 
 
-def route_svg(path: Path, problems: Sequence[Problem]) -> str:
-    if not len(path.roadmap):
+def route_svg(order: PlayOrder, problems: Sequence[Problem]) -> str:
+    if not len(order.roadmap):
         return '<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0"/>'
-    return picture(make_strip(path, problems), path.roadmap.title)
+    return picture(make_strip(order, problems), order.roadmap.title)
 
 
 def picture(strip: Strip, title: str) -> str:
@@ -67,10 +67,10 @@ def picture(strip: Strip, title: str) -> str:
 
 def page(strip: Strip, title: str, engraving: "Engraving") -> str:
     """The picture, with what its script needs to step through the route."""
-    roadmap, systems = strip.path.roadmap, list(_systems(strip))
+    roadmap, systems = strip.order.roadmap, list(_systems(strip))
     cells = [(number, cell) for number, system in enumerate(systems) for block in system.cells for cell in block]
     data = {
-        "legs": [(leg.bars.start, leg.bars.stop) for leg in strip.path.legs],
+        "legs": [(leg.bars.start, leg.bars.stop) for leg in strip.order.legs],
         "bars": [
             (_spoken(roadmap, bar), system, round(left, 2), round(width, 2), roadmap.positions[bar])
             for system, (bar, left, width, _, _) in cells
@@ -116,9 +116,9 @@ def _legend(strip: Strip) -> Legend:
 
 
 def _summary(strip: Strip) -> str:
-    path = strip.path
-    written, legs = path.roadmap.positions[-1], len(path.legs)
-    counts = f"{written:,} {'bar' if written == 1 else 'bars'} written, {len(path.bars):,} played."
+    order = strip.order
+    written, legs = order.roadmap.positions[-1], len(order.legs)
+    counts = f"{written:,} {'bar' if written == 1 else 'bars'} written, {len(order.bars):,} played."
     return f"{counts} Follow the arrows from 1 to {legs:,}." if legs > 1 else f"{counts} Play straight through."
 
 
@@ -129,7 +129,7 @@ def _text_width(text: str, size: float = 13) -> int:
 
 
 def _systems(strip: Strip) -> Iterator[System]:
-    roadmap = strip.path.roadmap
+    roadmap = strip.order.roadmap
     whole = sum(_whole(roadmap, block) for block in strip.blocks) <= _LINE
     measures = Measures(_LINE, partial(_whole if whole else _shortened, roadmap), _most, _tag_width)
     top = 0.0

@@ -6,14 +6,14 @@ from functools import partial
 from playthrough.music.maps.content import Arrow, Block, Strip, Tag, clipped
 from playthrough.music.maps.placement import Line, Measures, Span, lay_out
 from playthrough.music.roadmap import Roadmap
-from playthrough.terminal import plain
+from playthrough.text import plain
 
 _CAPTION_ROOM = 15
 _TAGS = {"section": "[{}]", "warning": "!{}", "error": "!{}"}
 
 
 def sketch(strip: Strip, title: str, columns: int) -> list[str]:
-    name = partial(_name, strip.path.roadmap)
+    name = partial(_name, strip.order.roadmap)
     measures = Measures(
         line=max(columns - _CAPTION_ROOM, 20),
         least=lambda block: max(len(name(block)) + 3 + block.opens + block.closes, 5),
@@ -22,7 +22,7 @@ def sketch(strip: Strip, title: str, columns: int) -> list[str]:
     )
     lines = [title]
     for line in lay_out(strip, measures):
-        lines += ["", *_above(line), _staff(line, strip.path.roadmap), *(_lane(*lane) for lane in line.lanes)]
+        lines += ["", *_above(line), _staff(line, strip.order.roadmap), *(_lane(*lane) for lane in line.lanes)]
     lines += ["", *_legend(strip)]
     lines += [f"!{letter} {problem.severity}: {problem}" for letter, problem in strip.problems]
     if not all(block.played for block in strip.blocks):

@@ -13,8 +13,9 @@ from playthrough.music.matching.chords import Chords, make_chords
 from playthrough.music.matching.evidence import Evidence
 from playthrough.music.matching.midi import Performance, read_performance
 from playthrough.music.matching.remarks import remarks
-from playthrough.music.route import Path, Route
-from playthrough.music.routed import Playing
+from playthrough.music.order import PlayOrder
+from playthrough.music.route import Route
+from playthrough.music.routed import RoutedPiece
 from playthrough.music.routes.graph import Graph
 from playthrough.music.signs import printed
 
@@ -46,42 +47,44 @@ class Match:
     notes: tuple[str, ...]
 
 
-def find_match(playing: Playing, performance_path: StrPath) -> Match:
-    onsets = playing.document.onsets(playing.piece)
-    return match_notes(playing, make_chords(onsets), read_performance(performance_path), os.fspath(performance_path))
+def find_match(routed: RoutedPiece, performance_path: StrPath) -> Match:
+    onsets = routed.document.onsets(routed.piece)
+    return match_notes(routed, make_chords(onsets), read_performance(performance_path), os.fspath(performance_path))
 
 
-def match_notes(playing: Playing, chords: Chords, performance: Performance, name: str) -> Match:
-    graph = Graph(playing.chart)
+def match_notes(routed: RoutedPiece, chords: Chords, performance: Performance, name: str) -> Match:
+    graph = Graph(routed.chart)
     attempt = best_attempt(graph, chords, performance)
     if not is_this_piece(graph, chords, performance, attempt):
         raise PlaythroughError(
-            f"this seems to be another piece: it does not follow {playing.file} in any key", file=name
+            f"this seems to be another piece: it does not follow {routed.file} in any key", file=name
         )
     shift, evidence = attempt.shift, attempt.evidence
-    *seconds, end = evidence.barlines([float(each.length) for each in playing.document.timing(playing.piece)])
+    *seconds, end = evidence.barlines([float(each.length) for each in routed.document.timing(routed.piece)])
     return Match(
-        Route(_covered_path(graph, evidence), playing.problems),
+        Route(_covered_path(graph, evidence), routed.problems),
         tuple(seconds),
         end,
         tuple(_choices(graph, evidence)),
         shift,
         evidence.complete,
-        tuple(remarks(evidence, performance, playing.roadmap, shift)),
+        tuple(remarks(evidence, performance, routed.roadmap, shift)),
     )
 
 
-def _covered_path(graph: Graph, evidence: Evidence) -> Path:
+def _covered_path(graph: Graph, evidence: Evidence) -> PlayOrder:
     walk, visit = [], 0
     for edge in evidence.alignment.walk:
         bars = edge.choice.bars
         kept = bars[max(evidence.visits.start - visit, 0) : max(evidence.visits.stop - visit, 0)]
         walk.append(edge._replace(choice=edge.choice._replace(bars=kept)))
         visit += len(bars)
-    path = graph.path(walk)
+    order = graph.order(walk)
     if evidence.begins_late:
-        return Path(path.roadmap, [path.legs[0]._replace(move="order", cause=None), *path.legs[1:]], path.passes)
-    return path
+        return PlayOrder(
+            order.roadmap, [order.legs[0]._replace(move="order", cause=None), *order.legs[1:]], order.passes
+        )
+    return order
 
 
 def _choices(graph: Graph, evidence: Evidence) -> Iterator[Choice]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.engine.chart import Chart
 from playthrough.music.engine.step import START, Choice, State, choices
-from playthrough.music.route import Path, follow
+from playthrough.music.order import PlayOrder, follow
 
 MAX_EDGES = 100_000
 
@@ -49,7 +49,7 @@ class Graph:
                 walk.append(edge)
                 untried.append(iter(self.leaving[edge.target]))
 
-    def path(self, walk: Iterable[Edge]) -> Path:
+    def order(self, walk: Iterable[Edge]) -> PlayOrder:
         return follow(self.chart, (edge.choice for edge in walk))
 
 

@@ -6,9 +6,10 @@ from math import fsum, inf
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.engine.chart import Chart, make_chart
+from playthrough.music.order import follow
 from playthrough.music.problems import ERRORS
-from playthrough.music.route import Route, follow
-from playthrough.music.routed import Playing
+from playthrough.music.route import Route
+from playthrough.music.routed import RoutedPiece
 from playthrough.music.routes.fitting import extreme, nearest_walk
 from playthrough.music.routes.graph import Edge, Graph
 from playthrough.music.timeline.tempo import ASSUMED_TEMPO, bar_seconds, pace
@@ -28,15 +29,15 @@ class Routes:
     There is no `len()`, because `count` may be larger than Python allows for it.
     """
 
-    def __init__(self, playing: Playing, *, tempo: float | None = None) -> None:
-        times = playing.document.timing(playing.piece)
-        self._file, self._place = playing.file, playing.roadmap.place
+    def __init__(self, routed: RoutedPiece, *, tempo: float | None = None) -> None:
+        times = routed.document.timing(routed.piece)
+        self._file, self._place = routed.file, routed.roadmap.place
         self._seconds = bar_seconds(times, tempo)
         unmarked = pace(times, range(len(times)), None).unmarked
         self._assumed_tempo = ASSUMED_TEMPO if tempo is None and unmarked >= min(2, len(times)) else None
-        self.problems = tuple(playing.problems)
+        self.problems = tuple(routed.problems)
         with located(place=self._place):
-            self._graphs = [Graph(chart) for chart in _charts(playing)]
+            self._graphs = [Graph(chart) for chart in _charts(routed)]
             self.count = sum(map(_count, self._graphs))
         self.shortest = round(min(extreme(graph, self._seconds, min) for graph in self._graphs), 3)
         self.longest = round(max(extreme(graph, self._seconds, max) for graph in self._graphs), 3)
@@ -57,18 +58,18 @@ class Routes:
 
     def _timed(self, graph: Graph, walk: Sequence[Edge]) -> TimedRoute:
         with located(file=self._file, place=self._place):
-            path = graph.path(walk)
-        return TimedRoute(Route(path), round(fsum(self._seconds[bar] for bar in path.bars), 3))
+            order = graph.order(walk)
+        return TimedRoute(Route(order), round(fsum(self._seconds[bar] for bar in order.bars), 3))
 
 
-def _charts(playing: Playing) -> list[Chart]:
+def _charts(routed: RoutedPiece) -> list[Chart]:
     """A plan that replaces the signs leaves no choice. Go by the signs if they agree with it, else list the plans."""
-    roadmap, plan = playing.roadmap, playing.chart.plan
+    roadmap, plan = routed.roadmap, routed.chart.plan
     if plan is None or plan.takes_repeats:
-        return [playing.chart]
+        return [routed.chart]
     by_signs = make_chart(replace(roadmap, plans=()), {})
     sound = all(each.code not in ERRORS for each in by_signs.findings)
-    if sound and follow(by_signs).bars == playing.path.bars and _count(Graph(by_signs)) > 1:
+    if sound and follow(by_signs).bars == routed.order.bars and _count(Graph(by_signs)) > 1:
         return [by_signs]
     distinct: dict[tuple[int, ...], Chart] = {}
     for each in (plan, *roadmap.plans):

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.cuts.numbering import ordinal
 from playthrough.music.formats.registry import suffix_of
 from playthrough.music.timeline.timeline import Row, Timeline
-from playthrough.terminal import plain
+from playthrough.text import ordinal, plain
 
 HEADERS = ("played", "position", "bar", "pass", "hearing", "quarter", "quarters", "time", "seconds")
 _FIELDS = [field.name for field in fields(Row)]
@@ -30,8 +29,8 @@ def summary(timeline: Timeline) -> str:
 
 def record(timeline: Timeline) -> dict[str, object]:
     return {
-        "file": timeline._playing.file,
-        "piece": timeline._playing.piece + 1,
+        "file": timeline._routed.file,
+        "piece": timeline._routed.piece + 1,
         "quarters": round(timeline.quarters, 6),
         "seconds": round(timeline.seconds, 6),
         "assumed_tempo": timeline.assumed_tempo,

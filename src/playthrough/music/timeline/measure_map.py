@@ -5,23 +5,23 @@ import re
 from itertools import pairwise
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.routed import Playing
+from playthrough.music.routed import RoutedPiece
 from playthrough.music.signs import RepeatEnd, RepeatStart
 
 
-def make_measure_map(playing: Playing) -> list[dict[str, object]]:
+def make_measure_map(routed: RoutedPiece) -> list[dict[str, object]]:
     """One entry a bar, or a stretch where a sign splits one. `next` lists what follows it on the route."""
-    roadmap = playing.roadmap
+    roadmap = routed.roadmap
     if len(roadmap) < 2:
         cause = f"a MeasureMap needs two bars at least, and this piece has {len(roadmap)}"
         raise PlaythroughError(cause, place=roadmap.place)
     following: list[list[int]] = [[] for _ in range(len(roadmap))]
-    for bar, after in dict.fromkeys(pairwise(playing.path.bars)):
+    for bar, after in dict.fromkeys(pairwise(routed.order.bars)):
         following[bar].append(after + 1)
     signs = {(each.bar, type(each.sign)) for each in roadmap.marks}
     entries: list[dict[str, object]] = []
     elapsed, number = 0.0, 0
-    for bar, time in enumerate(playing.document.timing(playing.piece)):
+    for bar, time in enumerate(routed.document.timing(routed.piece)):
         length, metre = float(time.length), time.metre
         position, label = roadmap.positions[bar], roadmap.labels[bar]
         stretches = roadmap.bars_at(position)

@@ -10,10 +10,10 @@ from itertools import accumulate, pairwise
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.cuts.numbering import movement_ends
-from playthrough.music.formats.document import BarTime, Style
-from playthrough.music.options import find_bars
-from playthrough.music.route import Path
-from playthrough.music.routed import Playing
+from playthrough.music.formats.document import BarTime
+from playthrough.music.options import Style, find_bars
+from playthrough.music.order import PlayOrder
+from playthrough.music.routed import RoutedPiece
 from playthrough.music.timeline.tempo import ASSUMED_TEMPO, Stride, pace
 
 _SLACK = 1e-6  # files hold six decimals, and a time read back from one must find its own row
@@ -50,19 +50,19 @@ class Timeline:
 
     def __init__(
         self,
-        playing: Playing,
+        routed: RoutedPiece,
         rows: Sequence[Row],
         strides: Sequence[Sequence[Stride]],
         assumed_tempo: float | None,
         notes: Sequence[str],
     ) -> None:
-        self._playing, self._strides = playing, strides
+        self._routed, self._strides = routed, strides
         self.rows = tuple(rows)
         self.quarters = rows[-1].start_quarters + rows[-1].length_quarters if rows else 0.0
         self.seconds = rows[-1].start_seconds + rows[-1].length_seconds if rows else 0.0
         self.assumed_tempo = assumed_tempo
         self.notes = tuple(notes)
-        self.problems = tuple(playing.problems)
+        self.problems = tuple(routed.problems)
 
     def __repr__(self) -> str:
         return f"<Timeline of {len(self.rows)} bars, {self.seconds:.1f} s>"
@@ -81,9 +81,9 @@ class Timeline:
 
     def times_of(self, bar: int | str, *, offset: float = 0) -> list[Moment]:
         """Each time that a written place sounds. `bar` is a position, or as text a label."""
-        with located(file=self._playing.file):
-            stretches = find_bars(self._playing.roadmap, bar)
-        visits = sorted(visit for stretch in stretches for visit in self._playing.path.visits[stretch])
+        with located(file=self._routed.file):
+            stretches = find_bars(self._routed.roadmap, bar)
+        visits = sorted(visit for stretch in stretches for visit in self._routed.order.visits[stretch])
         rows = [self.rows[visit] for visit in visits]
         return [
             self._moment(row, offset - row.offset)
@@ -94,10 +94,10 @@ class Timeline:
     @cached_property
     def ids(self) -> Mapping[str, str]:
         """The written id for each id in the score as it unfolds along this route."""
-        file, document, piece, _, path, _ = self._playing
+        file, document, piece, _, order, _ = self._routed
         with located(file=file):
-            paths = [path if each == piece else None for each in range(len(document.roadmaps))]
-            return document.write(paths, Style()).ids
+            orders = [order if each == piece else None for each in range(len(document.roadmaps))]
+            return document.write(orders, Style()).ids
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write `.csv`, `.json`, or `.txt` for Audacity's labels; `-` is CSV on standard output."""
@@ -112,7 +112,7 @@ class Timeline:
         first, last = start(self.rows[0]) if self.rows else 0, getattr(self, unit)
         if not (self.rows and first - _SLACK <= time <= last + _SLACK):
             cause = f"nothing is played at {time:g} {unit}; the timeline runs from {first:g} to {last:g}"
-            raise PlaythroughError(cause, file=self._playing.file)
+            raise PlaythroughError(cause, file=self._routed.file)
         return self.rows[max(bisect_right(self.rows, time + _SLACK, key=start) - 1, 0)]
 
     def _moment(self, row: Row, into: float) -> Moment:
@@ -145,52 +145,54 @@ def _carry(amount: float, spans: Sequence[tuple[float, float]]) -> float:
 
 
 def make_timeline(
-    playing: Playing, *, tempo: float | None, seconds: Sequence[float] | None, notes: Sequence[str] = ()
+    routed: RoutedPiece, *, tempo: float | None, seconds: Sequence[float] | None, notes: Sequence[str] = ()
 ) -> Timeline:
     """`seconds` is a performance's own start of each visit, and then its end; `notes` is what its match remarks."""
     if tempo is not None and seconds is not None:
         raise PlaythroughError("a performance has its own tempo; give either tempo or like")
-    path, roadmap = playing.path, playing.roadmap
-    times = playing.document.timing(playing.piece)
+    order, roadmap = routed.order, routed.roadmap
+    times = routed.document.timing(routed.piece)
     lengths = [float(each.length) for each in times]
-    strides, unmarked = pace(times, path.bars, tempo)
+    strides, unmarked = pace(times, order.bars, tempo)
     if seconds is None:
-        strides = _with_pauses(strides, times, path)
+        strides = _with_pauses(strides, times, order)
         lasting = [sum(each.seconds for each in bar) for bar in strides]
         starts = list(accumulate(lasting, initial=0.0))
     else:
         starts, lasting = list(seconds), [stop - start for start, stop in pairwise(seconds)]
     offsets = _offsets(roadmap.positions, lengths)
-    quarters = accumulate((lengths[bar] for bar in path.bars), initial=0.0)
+    quarters = accumulate((lengths[bar] for bar in order.bars), initial=0.0)
     rows = [
         Row(
             visit + 1,
             roadmap.positions[bar],
             roadmap.labels[bar],
-            path.passes[visit],
-            path.hearings[visit],
+            order.passes[visit],
+            order.hearings[visit],
             offsets[bar],
             next(quarters),
             lengths[bar],
             starts[visit],
             lasting[visit],
         )
-        for visit, bar in enumerate(path.bars)
+        for visit, bar in enumerate(order.bars)
     ]
     if not unmarked or tempo is not None or seconds is not None:
-        return Timeline(playing, rows, strides, None, notes)
+        return Timeline(routed, rows, strides, None, notes)
     lack = "no tempo is marked"
     if unmarked < len(rows):
-        lack += f" before bar {roadmap.name(path.bars[unmarked])}"
+        lack += f" before bar {roadmap.name(order.bars[unmarked])}"
     assumption = f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; the `tempo` option sets another"
-    return Timeline(playing, rows, strides, ASSUMED_TEMPO, [assumption])
+    return Timeline(routed, rows, strides, ASSUMED_TEMPO, [assumption])
 
 
-def _with_pauses(strides: Sequence[Sequence[Stride]], times: Sequence[BarTime], path: Path) -> list[Sequence[Stride]]:
+def _with_pauses(
+    strides: Sequence[Sequence[Stride]], times: Sequence[BarTime], order: PlayOrder
+) -> list[Sequence[Stride]]:
     """The silence before a new movement counts towards the bar played last."""
     paused = list(strides)
-    for visit in movement_ends(path) - {len(path.bars) - 1, -1}:
-        paused[visit] = [*strides[visit], Stride(0.0, times[path.bars[visit + 1] - 1].pause)]
+    for visit in movement_ends(order) - {len(order.bars) - 1, -1}:
+        paused[visit] = [*strides[visit], Stride(0.0, times[order.bars[visit + 1] - 1].pause)]
     return paused
 
 

@@ -7,11 +7,12 @@ from playthrough.files import MEGABYTE, decode
 from playthrough.music.formats.abc.book import Entry, entries, fields_of
 from playthrough.music.formats.abc.scanner import scan
 from playthrough.music.formats.abc.signs import Reading, read_signs
-from playthrough.music.formats.document import BarTime, Document, Style, Written
+from playthrough.music.formats.document import BarTime, Document, Written
 from playthrough.music.limits import refuse_large_result
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.route import Path
 
 _LARGEST_KEPT = 2 * MEGABYTE  # beyond this, bars are scanned again when needed: they take far more room than text
 
@@ -32,17 +33,17 @@ class _Book(Document):
         if not any(len(each) or each.findings for each in self.roadmaps):
             raise PlaythroughError("there are no bars; the music must follow the K: line", place=self._entries[0].place)
 
-    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.abc.writer import Writer, size_bound
 
         texts: list[str] = []
         findings: list[tuple[int, Finding]] = []
         copied = size = 0
-        for piece, (entry, path) in enumerate(zip(self._entries, paths, strict=True)):
-            if path and path.bars:
+        for piece, (entry, order) in enumerate(zip(self._entries, orders, strict=True)):
+            if order and order.bars:
                 reading = self._reading(piece)
-                refuse_large_result(size + size_bound(reading, path))
-                writer = Writer(reading, path, style)
+                refuse_large_result(size + size_bound(reading, order))
+                writer = Writer(reading, order, style)
                 texts += [self._text[copied : entry.start], writer.text()]
                 findings += [(piece, each) for each in writer.findings]
                 copied, size = entry.stop, size + len(texts[-1])

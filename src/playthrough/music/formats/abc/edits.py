@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from playthrough.music.cuts.cut import Cut, StateLog, cuts
+from playthrough.music.cuts.cut import Cut, cuts
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc import spanners as seams
 from playthrough.music.formats.abc.directions import signs_in
 from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
-from playthrough.music.formats.document import Style
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 _SOUNDING_FIELDS = frozenset("KLMPQUVm")
 
@@ -45,31 +46,31 @@ class Performance:
         reading: Reading,
         voice: Voice,
         log: StateLog[Key, str],
-        path: Path,
+        order: PlayOrder,
         style: Style,
         rest: Callable[[int], list[Token]],
     ) -> None:
-        self._voice, self._log, self._path, self._style = voice, log, path, style
+        self._voice, self._log, self._order, self._style = voice, log, order, style
         self._first = {
-            index: cleaned(reading, voice, index) if index < len(voice.bars) else rest(index) for index in path.totals
+            index: cleaned(reading, voice, index) if index < len(voice.bars) else rest(index) for index in order.totals
         }
         self._again = {
             index: [kept for token in self._first[index] if (kept := self._heard_again(token))]
-            for index in path.totals
+            for index in order.totals
             if index in voice.changed or any(each.kind in (Kind.LINE, Kind.BREAK) for each in self._first[index])
         }
         if style.numbers == "played":
             for index in self._again:
                 self._first[index] = [each for each in self._first[index] if not each.value.startswith("setbarnb")]
-        self._cuts = {cut.visit: cut for cut in cuts(path)}
+        self._cuts = {cut.visit: cut for cut in cuts(order)}
         self._severed = seams.severed_lines(voice, list(self._cuts.values()))
 
     def visits(self) -> Iterator[list[Token]]:
         """A visit is given out only when the next is known, since a cut changes both."""
-        path, left = self._path, list[Token]()
-        for visit, (before, bar) in enumerate(pairwise([None, *path.bars, None])):
+        order, left = self._order, list[Token]()
+        for visit, (before, bar) in enumerate(pairwise([None, *order.bars, None])):
             entered = [] if bar is None else self._first[bar]
-            if bar in self._again and path.hearings[visit] > 1:
+            if bar in self._again and order.hearings[visit] > 1:
                 entered = self._again[bar]
             cut = self._cuts.get(visit)
             if cut or self._is_repeat_sign(before, bar):
@@ -116,7 +117,7 @@ class Performance:
             return tokens
         start = next((at for at, each in enumerate(tokens) if each.kind in (Kind.NOTES, Kind.WORDS, Kind.PLAIN)), 0)
         opening: Sequence[Token] = tokens[:start]
-        if cut.left is not None and self._path.hearings[cut.visit] > 1:
+        if cut.left is not None and self._order.hearings[cut.visit] > 1:
             idle = log.before(cut.left + 1).items() & log.opening(bar).items()
             opening = [each for each in opening if not ((own := settings(each.name, each.value)) and idle >= set(own))]
         return [*opening, *restated(state, log.opening(bar).get(KEY, "")), *tokens[start:]]

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
-from playthrough.music.cuts.cut import Cut, Span, crossings
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.spanners import Span, crossings
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
 from playthrough.music.limits import MAX_NESTING
 

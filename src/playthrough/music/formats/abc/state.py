@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from playthrough.music.cuts.cut import StateLog
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
 
 Key = tuple[str, str]  # a field's letter, and which of its properties

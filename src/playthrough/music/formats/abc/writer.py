@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.cuts.cut import StateLog, cuts
+from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import number_bars
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.verses import verses_sung
 from playthrough.music.formats.abc.breaks import Lines, Rows
 from playthrough.music.formats.abc.edits import Performance, cleaned, without_comment
@@ -14,33 +15,33 @@ from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.state import Key, state_logs
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
 from playthrough.music.formats.abc.timing import Clock, exact
-from playthrough.music.formats.document import Style
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
-from playthrough.music.route import Path
 
 _SHORT_LINE, _LONG_LINE = 30, 80  # characters: a repeat starts a new line unless this one is short; a cut, if long
 _ORDER_FIELD = re.compile(r"^[ \t]*(?=P:)", re.MULTILINE)
 _ACCIDENTAL = re.compile(r"[\^_=]")
 
 
-def size_bound(reading: Reading, path: Path) -> int:
+def size_bound(reading: Reading, order: PlayOrder) -> int:
     """About the size of the result, before any of it is built."""
     tune = reading.tune
     fields = sum(len(value) for name, value in tune.fields if name in "KLMQUV")
-    size = len(path.bars) * len(tune.voices) * 4 + len(path.legs) * len(tune.voices) * fields
-    if len(tune.entry.body) * max(path.totals.values(), default=0) < 1_000_000:
-        return size + len(tune.entry.body) * max(path.totals.values(), default=0)
+    size = len(order.bars) * len(tune.voices) * 4 + len(order.legs) * len(tune.voices) * fields
+    if len(tune.entry.body) * max(order.totals.values(), default=0) < 1_000_000:
+        return size + len(tune.entry.body) * max(order.totals.values(), default=0)
     for voice in tune.voices:
         for index, bar in enumerate(voice.bars):
-            size += path.totals[index] * sum(len(token.text) for token in bar.tokens)
-        size += sum(path.totals[each.line_start[0]] * sum(map(len, each.rows)) for each in voice.underlays)
+            size += order.totals[index] * sum(len(token.text) for token in bar.tokens)
+        size += sum(order.totals[each.line_start[0]] * sum(map(len, each.rows)) for each in voice.underlays)
     return size
 
 
 class Writer:
-    def __init__(self, reading: Reading, path: Path, style: Style) -> None:
+    def __init__(self, reading: Reading, order: PlayOrder, style: Style) -> None:
         self.findings: list[Finding] = []
-        self._reading, self._tune, self._path, self._style = reading, reading.tune, path, style
+        self._reading, self._tune, self._order, self._style = reading, reading.tune, order, style
         self._lead = self._tune.lead
         self._logs = state_logs(self._tune)
         self._lead_log = next(
@@ -59,20 +60,20 @@ class Writer:
         return text if tune.entry.body.endswith("\n") else text.removesuffix("\n")
 
     def _voice(self, voice: Voice, log: StateLog[Key, str], barlines: list[str | None]) -> str:
-        path = self._path
+        order = self._order
         names = sorted({each.name for each in voice.underlays})
         lines = Lines(names)
         if voice.declaration:
             lines.add_bar([Token(Kind.LINE, f"V:{voice.declaration}")], "", {})
         if voice.bars:
-            performance = Performance(self._reading, voice, log, path, self._style, partial(self._rest, log))
+            performance = Performance(self._reading, voice, log, order, self._style, partial(self._rest, log))
             rows = self._rows(voice, names)
             for visit, tokens in enumerate(performance.visits()):
-                index = path.bars[visit]
+                index = order.bars[visit]
                 bar = (voice if index < len(voice.bars) else self._lead).bars[index]
                 barline = barlines[visit]
                 lines.add_bar(tokens, _plain(bar.barline.text) if barline is None else barline, next(rows, {}))
-                own = path.hearings[visit] == 1 and index < len(voice.bars)
+                own = order.hearings[visit] == 1 and index < len(voice.bars)
                 self._break(lines, visit, bar.line_end if own or not bar.line_end else without_comment(bar.line_end))
         tail = cleaned(self._reading, voice, len(voice.bars))
         lines.add_bar(tail, "", {})
@@ -80,7 +81,7 @@ class Writer:
 
     def _break(self, lines: Lines, visit: int, line_end: str) -> None:
         """Keep the source's lines, and begin a new one where play goes back."""
-        bars = self._path.bars
+        bars = self._order.bars
         if visit + 1 == len(bars):
             lines.end_line(line_end.replace("\\", "", line_end.startswith("\\")).lstrip(" ") or "\n")
             return
@@ -92,14 +93,14 @@ class Writer:
 
     def _barlines(self) -> Iterator[str | None]:
         """For each visit the barline of all voices, or None for each voice's own."""
-        path, bars = self._path, self._lead.bars
-        played = number_bars(path, self._fill, "played")
-        for visit, index in enumerate(path.bars):
+        order, bars = self._order, self._lead.bars
+        played = number_bars(order, self._fill, "played")
+        for visit, index in enumerate(order.bars):
             barline = bars[index].barline
-            if visit + 1 == len(path.bars):
+            if visit + 1 == len(order.bars):
                 yield "|]" if barline.ends or index + 1 < len(bars) else None
                 continue
-            following = path.bars[visit + 1]
+            following = order.bars[visit + 1]
             runs_on = following == index + 1
             at_repeat = barline.ends or (runs_on and bars[following].starts)
             if runs_on and barline.text and not at_repeat:
@@ -114,7 +115,7 @@ class Writer:
 
     def _has_accidental(self, index: int) -> bool:
         """Whether an invisible barline after this bar would hide that an accidental ends there."""
-        roadmap = self._path.roadmap
+        roadmap = self._order.roadmap
         stretches = range(roadmap.bars_at(roadmap.positions[index]).start, index + 1)
         return any(_ACCIDENTAL.search(voice.bar(each).notes) for voice in self._tune.voices for each in stretches[-2:])
 
@@ -144,15 +145,15 @@ class Writer:
             return
         from playthrough.music.formats.abc.lyrics import SKIP, align
 
-        path, strict = self._path, self._tune.entry.strict
+        order, strict = self._order, self._tune.entry.strict
         words, symbols = align(voice, "w", strict=strict), align(voice, "s", strict=strict)
         for bar in (*words.overflow, *symbols.overflow):
             message = "a w: or s: line has more items than notes, and the last are left out; remove them, or add notes"
             self.findings.append(Finding("not-kept", bar, message))
         sung = {bar: [number for number, row in enumerate(rows) if row] for bar, rows in words.bars.items()}
         own = self._style.verses == "own"
-        entries = {cut.visit for cut in cuts(path)}
-        for visit, (bar, verse) in enumerate(zip(path.bars, verses_sung(path, sung), strict=True)):
+        entries = {cut.visit for cut in cuts(order)}
+        for visit, (bar, verse) in enumerate(zip(order.bars, verses_sung(order, sung), strict=True)):
             rows = words.bars.get(bar, [])
             if own and verse is not None:
                 rows = rows[verse : verse + 1]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from playthrough.music.cuts.numbering import number_bars
-from playthrough.music.formats.document import Numbers
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout
 from playthrough.music.formats.kern.structure import is_final, written_number
 from playthrough.music.formats.kern.timing import Fill
-from playthrough.music.route import Path
+from playthrough.music.options import Numbers
+from playthrough.music.order import PlayOrder
 
 _LEAD = re.compile(r"=+(?:\d+[a-z]?)?")
 _PAUSE = re.compile(r";[<>y]*")
@@ -19,9 +19,9 @@ _PAUSE = re.compile(r";[<>y]*")
 class Barlines:
     """A barline takes its look from the bar that it closes, and its number from the bar that it opens."""
 
-    def __init__(self, piece: Piece, path: Path, numbers: Numbers) -> None:
-        self._piece, self._bars, self._numbers = piece, path.bars, numbers
-        self._played = number_bars(path, Fill(piece), numbers)
+    def __init__(self, piece: Piece, order: PlayOrder, numbers: Numbers) -> None:
+        self._piece, self._bars, self._numbers = piece, order.bars, numbers
+        self._played = number_bars(order, Fill(piece), numbers)
 
     def before(self, visit: int, layout: Layout) -> str:
         """The record that opens a visit; empty before an upbeat that has none."""

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from playthrough.files import decode
-from playthrough.music.formats.document import BarTime, Document, Style, Written
+from playthrough.music.formats.document import BarTime, Document, Written
 from playthrough.music.formats.kern.signs import read_piece
 from playthrough.music.formats.kern.syntax import read_records
 from playthrough.music.limits import refuse_large_result
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
-from playthrough.music.route import Path
 
 
 def read(data: bytes) -> Document:
@@ -26,18 +27,18 @@ class KernDocument(Document):
         ]
         self.roadmaps = [piece.roadmap for piece in self._pieces]
 
-    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.kern.writer import Writer
 
         texts: list[str] = []
         findings: list[tuple[int, Finding]] = []
         ids: dict[str, str] = {}
         size = 0
-        for index, (piece, path) in enumerate(zip(self._pieces, paths, strict=True)):
-            if path is None:
+        for index, (piece, order) in enumerate(zip(self._pieces, orders, strict=True)):
+            if order is None:
                 texts.append(piece.records.as_written())
             else:
-                writer = Writer(piece, path, style)
+                writer = Writer(piece, order, style)
                 texts.append(writer.text())
                 ids |= writer.ids
                 findings += [(index, each) for each in writer.findings]

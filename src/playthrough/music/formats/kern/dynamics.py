@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.kern.edits import Edits, Place
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine

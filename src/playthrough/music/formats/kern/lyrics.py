@@ -12,7 +12,7 @@ from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, Spine
 from playthrough.music.formats.kern.structure import Bar
 from playthrough.music.formats.kern.syntax import DATA, Records
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _TEXT = ("**text", "**silbe")
 _NO_SYLLABLE = frozenset(".|%")  # the last two mark a held syllable and a rest
@@ -39,17 +39,17 @@ class _Run(NamedTuple):
     verses: dict[Spine, list[int]]
 
 
-def choose_verses(piece: Piece, path: Path, edits: Edits) -> set[Spine]:
+def choose_verses(piece: Piece, order: PlayOrder, edits: Edits) -> set[Spine]:
     """Put each hearing's verse in the first text column, and empty the others. Returns the spines that changed."""
     if not any(spine.kind in _TEXT for spine in piece.spines):
         return set()
     runs = [list(_runs(piece.records, bar)) for bar in piece.bars]
     changed: set[Spine] = set()
     for singer, verses in _sung(piece.records, runs).items():
-        for visit, verse in enumerate(verses_sung(path, verses)):
+        for visit, verse in enumerate(verses_sung(order, verses)):
             if verse is None:
                 continue
-            for run in runs[path.bars[visit]]:
+            for run in runs[order.bars[visit]]:
                 if columns := run.verses.get(singer):
                     changed.update([run.layout[column] for column in columns])
                     for line in run.lines:

@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.cuts.numbering import ordinal
 from playthrough.music.formats.kern.structure import Bar
 from playthrough.music.formats.kern.syntax import INTERPRETATION, Records
 from playthrough.music.limits import refuse_long_route
 from playthrough.music.roadmap import Passage, Plan
+from playthrough.text import ordinal
 
 _ENDING = re.compile(r"(.*\D)([1-9])")
 _WORDED_ENDING = re.compile(

@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playthrough.music.cuts.cut import Cut, Span, crossings
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.spanners import Span, crossings
 from playthrough.music.formats.kern.dynamics import is_dynamics, level_in
 from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine, columns_of, voice_of
 from playthrough.music.formats.kern.syntax import DATA
 from playthrough.music.limits import MAX_NESTING
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _SLUR = re.compile(r"&{0,9}[(){}]")
 _HAIRPIN = re.compile(r"(?<![a-z])[<>]|\[+|\]+")  # after a letter, < and > only place a dynamic
@@ -46,7 +47,7 @@ class Slur(NamedTuple):
     stop: End
 
 
-def mend_slurs(piece: Piece, path: Path, route_cuts: Sequence[Cut], edits: Edits) -> None:
+def mend_slurs(piece: Piece, order: PlayOrder, route_cuts: Sequence[Cut], edits: Edits) -> None:
     if not route_cuts:
         return
     pairing = _Pairing(piece)
@@ -66,7 +67,7 @@ def mend_slurs(piece: Piece, path: Path, route_cuts: Sequence[Cut], edits: Edits
                 joined[start].add(cut.visit - 1)
                 joined[stop].add(cut.visit)
         mender.mend(cut, leaving, arriving)
-    for visit, bar in enumerate(path.bars) if joined else ():
+    for visit, bar in enumerate(order.bars) if joined else ():
         for end in (*loose[bar, True], *loose[bar, False]):
             if end in joined and visit not in joined[end]:
                 mender.remove(visit, end.place, end.sign)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from playthrough.music.cuts.cut import StateLog
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, Spine, columns_of, record, voice_of
 from playthrough.music.formats.kern.syntax import INTERPRETATION, NOTES

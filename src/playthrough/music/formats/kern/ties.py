@@ -12,7 +12,7 @@ from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import MAX_COLUMNS, Spine
 from playthrough.music.formats.kern.syntax import COMMENT, NOTES, Records
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _TIE = re.compile(r"[\[\]_]")
 _PITCH = re.compile(r"([a-gA-G])(\1*)([-#]*)")
@@ -35,7 +35,7 @@ class Ends(NamedTuple):
     leaving: list[End]
 
 
-def mend_ties(piece: Piece, path: Path, route_cuts: Sequence[Cut], edits: Edits) -> None:
+def mend_ties(piece: Piece, order: PlayOrder, route_cuts: Sequence[Cut], edits: Edits) -> None:
     """A tie written for the way back dangles on the way on, so barlines with a sign are looked at as cuts are."""
     edges = {each.at for each in piece.roadmap.marks}
     edges |= {edge for plan in piece.roadmap.plans for _, bars, _ in plan.passages for edge in (bars.start, bars.stop)}
@@ -49,7 +49,7 @@ def mend_ties(piece: Piece, path: Path, route_cuts: Sequence[Cut], edits: Edits)
             return Ends([], [])
         return _loose_ends(piece.records, piece.bars[bar].first, piece.bars[bar].stop)
 
-    for visit, (left, entered) in enumerate(pairwise([-1, *path.bars, count])):
+    for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count])):
         runs_on = entered == left + 1
         if not runs_on or entered in edges:
             leaving, arriving = _unmatched(ends(left).leaving, ends(entered).arriving, any_spine=runs_on)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from playthrough.music.cuts.cut import cuts
-from playthrough.music.formats.document import Style
 from playthrough.music.formats.kern.barlines import Barlines
 from playthrough.music.formats.kern.dynamics import restate_levels
 from playthrough.music.formats.kern.edits import Edits
@@ -20,26 +19,27 @@ from playthrough.music.formats.kern.state import State
 from playthrough.music.formats.kern.syntax import GLOBAL, INTERPRETATION
 from playthrough.music.formats.kern.ties import mend_ties
 from playthrough.music.limits import refuse_large_result
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 _LABEL = re.compile(r"(?<![^\t\n])\*>([^\t\n]*)")
 
 
 class Writer:
-    def __init__(self, piece: Piece, path: Path, style: Style) -> None:
-        self._piece, self._records, self._path = piece, piece.records, path
+    def __init__(self, piece: Piece, order: PlayOrder, style: Style) -> None:
+        self._piece, self._records, self._order = piece, piece.records, order
         sizes = [sum(map(len, self._records.lines[bar.start : bar.stop])) for bar in piece.bars]
-        refuse_large_result(sum(sizes[bar] for bar in path.bars))
-        route_cuts = cuts(path)
+        refuse_large_result(sum(sizes[bar] for bar in order.bars))
+        route_cuts = cuts(order)
         self._cuts = {cut.visit: cut for cut in route_cuts}
         self._edits = Edits(self._records)
         self.findings = sever_held_notes(piece, route_cuts, self._edits)
-        mend_ties(piece, path, route_cuts, self._edits)
-        mend_slurs(piece, path, route_cuts, self._edits)
+        mend_ties(piece, order, route_cuts, self._edits)
+        mend_slurs(piece, order, route_cuts, self._edits)
         restate_levels(piece, route_cuts, self._edits)
-        sung = choose_verses(piece, path, self._edits) if style.verses == "own" else set()
+        sung = choose_verses(piece, order, self._edits) if style.verses == "own" else set()
         self._state = State(piece)
-        self._barlines = Barlines(piece, path, style.numbers)
+        self._barlines = Barlines(piece, order, style.numbers)
         self._lines = plain_lines(piece, sung)
         self._leaving, self._entering, self._body = cache(self._leave), cache(self._enter), cache(self._unedited)
         self.ids: dict[str, str] = {}
@@ -54,12 +54,12 @@ class Writer:
     def _parts(self) -> Iterator[str]:
         """Runs of lines; empty ones are left out."""
         yield self._relabelled(_joined(self._header()), 1)
-        for visit, hearing in enumerate(self._path.hearings):
+        for visit, hearing in enumerate(self._order.hearings):
             yield self._relabelled(_joined(self._visit(visit)), hearing)
         yield from self._footer()
 
     def _visit(self, visit: int) -> Iterator[str]:
-        index = self._path.bars[visit]
+        index = self._order.bars[visit]
         bar = self._piece.bars[index]
         if cut := self._cuts.get(visit):
             before, layout, after = self._entering(cut.left, index)
@@ -98,8 +98,8 @@ class Writer:
 
     def _footer(self) -> Iterator[str]:
         records, stop = self._records, self._piece.bars[-1].stop
-        if len(self._path.bars) in self._cuts:
-            layout = records.layouts[self._piece.bars[self._path.bars[-1]].stop]
+        if len(self._order.bars) in self._cuts:
+            layout = records.layouts[self._piece.bars[self._order.bars[-1]].stop]
             yield from (self._barlines.final(layout), _across(layout, "*-"))
             yield from (self._lines[line] for line in records.of_kind(GLOBAL, stop))
         else:

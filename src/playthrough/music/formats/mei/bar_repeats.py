@@ -29,13 +29,13 @@ def write_out_shorthands(edits: Edits) -> None:
 def _estranged(edits: Edits, bar: int, sign: Element) -> list[int]:
     """The visits on which a cut falls among the bars that a sign repeats, or straight before it."""
     size = {"multiRest": 0, "mRpt": 1, "mRpt2": 2}.get(name_of(sign), number(sign.get("num")) or 1)
-    legs, visits = edits.copies.legs, edits.path.visits.get(bar, ())
+    legs, visits = edits.copies.legs, edits.order.visits.get(bar, ())
     return [visit for visit in visits if bar - size < legs[visit].start and (legs[visit].start or visit > bar)]
 
 
 def write_out_copies(edits: Edits) -> None:
     """`@copyof` and `@sameas` stand for content that is lost if the route omits its bar."""
-    played = edits.path.totals
+    played = edits.order.totals
     for bar, attribute in product(played if len(played) < len(edits.texts) else (), ("copyof", "sameas")):
         if f" {attribute}=" in edits.texts[bar]:
             for element in edits.layout.bars[bar].measure.iter("*"):

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from playthrough.music.cuts.numbering import PlayedBar, number_bars
-from playthrough.music.formats.document import Numbers
 from playthrough.music.formats.mei.durations import bars_rested
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.signs import REPEATS
 from playthrough.music.formats.mei.syntax import name_of
+from playthrough.music.options import Numbers
 
 Framing = dict[str, str]  # attributes of a <measure> that change; an empty one goes
 
 
 def framings(edits: Edits, numbers: Numbers) -> Iterator[Framing]:
     """One for each visit."""
-    layout, bars = edits.layout, edits.path.bars
+    layout, bars = edits.layout, edits.order.bars
     rested = {bar for bar, each in layout.inside["shorthands"] if name_of(each) == "multiRest"}
     skipped = 0  # a multi-bar rest is one measure, but counts as many
-    played_bars = number_bars(edits.path, edits.fill, numbers)
+    played_bars = number_bars(edits.order, edits.fill, numbers)
     for bar, following, played in zip(bars, [*bars[1:], None], played_bars, strict=True):
         measure = layout.bars[bar].measure
         framing = {"n": str(int(played.label) + skipped)} if numbers == "played" else {}

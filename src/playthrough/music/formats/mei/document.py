@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from playthrough.errors import PlaythroughError, located
-from playthrough.music.formats.document import BarTime, Document, Style, Written
+from playthrough.music.formats.document import BarTime, Document, Written
 from playthrough.music.formats.mei.signs import REPEATS, Piece, read_piece
 from playthrough.music.formats.mei.structure import Layout, piece_roots
 from playthrough.music.formats.mei.syntax import ID, name_of
 from playthrough.music.formats.xml import Element, parse_xml
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 
 def read(data: bytes) -> Document:
@@ -33,10 +34,10 @@ class MeiDocument(Document):
         ]
         self.roadmaps = [piece.roadmap for piece in self._pieces]
 
-    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.mei.writer import write
 
-        return write(self._root, self._pieces, paths, style)
+        return write(self._root, self._pieces, orders, style)
 
     def timing(self, piece: int) -> Sequence[BarTime]:
         from playthrough.music.formats.mei.timing import bar_times

@@ -13,8 +13,8 @@ from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import ID, n_of, name_of, played
 from playthrough.music.formats.xml import Element, insert, remove
 from playthrough.music.limits import refuse_large_result
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
-from playthrough.music.route import Path
 
 Attributes = Mapping[str, str | None]  # None takes an attribute away
 _EVENTS = frozenset({"note", "chord", "rest", "space", "mRest"})
@@ -22,10 +22,10 @@ _BYTES_AN_EDIT = 500
 
 
 class Edits:
-    def __init__(self, layout: Layout, path: Path, copies: Copies, texts: Sequence[str]) -> None:
+    def __init__(self, layout: Layout, order: PlayOrder, copies: Copies, texts: Sequence[str]) -> None:
         self.texts = texts  # the written bars, serialised: a search there spares a walk through the notes
-        self.layout, self.path, self.copies = layout, path, copies
-        self.cuts = cuts(path)
+        self.layout, self.order, self.copies = layout, order, copies
+        self.cuts = cuts(order)
         self.state = State(layout, {cut.entered for cut in self.cuts if cut.entered is not None})
         self.findings: list[Finding] = []
         self._changes: defaultdict[int, list[tuple[Element, Callable[[Element], object]]]] = defaultdict(list)
@@ -40,7 +40,7 @@ class Edits:
         self._changes[visit].append((element, action))
 
     def change_always(self, bar: int, element: Element, action: Callable[[Element], object]) -> None:
-        for visit in self.path.visits.get(bar, ()):
+        for visit in self.order.visits.get(bar, ()):
             self.change(visit, element, action)
 
     def remove(self, visit: int, element: Element) -> None:
@@ -55,13 +55,13 @@ class Edits:
         def append(measure: Element) -> None:
             insert(measure, len(measure), _assign(without_ids(model), attributes))
 
-        self.change(visit, self.layout.bars[self.path.bars[visit]].measure, append)
+        self.change(visit, self.layout.bars[self.order.bars[visit]].measure, append)
 
     def applied(self, visit: int) -> Element | None:
         """The bar with its changes, or None if it has none."""
         if not (changes := self._changes.pop(visit, None)):
             return None
-        measure = self.layout.bars[self.path.bars[visit]].measure
+        measure = self.layout.bars[self.order.bars[visit]].measure
         copy, tags = deepcopy(measure), {str(element.tag) for element, _ in changes}
         twins = dict(zip(measure.iter(*tags), copy.iter(*tags), strict=True))
         for element, action in changes:
@@ -87,12 +87,12 @@ class Edits:
     def start_at(self, visit: int, event: Element) -> Attributes:
         if name := event.get(ID):
             return {"startid": self.copies.pinned(name, visit), "tstamp": None}
-        return {"startid": None, "tstamp": self.beat(self.path.bars[visit], event)}
+        return {"startid": None, "tstamp": self.beat(self.order.bars[visit], event)}
 
     def end_at(self, visit: int, event: Element, barlines: int) -> Attributes:
         if name := event.get(ID):
             return {"endid": self.copies.pinned(name, visit), "tstamp2": None}
-        return {"endid": None, "tstamp2": f"{barlines}m+{self.beat(self.path.bars[visit], event)}"}
+        return {"endid": None, "tstamp2": f"{barlines}m+{self.beat(self.order.bars[visit], event)}"}
 
     def events(self, bar: int) -> dict[tuple[str, str], list[Element]]:
         """The notes, chords and rests of each layer, by the numbers of staff and layer."""

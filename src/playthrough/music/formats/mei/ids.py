@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from playthrough.music.cuts.cut import copy_id
+from playthrough.music.cuts.ids import copy_id
 from playthrough.music.formats.mei.markup import ID_ATTRIBUTE, POINTER
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _PINNED = "##"
 _LIKE_A_COPY = copy_id("", 2).removesuffix("2")
@@ -98,10 +98,10 @@ class Names:
 class Copies:
     """The bars of one piece along one path."""
 
-    def __init__(self, names: Names, path: Path, ids: Sequence[Sequence[str]]) -> None:
-        self._names, self._path = names, path
+    def __init__(self, names: Names, order: PlayOrder, ids: Sequence[Sequence[str]]) -> None:
+        self._names, self._order = names, order
         self.bar_of = {name: bar for bar in reversed(range(len(ids))) for name in ids[bar]}
-        self.legs = [leg.bars for leg in path.legs for _ in leg.bars]  # for each visit
+        self.legs = [leg.bars for leg in order.legs for _ in leg.bars]  # for each visit
         self._counts: Counter[object] = Counter()
 
     def pinned(self, name: str, visit: int) -> str:
@@ -110,7 +110,7 @@ class Copies:
 
     def follow(self, text: str, visit: int) -> str:
         """The text with each pointer turned to the copy that is played with this visit."""
-        bar, leg, hearings = self._path.bars[visit], self.legs[visit], self._path.hearings
+        bar, leg, hearings = self._order.bars[visit], self.legs[visit], self._order.hearings
         bar_of, pointed_at = self.bar_of, self._names.pointed_at
 
         def followed(pointer: str) -> str:
@@ -138,13 +138,13 @@ class Copies:
         return self._names.rename(self.follow(text, visit), self._counts[key], in_bar=False)
 
     def _played(self, name: str, visit: int) -> str:
-        played = self._names.copy_of(name, self._path.hearings[visit])
+        played = self._names.copy_of(name, self._order.hearings[visit])
         self._names.pointed_at[played] = name
         return played
 
     def _nearest(self, bar: int, visit: int) -> int | None:
         """An earlier bar as it was last heard, and a later one as it will next be."""
-        if not (visits := self._path.visits.get(bar)):
+        if not (visits := self._order.visits.get(bar)):
             return None
-        index = bisect_left(visits, visit) - (bar < self._path.bars[visit])
+        index = bisect_left(visits, visit) - (bar < self._order.bars[visit])
         return visits[min(max(index, 0), len(visits) - 1)]

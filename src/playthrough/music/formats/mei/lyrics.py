@@ -38,7 +38,7 @@ class Verses:
     """Verses are cut out of a bar's text, since in a song nearly every bar would else be copied as a tree."""
 
     def __init__(self, edits: Edits) -> None:
-        self._bars = edits.path.bars
+        self._bars = edits.order.bars
         self._verses, voltas = _lyrics(edits, "verse"), _lyrics(edits, "volta")
         # A <volta> holds the words for one pass within a verse, so in a bar that has any, they alone are chosen.
         self._sung = _sung(edits, {bar: found for bar, found in self._verses.items() if bar not in voltas})
@@ -96,7 +96,7 @@ def _sung(edits: Edits, lyrics: Mapping[int, list[Lyric]]) -> dict[int, dict[Voi
         groups = singers(numbers)
         for group in groups:
             top = min(min(numbers[voice]) for voice in group) if len(groups) > 1 else 1
-            for visit, line in enumerate(verses_sung(edits.path, _merged(voices[voice] for voice in group))):
+            for visit, line in enumerate(verses_sung(edits.order, _merged(voices[voice] for voice in group))):
                 if line is not None:
                     sung[visit] |= dict.fromkeys(group, Choice(line, top))
     return sung

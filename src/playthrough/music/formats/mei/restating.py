@@ -31,7 +31,7 @@ def restate(edits: Edits) -> dict[int, Restatement]:
         if left is None or edits.layout.bars[left].movement is not movement:
             left = movement.first - 1  # the movement's opening definitions are written again
         wanted = log.to_restate(Cut(visit, left, entered), edits.state.defaults)
-        is_unchanged = edits.path.hearings[visit] > 1 and _defined(log.opening(entered)) == _defined(
+        is_unchanged = edits.order.hearings[visit] > 1 and _defined(log.opening(entered)) == _defined(
             log.before(left + 1)
         )
         _add_marks(edits, visit, wanted, log.opening(entered).get(BPM))

@@ -12,7 +12,7 @@ from playthrough.music.formats.mei.structure import Box, Layout
 from playthrough.music.formats.mei.syntax import DEFINITIONS, ID, name_of, tag_like
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.limits import refuse_large_result
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _DROPPED = ("expansion", "sb", "pb")
 
@@ -20,8 +20,14 @@ _DROPPED = ("expansion", "sb", "pb")
 class Sections:
     """Appends to `written`, as the caller does with each bar."""
 
-    def __init__(self, layout: Layout, path: Path, serialiser: Serialiser, names: Names, copies: Copies) -> None:
-        self._layout, self._path, self._serialiser, self._names, self._copies = layout, path, serialiser, names, copies
+    def __init__(self, layout: Layout, order: PlayOrder, serialiser: Serialiser, names: Names, copies: Copies) -> None:
+        self._layout, self._order, self._serialiser, self._names, self._copies = (
+            layout,
+            order,
+            serialiser,
+            names,
+            copies,
+        )
         boxes = layout.boxes.values()
         items = [item for each in layout.bars for item in each.before]
         items += [item for box in boxes for item in (*box.before, *box.head, *box.tail)]
@@ -58,7 +64,7 @@ class Sections:
 
     def lead_to(self, visit: int, restatement: Restatement | None) -> None:
         """Write all that comes before a bar. Only a bar after a cut has a restatement."""
-        written = self._layout.bars[self._path.bars[visit]]
+        written = self._layout.bars[self._order.bars[visit]]
         if restatement or not self._open or self._open[-1] is not written.boxes[-1]:
             boxes = [each for box in written.boxes for each in (self._hosts.get(box), box) if each]
             self._move_to(boxes, visit, restatement)
@@ -70,14 +76,14 @@ class Sections:
         """Close all but the `kept` outermost elements, after this visit."""
         while len(self._open) > kept:
             box = self._open.pop()
-            if box not in self._closed if box.is_frame else box.last == self._path.bars[visit]:
+            if box not in self._closed if box.is_frame else box.last == self._order.bars[visit]:
                 self._put_items(box.tail, visit, None)
             self._closed.add(box)
             if box in self._tags:
                 self._put(indent_of(box.element) + self._tags[box][1])
 
     def _move_to(self, boxes: Sequence[Box], visit: int, restatement: Restatement | None) -> None:
-        bar, kept = self._path.bars[visit], 0
+        bar, kept = self._order.bars[visit], 0
         for held, box in zip(self._open, boxes, strict=False):
             begins_anew = box.first == bar and not box.is_frame and (box.before or not self._is_plain(box))
             if held is not box or (restatement and begins_anew):

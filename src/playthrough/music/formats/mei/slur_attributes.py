@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Span
+from playthrough.music.cuts.spanners import Span
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.spanner_ends import Stretch, outer_note, severed, voice_of
 from playthrough.music.formats.mei.syntax import make, staff_of
@@ -81,7 +81,7 @@ def _slur_to_barline(edits: Edits, stretch: Stretch, note: Element) -> None:
     """`@slur` needs two notes; an element can do with one."""
     barlines = stretch.last - stretch.first
     if stretch.closed:
-        barline = f"{barlines}m+{edits.beat(edits.path.bars[stretch.last])}"
+        barline = f"{barlines}m+{edits.beat(edits.order.bars[stretch.last])}"
         ends = {**edits.start_at(stretch.first, note), "tstamp2": barline}
     else:
         ends = {"tstamp": "0", **edits.end_at(stretch.last, note, barlines)}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeVar
 
-from playthrough.music.cuts.cut import Span, crossings
+from playthrough.music.cuts.spanners import Span, crossings
 from playthrough.music.formats.mei.edits import Edits, is_sounding
 from playthrough.music.formats.mei.syntax import enclosing, staff_of
 from playthrough.music.formats.xml import Element
@@ -25,9 +25,9 @@ def severed(
     edits: Edits, spans: list[Span[Line]], strays: Container[Span[Line]] = ()
 ) -> Iterator[tuple[Span[Line], list[Stretch]]]:
     """Each line that a cut touches, with the stretches of it that are played."""
-    bars, legs, visits = edits.path.bars, edits.copies.legs, edits.path.visits
+    bars, legs, visits = edits.order.bars, edits.copies.legs, edits.order.visits
     lefts = {cut.left for cut in edits.cuts}
-    touched = [each for each in spans if edits.path.edges_between(each.first, each.last) > 0 or each in strays]
+    touched = [each for each in spans if edits.order.edges_between(each.first, each.last) > 0 or each in strays]
     reopenings: defaultdict[Span[Line], list[int]] = defaultdict(list)
     closings = {}
     for cut, crossing in crossings(edits.cuts, touched).items():
@@ -61,7 +61,7 @@ def voice_of(line: Element, anchor: Element | None) -> tuple[str, str]:
 
 def outer_note(edits: Edits, visit: int, staff: str, layer: str, *, last: bool) -> Element | None:
     """The first or last note of a layer, or of another layer of its staff if it has none in this bar."""
-    layers = edits.events(edits.path.bars[visit])
+    layers = edits.events(edits.order.bars[visit])
     for key in sorted((key for key in layers if key[0] == staff), key=lambda key: key[1] != layer):
         for event in filter(is_sounding, reversed(layers[key]) if last else layers[key]):
             return event

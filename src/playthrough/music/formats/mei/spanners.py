@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from playthrough.music.cuts.cut import Span
+from playthrough.music.cuts.spanners import Span
 from playthrough.music.formats.mei.edits import Attributes, Edits
 from playthrough.music.formats.mei.spanner_ends import Stretch, outer_note, severed, voice_of
 from playthrough.music.formats.mei.syntax import is_played, name_of, number, reach, target
@@ -39,7 +39,7 @@ def mend_lines(edits: Edits, navigation: Container[Element]) -> None:
 
 def _is_apart(edits: Edits, bar: int, other: int) -> bool:
     """Whether either of two bars is ever played without the other."""
-    legs, visits = edits.copies.legs, edits.path.visits
+    legs, visits = edits.copies.legs, edits.order.visits
     return any(b not in legs[visit] for a, b in ((bar, other), (other, bar)) for visit in visits.get(a, ()))
 
 
@@ -55,7 +55,7 @@ def _span(edits: Edits, home: int, line: Element) -> Span[Element] | None:
 
 
 def _lay(edits: Edits, span: Span[Element], home: int, stretches: list[Stretch]) -> None:
-    unused = set(edits.path.visits.get(home, ()))
+    unused = set(edits.order.visits.get(home, ()))
     for stretch in stretches:
         name = name_of(span.line)
         if name in _NEEDS_BOTH_ENDS and (stretch.reopened or stretch.closed):
@@ -83,7 +83,7 @@ def _ends(edits: Edits, span: Span[Element], stretch: Stretch, *, on_notes: bool
         return None
     start, end = _anchor(edits, span.first, line, "startid"), _anchor(edits, span.last, line, "endid")
     staff, layer = voice_of(line, end if start is None else start)
-    bar = edits.path.bars[stretch.last]
+    bar = edits.order.bars[stretch.last]
     first_beat, last_beat = line.get("tstamp", "1"), reach(line.get("tstamp2", ""))[1]
     ends: dict[str, str | None] = {}
     if stretch.reopened:
@@ -136,4 +136,4 @@ def _lay_pedal(edits: Edits, marks: tuple[Element, Element], stretches: list[Str
         if stretch.reopened:
             edits.add(stretch.first, down, anew | {"tstamp": "1"})
         if stretch.closed:
-            edits.add(stretch.last, up, anew | {"tstamp": edits.beat(edits.path.bars[stretch.last])})
+            edits.add(stretch.last, up, anew | {"tstamp": edits.beat(edits.order.bars[stretch.last])})

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from playthrough.music.cuts.cut import StateLog
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.mei.durations import LAYER, Metre, note_value
 from playthrough.music.formats.mei.structure import Box, Layout
 from playthrough.music.formats.mei.syntax import (

@@ -30,7 +30,7 @@ def mend_ties(edits: Edits) -> None:
 
 class _Ties:
     def __init__(self, edits: Edits) -> None:
-        self._edits, self._bars = edits, edits.path.bars
+        self._edits, self._bars = edits, edits.order.bars
         self._left = {cut.left for cut in edits.cuts if cut.left is not None}
         self._entered = {cut.entered for cut in edits.cuts if cut.entered is not None}
         self._leaving: defaultdict[int | None, list[Tie]] = defaultdict(list)
@@ -47,7 +47,7 @@ class _Ties:
             if left in self._left or entered in self._entered:
                 self._join(visit, left, entered)
         for tie in self._ties:
-            for visit in self._edits.path.visits.get(tie.home, ()):
+            for visit in self._edits.order.visits.get(tie.home, ()):
                 if (visit, tie.element) not in self._kept:
                     self._edits.remove(visit, tie.element)
         for (visit, note), halves in self._undone.items():

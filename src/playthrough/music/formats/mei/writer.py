@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import partial
 
 from playthrough.music.cuts.ids import PlayedIds
-from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.document import Written
 from playthrough.music.formats.mei.bar_repeats import write_out_copies, write_out_shorthands
 from playthrough.music.formats.mei.barlines import framed, framings
 from playthrough.music.formats.mei.directions import strip_navigation
@@ -20,18 +20,19 @@ from playthrough.music.formats.mei.spanners import mend_lines
 from playthrough.music.formats.mei.ties import mend_ties
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.limits import refuse_large_result
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
-from playthrough.music.route import Path
 
 _NAMED_IN_MESSAGE = 3
 
 
-def write(root: Element, pieces: Sequence[Piece], paths: Sequence[Path | None], style: Style) -> Written:
+def write(root: Element, pieces: Sequence[Piece], orders: Sequence[PlayOrder | None], style: Style) -> Written:
     serialiser, names = Serialiser(root), Names()
     writers = {
-        piece.layout.root: (number, _Writer(piece, path, serialiser, names))
-        for number, (piece, path) in enumerate(zip(pieces, paths, strict=True))
-        if path
+        piece.layout.root: (number, _Writer(piece, order, serialiser, names))
+        for number, (piece, order) in enumerate(zip(pieces, orders, strict=True))
+        if order
     }
     holders = {each for element in writers for each in element.iterancestors()}
     outline = list(_outline(root, holders, writers, serialiser))
@@ -75,30 +76,30 @@ def _outline(
 class _Writer:
     """One piece. All are made before any writes, so that every id of the source is known by then."""
 
-    def __init__(self, piece: Piece, path: Path, serialiser: Serialiser, names: Names) -> None:
-        self._piece, self._path, self._serialiser, self._names = piece, path, serialiser, names
+    def __init__(self, piece: Piece, order: PlayOrder, serialiser: Serialiser, names: Names) -> None:
+        self._piece, self._order, self._serialiser, self._names = piece, order, serialiser, names
         self._texts = [serialiser.whole(each.measure) for each in piece.layout.bars]
-        refuse_large_result(sum(len(self._texts[bar]) for bar in path.bars))
+        refuse_large_result(sum(len(self._texts[bar]) for bar in order.bars))
         self._ids = [names.reserve(text) for text in self._texts]
-        self._copies = Copies(names, path, self._ids)
-        self._sections = Sections(piece.layout, path, serialiser, names, self._copies)
-        self.edits = Edits(piece.layout, path, self._copies, self._texts)
+        self._copies = Copies(names, order, self._ids)
+        self._sections = Sections(piece.layout, order, serialiser, names, self._copies)
+        self.edits = Edits(piece.layout, order, self._copies, self._texts)
 
     def write(self, style: Style) -> list[str]:
         restatements = self._plan_edits(style)
         verses = Verses(self.edits) if style.verses == "own" else None
-        path, sections = self._path, self._sections
+        order, sections = self._order, self._sections
         sections.dissolve(self._texts)
-        for visit, (bar, framing) in enumerate(zip(path.bars, framings(self.edits, style.numbers), strict=True)):
+        for visit, (bar, framing) in enumerate(zip(order.bars, framings(self.edits, style.numbers), strict=True)):
             sections.lead_to(visit, restatements.get(visit))
             edited = self.edits.applied(visit)
             text = self._texts[bar] if edited is None else self._serialiser.whole(edited)
             text = verses.chosen(text, visit) if verses else text
             known = self._ids[bar] if text is self._texts[bar] else None
             text = self._copies.follow(framed(text, framing), visit)
-            text = self._names.rename(text, path.hearings[visit], in_bar=True, known=known)
+            text = self._names.rename(text, order.hearings[visit], in_bar=True, known=known)
             sections.written += indent_of(self._piece.layout.bars[bar].measure), text
-        sections.close(len(path.bars) - 1)
+        sections.close(len(order.bars) - 1)
         return sections.written
 
     def _plan_edits(self, style: Style) -> dict[int, Restatement]:

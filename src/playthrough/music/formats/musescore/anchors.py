@@ -41,13 +41,13 @@ def in_place(edits: Edits, found: Found, visit: int) -> Anchor:
 
 
 def at_barline(edits: Edits, staff: int, visit: int, *, closing: bool) -> Anchor:
-    offset = edits.sheet.length(edits.path.bars[visit]) if closing else ZERO
+    offset = edits.sheet.length(edits.order.bars[visit]) if closing else ZERO
     return Anchor(staff, visit, Event(0, offset, offset), Edit("last" if closing else "first"))
 
 
 def on_outer_chord(edits: Edits, near: Found, visit: int, *, closing: bool) -> Anchor | None:
     """The first or last chord of a bar, if possible in the voice of `near`."""
-    events = edits.clock.events(near.staff, edits.path.bars[visit])
+    events = edits.clock.events(near.staff, edits.order.bars[visit])
     chords = [(each, event) for each, event in events.items() if each.tag == "Chord" and event.grace is None]
     for voice in (edits.clock.event(near).voice, 0):
         if own := [pair for pair in chords if pair[1].voice == voice]:

@@ -13,10 +13,10 @@ _LEFT_BEHIND = ("Lyrics", "Slur", "Tie", "endSpanner", "PartialTie", "Beam")
 
 
 def spell_out_similes(edits: Edits) -> None:
-    bars = edits.path.bars
+    bars = edits.order.bars
     for (staff, bar), (group, model) in read_similes(edits.sheet).items():
         needed = list(range(group.start - len(group), group.stop))
-        for visit in edits.path.visits[bar]:
+        for visit in edits.order.visits[bar]:
             first = visit - (bar - needed[0])
             if first < 0 or bars[first : first + len(needed)] != needed:
                 _spell_out(edits, staff, visit, model)
@@ -24,7 +24,7 @@ def spell_out_similes(edits: Edits) -> None:
 
 def _spell_out(edits: Edits, staff: int, visit: int, model: int) -> None:
     sheet = edits.sheet
-    bar = edits.path.bars[visit]
+    bar = edits.order.bars[visit]
     measure, source = sheet.bars[staff][bar], sheet.bars[staff][model]
     sign = next(measure.iter(*SIMILES, "Rest"), None)  # in a group of bars, all but one hold a hidden rest
     if sign is None:

@@ -8,7 +8,7 @@ from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, restarts,
 from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import text_of
 from playthrough.music.formats.xml import Element
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 from playthrough.music.signs import Fine, Jump
 
 _UNCOUNTED = Edit("top", None, "<irregular>1</irregular>")
@@ -28,7 +28,7 @@ def count_as_written(edits: Edits, played: Sequence[PlayedBar]) -> None:
         edits.drop(each)
     uncounted = uncounted_bars(edits.sheet)
     firsts, number = restarts(edits.sheet), 0
-    for visit, bar in enumerate(edits.path.bars):
+    for visit, bar in enumerate(edits.order.bars):
         if bar in firsts and opens_section(edits, visit):
             number = 0
         number += bar not in uncounted
@@ -39,8 +39,8 @@ def count_as_written(edits: Edits, played: Sequence[PlayedBar]) -> None:
 
 
 def opens_section(edits: Edits, visit: int) -> bool:
-    bar = edits.path.bars[visit]
-    return visit > 0 and bar in edits.sheet.section_breaks and edits.path.visits[bar][0] == visit
+    bar = edits.order.bars[visit]
+    return visit > 0 and bar in edits.sheet.section_breaks and edits.order.visits[bar][0] == visit
 
 
 def move_breaks(edits: Edits) -> None:
@@ -49,20 +49,20 @@ def move_breaks(edits: Edits) -> None:
         edits.drop(each)
     for following, element in edits.sheet.section_breaks.items():
         holder = element.getparent()
-        visits = [len(edits.path.bars)] if following == edits.sheet.size else edits.path.visits[following]
+        visits = [len(edits.order.bars)] if following == edits.sheet.size else edits.order.visits[following]
         if holder is not None and holder.tag == "Measure" and visits and visits[0]:
             edits.once(0, visits[0] - 1, Edit("top", None, anew(element)))
 
 
 def redraw_barlines(edits: Edits, played: Sequence[PlayedBar]) -> None:
-    sheet, path = edits.sheet, edits.path
-    stops = {each.bar for each in path.roadmap.marks if isinstance(each.sign, Fine | Jump)}
+    sheet, order = edits.sheet, edits.order
+    stops = {each.bar for each in order.roadmap.marks if isinstance(each.sign, Fine | Jump)}
     drawn: dict[tuple[int, int], list[Found]] = {}
     for each in edits.sheet.find("BarLine"):
         drawn.setdefault((each.staff, each.bar), []).append(each)
     barred = {bar for _, bar in drawn}
     finals = {each.bar for each in edits.sheet.find("BarLine") if text_of(each.element, "subtype") == "end"}
-    for visit, (bar, place) in enumerate(zip(path.bars, played, strict=True)):
+    for visit, (bar, place) in enumerate(zip(order.bars, played, strict=True)):
         if place.joins_next:
             look = "<subtype>normal</subtype><visible>0</visible>"
         elif place.ends_movement and (visit + 1 < len(played) or sheet.flat or bar in barred):
@@ -78,8 +78,8 @@ def redraw_barlines(edits: Edits, played: Sequence[PlayedBar]) -> None:
 
 
 def _runs_on_for_good(edits: Edits, visit: int) -> bool:
-    bars = edits.path.bars
-    return edits.path.visits[bars[visit]][-1] == visit and bars[visit + 1 : visit + 2] == [bars[visit] + 1]
+    bars = edits.order.bars
+    return edits.order.visits[bars[visit]][-1] == visit and bars[visit + 1 : visit + 2] == [bars[visit] + 1]
 
 
 def _redraw(edits: Edits, staff: int, visit: int, closing: list[Element], look: str) -> None:
@@ -99,15 +99,15 @@ def frames_by_visit(edits: Edits) -> dict[int, list[Element]]:
     """A frame stands before the first hearing of the bar that followed it; titles stay first, and closing text last."""
     sheet, found = edits.sheet, dict[int, list[Element]]()
     for bar, frames in sheet.frames.items():
-        visits = [0] if bar == 0 else [len(edits.path.bars)] if bar == sheet.size else edits.path.visits[bar]
+        visits = [0] if bar == 0 else [len(edits.order.bars)] if bar == sheet.size else edits.order.visits[bar]
         if visits:
             found.setdefault(visits[0], []).extend(frames)
     return found
 
 
-def lost_frames(sheet: Sheet, path: Path) -> Iterator[int]:
+def lost_frames(sheet: Sheet, order: PlayOrder) -> Iterator[int]:
     """The bars that are never played, and take a frame with text or a picture with them."""
     for bar, frames in sheet.frames.items():
         has_content = any(True for frame in frames for _ in frame.iter("Text", "Image"))
-        if has_content and 0 < bar < sheet.size and not path.totals[bar]:
+        if has_content and 0 < bar < sheet.size and not order.totals[bar]:
             yield bar

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.document import BarTime, Document, Onset, Style, Written
+from playthrough.music.formats.document import BarTime, Document, Onset, Written
 from playthrough.music.formats.musescore.signs import Signs, read_roadmap
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child
 from playthrough.music.formats.registry import is_zip
 from playthrough.music.formats.xml import Element, parse_xml
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 
 def read(data: bytes) -> Document:
@@ -32,10 +33,10 @@ class MuseScoreFile(Document):
         self.signs, self.builder = Signs(_sheet(self.root)), RoadmapBuilder()
         self.roadmaps = [read_roadmap(self.signs, self.builder)]
 
-    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.musescore.writer import write
 
-        return Written([self.plain]) if paths[0] is None else write(self, paths[0], style)
+        return Written([self.plain]) if orders[0] is None else write(self, orders[0], style)
 
     def timing(self, piece: int) -> Sequence[BarTime]:
         from playthrough.music.formats.musescore.timing import bar_times

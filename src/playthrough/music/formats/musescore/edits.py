@@ -12,7 +12,7 @@ from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import ZERO, child, spelt
 from playthrough.music.formats.xml import Element, insert, remove
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _IDENTITY = ("eid", "lid", "linked", "linkedMain", "linkedTo")
 _HEADERS = {"Clef": 0, "KeySig": 1, "TimeSig": 2, "Ambitus": 3}
@@ -44,8 +44,8 @@ def anew(element: Element, *without: str) -> str:
 class Edits:
     """`report` takes a bar, and what the result loses there."""
 
-    def __init__(self, clock: Clock, path: Path, report: Callable[[int, str], None]) -> None:
-        self.clock, self.sheet, self.path, self.report = clock, clock.sheet, path, report
+    def __init__(self, clock: Clock, order: PlayOrder, report: Callable[[int, str], None]) -> None:
+        self.clock, self.sheet, self.order, self.report = clock, clock.sheet, order, report
         self._always: dict[tuple[int, int], list[Edit]] = {}
         self._once: dict[tuple[int, int], list[Edit]] = {}
         self._at_end: set[tuple[int, int]] = set()
@@ -63,7 +63,7 @@ class Edits:
         """Add something at the closing barline, even if the first voice stops short of it."""
         if (staff, visit) not in self._at_end:
             self._at_end.add((staff, visit))
-            if move := self._move_to_end(staff, self.path.bars[visit]):
+            if move := self._move_to_end(staff, self.order.bars[visit]):
                 self.once(staff, visit, Edit("last", None, move))
         self.once(staff, visit, Edit("last", None, markup))
 
@@ -79,7 +79,7 @@ class Edits:
         """The markup of one staff, visit by visit."""
         measures, result = self.sheet.bars[staff], []
         known: dict[tuple[int | Edit, ...], bytes] = {}
-        for visit, bar in enumerate(self.path.bars):
+        for visit, bar in enumerate(self.order.bars):
             once = self._once.get((staff, visit), ())
             if (markup := known.get(key := (bar, *once))) is None:
                 every = (*self._always.get((staff, bar), ()), *once)

@@ -20,9 +20,9 @@ def shorten_extenders(edits: Edits, route_cuts: Sequence[Cut]) -> None:
             continue
         if not (length := Fraction(whole(element), sheet.whole_note_ticks) if in_ticks else fraction(element)):
             continue
-        for visit in edits.path.visits[found.bar]:
+        for visit in edits.order.visits[found.bar]:
             index = bisect_right(lasts, visit - 1)
-            if index < len(lasts) and (room := _room(edits, found, length, edits.path.bars[lasts[index]])) is not None:
+            if index < len(lasts) and (room := _room(edits, found, length, edits.order.bars[lasts[index]])) is not None:
                 text = round(room * sheet.whole_note_ticks) if in_ticks else spelt(room)
                 shorter = Edit("before", element, f"<{element.tag!s}>{text}</{element.tag!s}>")
                 edits.once(found.staff, visit, shorter, Edit("drop", element))

@@ -8,9 +8,9 @@ from functools import cached_property
 from hashlib import blake2s
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.cuts.cut import copy_id
+from playthrough.music.cuts.ids import copy_id
 from playthrough.music.formats.musescore.structure import Sheet
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 # In markup "<" is always the start of a tag, so these cannot match anyone's words.
 _EID = re.compile(rb"<eid>([^<]*)</eid>")
@@ -25,9 +25,9 @@ _BAR_NUMBER = re.compile(rb'\A(<Measure [^<>]*?number=")[^"]*')
 class Ids:
     """One for all the sheets of a file, so that linked elements get matching ids."""
 
-    def __init__(self, source: bytes, path: Path) -> None:
-        self._source, self._path = source, path
-        self._legs = [index for index, leg in enumerate(path.legs) for _ in leg.bars]
+    def __init__(self, source: bytes, order: PlayOrder) -> None:
+        self._source, self._order = source, order
+        self._legs = [index for index, leg in enumerate(order.legs) for _ in leg.bars]
         self._serials: dict[bytes, int] = {}
         self._heads: dict[int, bytes] = {}  # by hearing
 
@@ -42,7 +42,7 @@ class Ids:
         MuseScore accepts only two 64-bit numbers in base 64, so a suffix will not do. In a copy's id the first
         stands for the hearing, and the second for the written element.
         """
-        if (hearing := self._path.hearings[visit]) == 1:
+        if (hearing := self._order.hearings[visit]) == 1:
             return markup
         head, serials, pieces = self._head(hearing), self._serials, _EID.split(markup)
         serial, element = serials.setdefault, b"<eid>%b_%%d</eid>" % head
@@ -82,7 +82,7 @@ class Ids:
     def renumbered(self, sheet: Sheet, bars: Sequence[bytes], labels: Sequence[str]) -> list[bytes]:
         """A staff of version 2, where time counts from the start. Each leg of the route has its own range of ids."""
         result, tick = [], 0
-        for markup, bar, leg, label in zip(bars, self._path.bars, self._legs, labels, strict=True):
+        for markup, bar, leg, label in zip(bars, self._order.bars, self._legs, labels, strict=True):
             if leg:
                 markup = _raised(_NUMBERED, markup, leg * self._stride)
             if later := tick - sheet.tick(bar):

@@ -10,7 +10,7 @@ from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, whole
 from playthrough.music.formats.xml import Element
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 Syllable = tuple[int, int] | None  # its voice and line; an empty one makes no verse
 Moves = dict[Syllable, int | None]  # the line to which such syllables move, or None if they go
@@ -28,9 +28,9 @@ class Verses:
 
     def choose(self, staff: int, markups: list[bytes]) -> None:
         """Change the bars of one staff, which are given visit by visit."""
-        bars, path = self._staves.get(staff, {}), self._edits.path
-        for visit, moves in _moves(path, bars).items():
-            bar = path.bars[visit]
+        bars, order = self._staves.get(staff, {}), self._edits.order
+        for visit, moves in _moves(order, bars).items():
+            bar = order.bars[visit]
             head, *pieces = _START.split(markups[visit])
             if _are_alike(pieces, bars[bar]):
                 markups[visit] = b"".join([head, *_moved(pieces, bars[bar], moves)])
@@ -75,7 +75,7 @@ def _voice_of(chord: Element) -> int:
     return len(list(islice(voice.itersiblings("voice", preceding=True), _VOICES - 1)))
 
 
-def _moves(path: Path, bars: dict[int, list[Syllable]]) -> dict[int, Moves]:
+def _moves(order: PlayOrder, bars: dict[int, list[Syllable]]) -> dict[int, Moves]:
     """By visit, what changes in one staff."""
     used = {bar: set(filter(None, syllables)) for bar, syllables in bars.items()}
     lines_of: defaultdict[int, set[int]] = defaultdict(set)
@@ -85,18 +85,18 @@ def _moves(path: Path, bars: dict[int, list[Syllable]]) -> dict[int, Moves]:
     for voices in groups:
         top = min(min(lines_of[voice]) for voice in voices) if len(groups) > 1 else 0
         lines = {bar: {line for voice, line in found if voice in voices} for bar, found in used.items()}
-        for visit, verse in _kept(path, lines):
-            for line in lines[path.bars[visit]]:
+        for visit, verse in _kept(order, lines):
+            for line in lines[order.bars[visit]]:
                 if not line == verse == top:
                     moves[visit] |= {(voice, line): top if line == verse else None for voice in voices}
     return moves
 
 
-def _kept(path: Path, lines: dict[int, set[int]]) -> Iterator[tuple[int, int]]:
+def _kept(order: PlayOrder, lines: dict[int, set[int]]) -> Iterator[tuple[int, int]]:
     """The visits on which one verse is sung, and that verse."""
-    sung = verses_sung(path, lines)
+    sung = verses_sung(order, lines)
     on_one_line = any(verse is not None for verse in sung)
-    for visit, (bar, verse) in enumerate(zip(path.bars, sung, strict=True)):
+    for visit, (bar, verse) in enumerate(zip(order.bars, sung, strict=True)):
         here = lines.get(bar, ())
         if len(here) > 1:
             on_one_line = verse is not None

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musescore.barlines import opens_section
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
 from playthrough.music.formats.musescore.state import SIGNATURES, Key, Setting, read_state

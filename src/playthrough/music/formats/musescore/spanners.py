@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from playthrough.music.cuts.cut import Cut, Span, crossings
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.spanners import Span, crossings
 from playthrough.music.formats.musescore.anchors import Anchor, at_barline, draw, in_place, on_outer_chord, pitch_of
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.ids import Ids
@@ -18,7 +19,7 @@ End = tuple[int, bool]  # a visit, and whether the end is at a cut instead of wh
 
 
 def mend_lines(edits: Edits, ids: Ids, route_cuts: Sequence[Cut]) -> None:
-    lines = lines_over_barlines(edits.sheet, lambda first, last: edits.path.edges_between(first, last) > 0)
+    lines = lines_over_barlines(edits.sheet, lambda first, last: edits.order.edges_between(first, last) > 0)
     for line in lines:
         for piece in line.pieces:
             edits.drop(piece)
@@ -31,11 +32,11 @@ def mend_lines(edits: Edits, ids: Ids, route_cuts: Sequence[Cut]) -> None:
 def _redraw_all(ties: "_LooseTies", lines: list[Line], route_cuts: Sequence[Cut]) -> None:
     edits = ties.edits
     spans = [Span(x.start.bar, x.stop.bar, x) for x in lines if x.start and x.stop and x.start.bar < x.stop.bar]
-    lengths = (edits.path.edges_between(span.first, span.last) for span in spans)
-    busiest = max(edits.path.totals.values())
+    lengths = (edits.order.edges_between(span.first, span.last) for span in spans)
+    busiest = max(edits.order.totals.values())
     refuse_large_result(sum(lengths) * busiest * _SMALLEST_LINE_BYTES)
-    starts = {span.line: [(visit, False) for visit in edits.path.visits[span.first]] for span in spans}
-    stops = {span.line: [(visit, False) for visit in edits.path.visits[span.last]] for span in spans}
+    starts = {span.line: [(visit, False) for visit in edits.order.visits[span.first]] for span in spans}
+    stops = {span.line: [(visit, False) for visit in edits.order.visits[span.last]] for span in spans}
     for cut, crossing in crossings(route_cuts, spans).items():
         for span in crossing.closed:
             stops[span.line].append((cut.visit - 1, True))
@@ -68,7 +69,7 @@ def _redraw(ties: "_LooseTies", line: Line, start: End, stop: End) -> None:
 
 def _report_loss(edits: Edits, what: str, start: End, stop: End) -> None:
     """MuseScore cannot draw these to a barline."""
-    bar = edits.path.bars[stop[0] if start[1] else start[0]]
+    bar = edits.order.bars[stop[0] if start[1] else start[0]]
     edits.report(bar, f"{what} loses its other note where the route jumps, so it is left out there; add it by hand")
 
 
@@ -91,7 +92,7 @@ class _LooseTies:
         for half in edits.sheet.find("PartialTie"):
             edits.drop(half)
             outgoing = text_of(half.element, "partialSpannerDirection") != "incoming"
-            for visit in edits.path.visits[half.bar]:
+            for visit in edits.order.visits[half.bar]:
                 self.add(Line("Tie", half, None, half), half, visit, outgoing=outgoing)
 
     def add(self, line: Line, end: Found, visit: int, *, outgoing: bool) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from playthrough.music.cuts.cut import StateLog
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.structure import Found

@@ -6,7 +6,6 @@ from html import escape
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import PlayedBar
-from playthrough.music.formats.document import Style
 from playthrough.music.formats.musescore import barlines as layout
 from playthrough.music.formats.musescore.bar_repeats import spell_out_similes
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
@@ -18,6 +17,7 @@ from playthrough.music.formats.musescore.restating import restate
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.spanners import mend_lines
 from playthrough.music.formats.xml import Element
+from playthrough.music.options import Style
 
 _INDENT = b"\n      "
 
@@ -31,7 +31,7 @@ def played_staves(
     edits: Edits, signs: Signs, builder: RoadmapBuilder, played: Sequence[PlayedBar], style: Style, ids: Ids
 ) -> Iterator[bytes]:
     """The markup of each staff."""
-    route_cuts = cuts(edits.path)
+    route_cuts = cuts(edits.order)
     remove_signs(edits, signs, builder)
     layout.move_breaks(edits)
     (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, played)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.ids import PlayedIds
 from playthrough.music.cuts.numbering import number_bars
-from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.document import Written
 from playthrough.music.formats.musescore.barlines import lost_frames
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.ids import Ids
@@ -18,8 +18,9 @@ from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.limits import MAX_RESULT_BYTES, refuse_large_result
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
-from playthrough.music.route import Path
 
 if TYPE_CHECKING:
     from playthrough.music.formats.musescore.document import MuseScoreFile
@@ -29,15 +30,15 @@ _FIXED_BREAKS = ("SystemLocks", "PageLocks")
 _RECORDING = "audio.ogg"
 
 
-def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
-    writer = _Writer(file, path, style)
+def write(file: "MuseScoreFile", order: PlayOrder, style: Style) -> Written:
+    writer = _Writer(file, order, style)
     roots = {file.name: file.root, **dict(writer.excerpts())}
-    _refuse_large(roots.values(), len(file.plain), path)
+    _refuse_large(roots.values(), len(file.plain), order)
     if any(next(root.iter("linked"), None) is not None for root in roots.values()):
         results = writer.with_counted_links(roots)
     else:
         results = writer.files(roots)
-    for bar in lost_frames(writer.main, path):
+    for bar in lost_frames(writer.main, order):
         writer.report(bar, "this bar is never played, so the frame before it is left out; move the frame to keep it")
     names = file.archive.names if file.archive else []
     if _RECORDING in names:
@@ -52,26 +53,26 @@ def write(file: "MuseScoreFile", path: Path, style: Style) -> Written:
     )
 
 
-def _refuse_large(roots: Collection[Element], size: int, path: Path) -> None:
+def _refuse_large(roots: Collection[Element], size: int, order: PlayOrder) -> None:
     """Weigh the bars only where the result could come near the limit."""
-    if len(roots) == 1 and size * max(path.totals.values()) <= MAX_RESULT_BYTES:
+    if len(roots) == 1 and size * max(order.totals.values()) <= MAX_RESULT_BYTES:
         return
     total = 0
     for staff in (staff for root in roots for staff in root.iter("Staff")):
         bars = (each for each in staff.iterchildren("Measure") if child(each, "multiMeasureRest") is None)
-        total += sum(len(bytes_of(each)) * path.totals[bar] for bar, each in enumerate(bars))
+        total += sum(len(bytes_of(each)) * order.totals[bar] for bar, each in enumerate(bars))
     refuse_large_result(total)
 
 
 class _Writer:
-    def __init__(self, file: "MuseScoreFile", path: Path, style: Style) -> None:
-        self.file, self.path, self.style = file, path, style
+    def __init__(self, file: "MuseScoreFile", order: PlayOrder, style: Style) -> None:
+        self.file, self.order, self.style = file, order, style
         self.main = file.signs.sheet
-        self.ids = Ids(file.plain, path)
+        self.ids = Ids(file.plain, order)
         self.findings: list[Finding] = []
         self.lost_folders: list[str] = []
         self.size = 0
-        self.played = number_bars(path, self._fill, style.numbers)
+        self.played = number_bars(order, self._fill, style.numbers)
 
     def _fill(self, bar: int) -> float:
         if self.main.bars[0][bar].get("len") is None:
@@ -153,7 +154,7 @@ class _Writer:
         else:
             self._report_part(text_of(score, "name"))
             return
-        edits = Edits(signs.clock, self.path, self.report)
+        edits = Edits(signs.clock, self.order, self.report)
         staves = played_staves(edits, signs, self.file.builder, self.played, self.style, self.ids)
         yield from self._element(score, list(staves))
 

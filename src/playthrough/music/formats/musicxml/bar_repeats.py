@@ -10,7 +10,7 @@ from playthrough.music.formats.musicxml.state import ATTRIBUTE_ORDER, opening_at
 from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.syntax import add_in_order, copy_for_elsewhere, discard, number_in
 from playthrough.music.formats.xml import Element
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 
 class Restyling(NamedTuple):
@@ -29,7 +29,7 @@ class Restyling(NamedTuple):
             add_in_order(opening_attributes(bar), style, ATTRIBUTE_ORDER).append(etree.XML(self.sign))
 
 
-def restylings(attributes: Found, path: Path) -> dict[int, tuple[Restyling, ...]]:
+def restylings(attributes: Found, order: PlayOrder) -> dict[int, tuple[Restyling, ...]]:
     """The changes for each visit that needs any."""
     signs: dict[tuple[str, str | None], Found] = {}
     for bar, each in attributes:
@@ -38,16 +38,16 @@ def restylings(attributes: Found, path: Path) -> dict[int, tuple[Restyling, ...]
                 signs.setdefault((str(sign.tag), style.get("number")), []).append((bar, sign))
     changes: dict[int, tuple[Restyling, ...]] = {}
     for (tag, staff), found in signs.items():
-        for visit, new in (_rests if tag == "multiple-rest" else _bar_repeats)(found, path):
+        for visit, new in (_rests if tag == "multiple-rest" else _bar_repeats)(found, order):
             written = None if new is None else etree.tostring(new, with_tail=False)
             changes[visit] = (*changes.get(visit, ()), Restyling(tag, staff, written))
     return changes
 
 
-def _legs(path: Path) -> Iterator[tuple[range, int]]:
+def _legs(order: PlayOrder) -> Iterator[tuple[range, int]]:
     """Each leg's bars, and what to add to one of them to get its visit."""
     visit = 0
-    for leg in path.legs:
+    for leg in order.legs:
         yield leg.bars, visit - leg.bars.start
         visit += len(leg.bars)
 
@@ -56,9 +56,9 @@ def _size(sign: Element) -> int:
     return max(int(number_in(sign.text, sign, 1)), 1)
 
 
-def _rests(rests: Found, path: Path) -> Iterator[tuple[int, Element | None]]:
+def _rests(rests: Found, order: PlayOrder) -> Iterator[tuple[int, Element | None]]:
     firsts = [bar for bar, _ in rests]
-    for bars, shift in _legs(path):
+    for bars, shift in _legs(order):
         for index in {bisect_right(firsts, edge) - 1 for edge in (bars[0], bars[-1])} - {-1}:
             first, sign = rests[index]
             played = range(max(first, bars.start), min(first + _size(sign), bars.stop))
@@ -68,7 +68,7 @@ def _rests(rests: Found, path: Path) -> Iterator[tuple[int, Element | None]]:
                 yield played.start + shift, shorter if len(played) > 1 else None
 
 
-def _bar_repeats(signs: Found, path: Path) -> Iterator[tuple[int, Element | None]]:
+def _bar_repeats(signs: Found, order: PlayOrder) -> Iterator[tuple[int, Element | None]]:
     """The sign means "as the bar before", so after a cut the notes, which the file always holds, are shown once."""
     where = [bar for bar, _ in signs]
 
@@ -77,7 +77,7 @@ def _bar_repeats(signs: Found, path: Path) -> Iterator[tuple[int, Element | None
         return signs[index][1] if index >= 0 and signs[index][1].get("type") == "start" else None
 
     showing = False
-    for bars, shift in _legs(path):
+    for bars, shift in _legs(order):
         sign = in_force(bars.start)
         spelled = bars[: 1 if sign is None else _size(sign)]
         stop = etree.Element("measure-repeat", type="stop") if showing else None

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.document import BarTime, Document, Onset, Style, Written
+from playthrough.music.formats.document import BarTime, Document, Onset, Written
 from playthrough.music.formats.musicxml.signs import read_signs
 from playthrough.music.formats.musicxml.structure import read_parts
 from playthrough.music.formats.registry import MUSICXML, is_zip
 from playthrough.music.formats.xml import parse_xml
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 _MIMETYPE = b"application/vnd.recordare.musicxml"
 _CONTAINER = b"""<?xml version="1.0" encoding="UTF-8"?>
@@ -24,10 +25,12 @@ class MusicXml(Document):
         self.signed = read_signs(self.score, self.builder)
         self.roadmaps = [self.builder.build(self.score.labels, positions=self.score.positions, title=self.score.title)]
 
-    def write(self, paths: Sequence[Path | None], style: Style) -> Written:
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.musicxml.writer import write
 
-        return write(self.score, self.builder, self.signed, paths[0], style) if paths[0] else Written([self.unzipped()])
+        return (
+            write(self.score, self.builder, self.signed, orders[0], style) if orders[0] else Written([self.unzipped()])
+        )
 
     def timing(self, piece: int) -> Sequence[BarTime]:
         from playthrough.music.formats.musicxml.timing import bar_times

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musicxml.state import Setting
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.survey import Survey

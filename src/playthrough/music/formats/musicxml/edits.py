@@ -9,7 +9,6 @@ from lxml import etree
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.formats.document import Style
 from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
 from playthrough.music.formats.musicxml.breaks import without_breaks
 from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
@@ -22,7 +21,8 @@ from playthrough.music.formats.musicxml.syntax import add_at_start
 from playthrough.music.formats.musicxml.techniques import Manners
 from playthrough.music.formats.musicxml.ties import show_accidental, ties_at
 from playthrough.music.formats.xml import Element
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 
 class Unfolding(NamedTuple):
@@ -30,7 +30,7 @@ class Unfolding(NamedTuple):
 
     root: Element
     builder: RoadmapBuilder
-    path: Path
+    order: PlayOrder
     style: Style
     cuts: Mapping[int, Cut]  # by the visit that follows
     barlines: Mapping[int, str]  # the visits that need a certain style
@@ -65,24 +65,24 @@ class PartEditor:
         self.lines = Lines(found, set(unfolding.cuts.values()))
         self.loudness = Loudness(part, found)
         self.instruments = Instruments(unfolding.root, found)
-        self.manners = Manners(found["words"], unfolding.path.roadmap)
+        self.manners = Manners(found["words"], unfolding.order.roadmap)
         self.ties = cache(partial(ties_at, part.bars))
 
     def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
-        path, cuts, barlines = self.unfolding.path, self.unfolding.cuts, self.unfolding.barlines
+        order, cuts, barlines = self.unfolding.order, self.unfolding.cuts, self.unfolding.barlines
         plain = list(map(_content, self.part.bars))
         for bar in {bar for bar, _ in self.part.found["print"]}:
-            plain[bar] = without_breaks(plain[bar], is_first=bar == path.bars[0])
+            plain[bar] = without_breaks(plain[bar], is_first=bar == order.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
-        verses, styles = self.lyrics.sung(path), restylings(self.part.found["attributes"], path)
+        verses, styles = self.lyrics.sung(order), restylings(self.part.found["attributes"], order)
         unlike = timed | self.signed
-        special = {visit for visit, bar in enumerate(path.bars) if bar in unlike}
-        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses} - {-1, len(path.bars)}
-        contents = [plain[bar] for bar in path.bars]
+        special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses} - {-1, len(order.bars)}
+        contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
-            bar = path.bars[visit]
+            bar = order.bars[visit]
             time = self._time(visit) if bar in timed else None
             around = cuts.get(visit), cuts.get(visit + 1)
             occasion = Occasion(bar, *around, barlines.get(visit), verses.get(visit, ()), time, styles.get(visit, ()))
@@ -93,12 +93,12 @@ class PartEditor:
 
     def _time(self, visit: int) -> int:
         """Which time through: under an ending the pass is ahead of the hearing, and after a jump behind it."""
-        return max(self.unfolding.path.hearings[visit], self.unfolding.path.passes[visit])
+        return max(self.unfolding.order.hearings[visit], self.unfolding.order.passes[visit])
 
     @cached_property
     def _times(self) -> dict[int, set[int]]:
         times: dict[int, set[int]] = {}
-        for visit, bar in enumerate(self.unfolding.path.bars):
+        for visit, bar in enumerate(self.unfolding.order.bars):
             times.setdefault(bar, set()).add(self._time(visit))
         return times
 

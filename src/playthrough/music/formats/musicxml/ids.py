@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
-from playthrough.music.cuts.cut import copy_id
+from playthrough.music.cuts.ids import copy_id
 from playthrough.music.formats.xml import Element
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _ID = re.compile(r'(?<= id=")[^"]*(?="[^<>]*>)')
 
@@ -24,13 +24,13 @@ class Ids:
     def _taken(self) -> set[str]:
         return set(self.root.xpath("//@id[contains(., '-h')]", smart_strings=False))
 
-    def made_unique(self, markup: list[bytes], path: Path) -> list[bytes]:
+    def made_unique(self, markup: list[bytes], order: PlayOrder) -> list[bytes]:
         """`markup` has an entry for each visit. Most scores have no ids, and equal entries are searched once."""
         if not any(b'id="' in each for each in {id(each): each for each in markup}.values()):
             return markup
         return [
             self._for_hearing(each, n) if b' id="' in each else each
-            for each, n in zip(markup, path.hearings, strict=True)
+            for each, n in zip(markup, order.hearings, strict=True)
         ]
 
     def _for_hearing(self, markup: bytes, hearing: int) -> bytes:

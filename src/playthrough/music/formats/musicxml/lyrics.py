@@ -11,7 +11,7 @@ from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.syntax import add_to_note, discard
 from playthrough.music.formats.musicxml.ties import remove_tie
 from playthrough.music.formats.xml import Element, remove
-from playthrough.music.route import Path
+from playthrough.music.order import PlayOrder
 
 _KEPT_BY_A_REST = ("duration", "voice", "type", "dot", "time-modification", "staff")
 Verses = tuple[int | None, ...]  # a line for each group of singers
@@ -43,9 +43,9 @@ class Lyrics:
                     heard.add(lines[name])
         self.singers = [{line for voice in group for line in by_voice[voice]} for group in singers(by_voice)]
 
-    def sung(self, path: Path) -> dict[int, Verses]:
+    def sung(self, order: PlayOrder) -> dict[int, Verses]:
         """The verses to keep, for each visit that leaves any out."""
-        each = [verses_sung(path, {bar: own & lines for bar, lines in self.lines.items()}) for own in self.singers]
+        each = [verses_sung(order, {bar: own & lines for bar, lines in self.lines.items()}) for own in self.singers]
         return {visit: verses for visit, verses in enumerate(zip(*each, strict=True)) if set(verses) != {None}}
 
     def keep(self, bar: Element, verses: Verses) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut, Span, crossings
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.spanners import Span, crossings
 from playthrough.music.formats.musicxml.survey import IN_DIRECTIONS, ON_NOTES, Found, Survey
 from playthrough.music.formats.musicxml.syntax import (
     INSTANT,

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.syntax import (
     add_at_start,

@@ -30,7 +30,7 @@ class Parts(NamedTuple):
 
     @property
     def title(self) -> str:
-        titles = [self.root.findtext(path) or "" for path in ("work/work-title", "movement-title")]
+        titles = [self.root.findtext(order) or "" for order in ("work/work-title", "movement-title")]
         credit = self.root.findtext("credit[credit-type='title']/credit-words") or ""
         return " ".join((": ".join(dict.fromkeys(filter(str.strip, titles))) or credit).split())
 

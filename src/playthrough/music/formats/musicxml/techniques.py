@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.syntax import (
     INSTANT,

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut, StateLog
+from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musicxml.directions import wording_of
 from playthrough.music.formats.musicxml.survey import Survey
 from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like, is_opening

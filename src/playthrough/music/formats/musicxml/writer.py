@@ -8,7 +8,7 @@ from lxml import etree
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.numbering import PlayedBar, number_bars
-from playthrough.music.formats.document import Style, Written
+from playthrough.music.formats.document import Written
 from playthrough.music.formats.musicxml.breaks import without_claims
 from playthrough.music.formats.musicxml.edits import PartEditor, Unfolding
 from playthrough.music.formats.musicxml.ids import Ids
@@ -18,17 +18,18 @@ from playthrough.music.formats.musicxml.tempo import Tempos
 from playthrough.music.formats.musicxml.timing import fill_of
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import refuse_large_result
-from playthrough.music.route import Path
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 Bar = tuple[bytes, bytes]  # its start tag and its content
 
 
-def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], path: Path, style: Style) -> Written:
+def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], order: PlayOrder, style: Style) -> Written:
     states = [State(part.found["attributes"]) for part in score.parts]
-    played = number_bars(path, partial(fill_of, score, states), style.numbers)
-    by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(path)}
-    unfolding = Unfolding(score.root, builder, path, style, by_visit, _barlines(path, played), _free_standing(path))
+    played = number_bars(order, partial(fill_of, score, states), style.numbers)
+    by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(order)}
+    unfolding = Unfolding(score.root, builder, order, style, by_visit, _barlines(order, played), _free_standing(order))
     tempos: list[dict[Cut, Element]] = [{} for _ in score.parts]
     if by_visit:
         marks = Tempos([part.found for part in score.parts])
@@ -42,34 +43,34 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], pat
         editor = PartEditor(part, states[number], signed[number], tempos[number], unfolding)
         contents = editor.contents()
         refuse_large_result(size := size + sum(map(len, contents)))
-        tags = _start_tags(part.bars, path, numbers, style)
-        rows.append(list(zip(ids.made_unique(tags, path), ids.made_unique(contents, path), strict=True)))
+        tags = _start_tags(part.bars, order, numbers, style)
+        rows.append(list(zip(ids.made_unique(tags, order), ids.made_unique(contents, order), strict=True)))
     names = [_attributes(part.element.items()) for part in score.parts]
     body = _timewise(names, rows) if score.root.tag == "score-timewise" else _partwise(names, rows)
     return Written([_header(score.root), *body, f"</{score.root.tag!s}>\n".encode()], ids.written)
 
 
-def _barlines(path: Path, played: Sequence[PlayedBar]) -> dict[int, str]:
+def _barlines(order: PlayOrder, played: Sequence[PlayedBar]) -> dict[int, str]:
     """A last bar that is written with no final barline and no sign, as in an excerpt, stays so."""
     styles = {visit: "none" for visit, bar in enumerate(played) if bar.joins_next}
     styles |= {visit: "light-heavy" for visit, bar in enumerate(played) if bar.ends_movement}
-    end = len(path.roadmap)
-    if path.bars[-1] == end - 1 and all(each.at != end for each in path.roadmap.marks):
+    end = len(order.roadmap)
+    if order.bars[-1] == end - 1 and all(each.at != end for each in order.roadmap.marks):
         del styles[len(played) - 1]
     return styles
 
 
-def _free_standing(path: Path) -> set[int]:
+def _free_standing(order: PlayOrder) -> set[int]:
     """The bars whose final barline has nothing to do with the route, and so must close a movement."""
-    touched = {each.at - 1 for each in path.roadmap.marks} | {leg.bars[-1] for leg in path.legs[:-1]}
-    return {bar for bar, count in path.totals.items() if count == 1} - touched | {len(path.roadmap) - 1} - touched
+    touched = {each.at - 1 for each in order.roadmap.marks} | {leg.bars[-1] for leg in order.legs[:-1]}
+    return {bar for bar, count in order.totals.items() if count == 1} - touched | {len(order.roadmap) - 1} - touched
 
 
 def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
     return "".join([f' {name}="{value.translate(_ESCAPES)}"' for name, value in items if name[0] != "{"]).encode()
 
 
-def _start_tags(bars: Sequence[Element], path: Path, numbers: Sequence[bytes], style: Style) -> list[bytes]:
+def _start_tags(bars: Sequence[Element], order: PlayOrder, numbers: Sequence[bytes], style: Style) -> list[bytes]:
     replaced = set() if style.numbers == "written" else {"number", "implicit", "text", "width"}
     ends = [
         b">"
@@ -78,8 +79,8 @@ def _start_tags(bars: Sequence[Element], path: Path, numbers: Sequence[bytes], s
         for bar in bars
     ]
     if style.numbers == "written":
-        return [b"<measure" + ends[bar] for bar in path.bars]
-    return [number + ends[bar] for number, bar in zip(numbers, path.bars, strict=True)]
+        return [b"<measure" + ends[bar] for bar in order.bars]
+    return [number + ends[bar] for number, bar in zip(numbers, order.bars, strict=True)]
 
 
 def _header(root: Element) -> bytes:

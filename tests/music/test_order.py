@@ -6,10 +6,11 @@ from playthrough import PlaythroughError
 from playthrough.music.engine.chart import make_chart
 from playthrough.music.engine.loops import fewest_bars
 from playthrough.music.engine.step import START, choices
+from playthrough.music.order import follow
 from playthrough.music.roadmap import Passage, Plan
-from playthrough.music.route import Route, follow
+from playthrough.music.route import Route
+from tests.music.formats.musicxml.scores import END, note, score
 from tests.music.notation import path, played, problems, roadmap
-from tests.music.scores import END, note, score
 
 ROUTES = {
     "nothing to unfold": (". . .", "1-3"),

@@ -11,7 +11,7 @@ import pytest
 from lxml import etree
 
 from playthrough import music
-from tests.music.musescore_scores import (
+from tests.music.formats.musescore.scores import (
     END,
     SECTION,
     START,

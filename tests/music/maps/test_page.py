@@ -8,7 +8,7 @@ import pytest
 from playthrough import music
 from playthrough.music.maps import engraving
 from playthrough.music.maps.route_map import RouteMap
-from tests.music.views.pieces import SONG, playing
+from tests.music.pieces import SONG, playing
 
 MARKUP = "</script><img src=x onerror=alert(1)> <b>Tom & Ana</b>"
 VARIATIONS = f"|: {'. ' * 8} :| " * 40

@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from playthrough import music
-from tests.music.mei_scores import (
+from tests.music.formats.mei.scores import (
     END,
     ID,
     STAFF,

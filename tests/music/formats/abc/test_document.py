@@ -87,7 +87,7 @@ def test_the_result_is_straight_and_as_long(body):
     assert bytes(result.unfold()) == data
     assert not result.check()
     times = source._document.timing(0)
-    assert [times[bar] for bar in source.route()._path.bars] == result._document.timing(0)
+    assert [times[bar] for bar in source.route()._order.bars] == result._document.timing(0)
 
 
 PARTS = "P:A\nCC|\nP:B\nDD:|\nP:C\nEE|]"

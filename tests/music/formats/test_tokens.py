@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
 
-CASES = json.loads((Path(__file__).parent / "data" / "tokens.json").read_text())
+CASES = json.loads((Path(__file__).parents[1] / "data" / "tokens.json").read_text())
 CONTRACT = {
     "notes take a sharp or a flat": ("a# bb b", "a# bb b"),
     "dal segno plays to the end without F": ("a S b D.S. al fine c", "a b b c"),

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from playthrough import music
-from tests.music.performance.making import perform, piece, save
+from tests.music.matching.making import perform, piece, save
 
 TAKEN = [1, 2, 4, 5, 6, 7, 8, 5, 6, 9, 10]
 

@@ -2,7 +2,7 @@ import pytest
 
 from playthrough import PlaythroughError
 from playthrough.music.timeline.measure_map import make_measure_map
-from tests.music.views.pieces import bar, playing
+from tests.music.pieces import bar, playing
 
 
 def column(entries, name):

@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from playthrough import PlaythroughError
-from tests.music.musescore_scores import (
+from tests.music.formats.musescore.scores import (
     END,
     SECTION,
     START,

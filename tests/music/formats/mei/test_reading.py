@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from playthrough import PlaythroughError
-from tests.music.mei_scores import (
+from tests.music.formats.mei.scores import (
     END,
     START,
     bar,

@@ -9,7 +9,7 @@ from playthrough.music.roadmap import Passage, Plan
 from playthrough.music.routes import fitting
 from playthrough.music.routes.routes import Routes
 from playthrough.text import as_clock, read_duration
-from tests.music.performance.making import piece
+from tests.music.matching.making import piece
 
 LISTS = {
     ". .": ["1-2"],

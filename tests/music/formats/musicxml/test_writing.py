@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from playthrough import music
-from tests.music.scores import END, FINAL, START, direction, each, ending, note, score, unfolded, words
+from tests.music.formats.musicxml.scores import END, FINAL, START, direction, each, ending, note, score, unfolded, words
 
 C = note()
 

@@ -10,7 +10,7 @@ import pytest
 
 from playthrough import PlaythroughError, music
 from playthrough.music.batch.workers import run_all
-from tests.music.scores import END, note, score_text
+from tests.music.formats.musicxml.scores import END, note, score_text
 
 SCORE = score_text([note() + END])
 

@@ -10,7 +10,7 @@ from playthrough.music.maps.content import make_strip
 from playthrough.music.maps.placement import Measures, lay_out
 from playthrough.music.maps.route_map import RouteMap
 from playthrough.music.roadmap import Passage, Plan
-from tests.music.views.pieces import SONG, playing
+from tests.music.pieces import SONG, playing
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def texts(svg):
 
 
 def captions(written, **options):
-    return [arrow.onward for arrow in make_strip(playing(written, **options).path, ()).arrows]
+    return [arrow.onward for arrow in make_strip(playing(written, **options).order, ()).arrows]
 
 
 def test_the_terminal_drawing():
@@ -58,7 +58,7 @@ def test_a_stated_order_is_named_by_the_signs_that_agree_with_it():
 
 
 def test_an_open_ending_is_drawn_as_far_as_it_is_played():
-    strip = make_strip(playing(". [1,2,3 . . . :| [4 . .").path, ())
+    strip = make_strip(playing(". [1,2,3 . . . :| [4 . .").order, ())
     assert strip.brackets == [(range(1, 4), "1-3."), (range(4, 5), "4.")]
 
 
@@ -111,7 +111,7 @@ SIGNS = ["", "", ". . . .", "|:", ":|", ":|3", "[1", "[2", "Segno", "Coda", "To_
 @given(st.lists(st.sampled_from(SIGNS), max_size=40))
 def test_any_roadmap_is_laid_out_whole_and_without_overlap(signs):
     piece = playing(" . ".join(["", *signs, ""]))
-    strip = make_strip(piece.path, piece.problems)
+    strip = make_strip(piece.order, piece.problems)
     lines = lay_out(strip, Measures(50, lambda block: 6, lambda block: 20, lambda tag: len(tag.text)))
     assert [bar for line in lines for bar in line.bars] == list(range(len(piece.roadmap)))
     assert all(line.blocks[-1].right <= 50 for line in lines)
@@ -127,6 +127,6 @@ def test_any_roadmap_is_laid_out_whole_and_without_overlap(signs):
         if span.left <= placed.left < span.right
         for bar in placed.block.bars
     ]
-    assert covered == piece.path.bars
+    assert covered == piece.order.bars
     drawn = RouteMap(piece, "musescore")
     assert texts(drawn._repr_svg_()).count("end") == str(drawn).count("> end") == 1

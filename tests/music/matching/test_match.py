@@ -14,7 +14,7 @@ from playthrough.music.matching.match import find_match
 from playthrough.music.matching.midi import read_performance
 from playthrough.music.routes.graph import Graph
 from playthrough.music.routes.routes import Routes
-from tests.music.performance.making import SCALE, perform, piece, save
+from tests.music.matching.making import SCALE, perform, piece, save
 
 CODA = ". Segno . . To_Coda . . D.S._al_Coda Coda . ."
 MINUET = "|: . . :| |: . . :| Fine |: . . :| D.C._al_Fine"

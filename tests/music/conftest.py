@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def cases():
-    return Path(__file__).parent.parent / "data" / "cases"
+    return Path(__file__).parent / "data" / "cases"
 
 
 @pytest.fixture(scope="session")

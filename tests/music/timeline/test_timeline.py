@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from playthrough import PlaythroughError, music
 from playthrough.music.timeline.tempo import bar_seconds
 from playthrough.music.timeline.timeline import make_timeline
-from tests.music.views.pieces import SONG, bar, playing
+from tests.music.pieces import SONG, bar, playing
 
 
 def timeline(written, times=None, *, tempo=None, seconds=None, **options):

@@ -4,7 +4,18 @@ import pytest
 
 from playthrough import PlaythroughError, music
 from playthrough.music.formats import archive
-from tests.music.scores import END, FINAL, OPENING, START, direction, ending, note, score, score_text, words
+from tests.music.formats.musicxml.scores import (
+    END,
+    FINAL,
+    OPENING,
+    START,
+    direction,
+    ending,
+    note,
+    score,
+    score_text,
+    words,
+)
 
 C = note()
 NEW_MOVEMENT = OPENING + words("Allegro")

@@ -1,0 +1,103 @@
+"""Rows from an XLSX workbook."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from functools import partial
+
+from playthrough.bowling.errors import BowlingError
+from playthrough.bowling.reading.rows import (
+    MAX_ROWS,
+    UNSAVED,
+    DateCell,
+    Row,
+)
+from playthrough.files import MEGABYTE
+
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
+MAX_WORKBOOK_CELLS = 5_000_000
+_CELL_NAME = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,12})""")
+_FORMULA_CELL = re.compile(
+    rb"<c\b([^<>]{0,200})(?<!/)>\s*<f\b[^<>]{0,200}(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v>(0?)</v>)?\s*</c>"
+)
+
+
+def is_workbook(data: bytes) -> bool:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BowlingError("this workbook is in the old XLS format or has a password; save it as XLSX or CSV")
+    return data.startswith(b"PK\x03\x04")
+
+
+def workbook_rows(data: bytes) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of each visible worksheet."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(_prepared(data))
+        for sheet in book.sheets_metadata:
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
+                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                rows = (Row(number, list(map(_text, row))) for number, row in enumerate(values, 1))
+                yield sheet.name, [row for row in rows if any(row.cells)]
+    except CalamineError as error:
+        raise BowlingError(f"the workbook is damaged: {error}") from None
+
+
+def _prepared(data: bytes) -> io.BytesIO:
+    """Calamine fills the rectangle up to the farthest cell, so that is measured first.
+
+    It also reads a cell such as #REF!, or a formula that was never worked out, as blank. That would pass for an
+    absence, so those become text.
+    """
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if not any(name.lower() == "xl/workbook.xml" for name in archive.namelist()):
+                raise BowlingError("this is no XLSX workbook; save it as XLSX or CSV")
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise BowlingError(
+                    f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB"
+                )
+            members = {name: archive.read(name) for name in set(archive.namelist())}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OverflowError) as error:
+        raise BowlingError(f"the workbook is damaged: {error}") from None
+    if sum(map(_area, members.values())) > MAX_WORKBOOK_CELLS:
+        raise BowlingError(f"the workbook spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells")
+    stream, stale = io.BytesIO(), re.search(rb'fullCalcOnLoad="(1|true)"', members.get("xl/workbook.xml", b""))
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members.items():
+            marked = _FORMULA_CELL.sub(partial(_unsaved, stale=bool(stale)), content) if b"<f" in content else content
+            archive.writestr(name, marked.replace(b' t="e"', b' t="str"'))
+    stream.seek(0)
+    return stream
+
+
+def _unsaved(cell: re.Match[bytes], *, stale: bool) -> bytes:
+    """A program that does not calculate saves no value, or saves 0 and marks the workbook as stale."""
+    attributes, value = cell.groups()
+    if not stale and (value or b't="str"' in attributes):  # a true 0, or a true empty text
+        return cell[0]
+    return b'<c%s t="str"><v>%s</v></c>' % (re.sub(rb'\st="\w*"', b"", attributes), UNSAVED.encode())
+
+
+def _area(xml: bytes) -> int:
+    columns, height = {b""}, 0
+    for cell in _CELL_NAME.finditer(xml):
+        if xml[xml.find(b">", cell.end(), cell.end() + 200) - 1] != ord("/"):  # not a cell that has only a style
+            columns.add(cell[1])
+            height = max(height, int(cell[2]))
+    if height > MAX_ROWS:
+        raise BowlingError(f"a sheet has more than the limit of {MAX_ROWS:,} rows")
+    return height * max(sum((letter & 31) * 26**power for power, letter in enumerate(name[::-1])) for name in columns)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.date):
+        return DateCell(value.isoformat()[:10])
+    if isinstance(value, datetime.time | datetime.timedelta):
+        return DateCell(value)
+    return str(value).strip()
