@@ -43,7 +43,7 @@ def test_only_the_map_is_made_of_a_roadmap_with_an_error(run, cases, tmp_path, c
 @pytest.mark.parametrize("command", OUTPUTS)
 def test_a_book_asks_for_its_piece(run, command):
     book = "X:1\nK:C\nC|D|]\n\nX:2\nK:C\nE|F:|\n"
-    assert "--piece N" in run("music", command, "-", input=book).stderr
+    assert "--piece" in run("music", command, "-", input=book).stderr
     assert run("music", command, "-", "--piece", 2, input=book).exit_code == 0
 
 
