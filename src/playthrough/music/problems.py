@@ -1,42 +1,43 @@
 """What can be wrong with a roadmap. The codes are stable."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from playthrough.errors import PlaythroughError
 
 # With an error nobody can tell what to play; with a warning a musician would still know.
-ERRORS = frozenset({"no-segno", "no-coda", "bad-plan", "unreadable"})
-WARNINGS = frozenset(
-    {
-        "no-fine",
-        "no-to-coda",
-        "jump-moved",
-        "movement-guessed",
-        "label-mismatch",
-        "doubtful-segno",
-        "unused-sign",
-        "never-played",
-        "repeat-not-closed",
-        "repeat-without-start",
-        "ending-without-repeat",
-        "ending-too-short",
-        "missing-pass",
-        "doubled-pass",
-        "parts-disagree",
-        "playback-contradicts-words",
-        "programs-differ",
-        "unclear-words",
-        "plan-ignored",
-        "not-kept",
-    }
-)
+ErrorCode = Literal["no-segno", "no-coda", "bad-plan", "unreadable"]
+WarningCode = Literal[
+    "no-fine",
+    "no-to-coda",
+    "jump-moved",
+    "movement-guessed",
+    "label-mismatch",
+    "doubtful-segno",
+    "unused-sign",
+    "never-played",
+    "repeat-not-closed",
+    "repeat-without-start",
+    "ending-without-repeat",
+    "ending-too-short",
+    "missing-pass",
+    "doubled-pass",
+    "parts-disagree",
+    "playback-contradicts-words",
+    "programs-differ",
+    "unclear-words",
+    "plan-ignored",
+    "not-kept",
+]
+Code = ErrorCode | WarningCode
+ERRORS: frozenset[Code] = frozenset(get_args(ErrorCode))
+WARNINGS: frozenset[Code] = frozenset(get_args(WarningCode))
 
 
 class Finding(NamedTuple):
     """A problem as its finder reports it: `bar` counts from 0. The message says what to change."""
 
-    code: str
+    code: Code
     bar: int
     message: str
 
@@ -45,7 +46,7 @@ class Finding(NamedTuple):
 class Problem:
     """One fault or doubt. `bar` is a position, and `label` the number printed on that bar."""
 
-    code: str
+    code: Code
     severity: Literal["error", "warning"]
     bar: int
     label: str

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from playthrough.music.builder.merging import Marks, completed, contradiction, merged_parts, reconciled
 from playthrough.music.limits import MAX_ENDING_NUMBER
-from playthrough.music.problems import Finding
+from playthrough.music.problems import Code, Finding
 from playthrough.music.roadmap import Plan, Roadmap
 from playthrough.music.signs import (
     Coda,
@@ -58,7 +58,7 @@ class RoadmapBuilder:
         """A double or final barline closes this bar: a likely place for a jump whose words begin early."""
         self._double_bars.add(bar)
 
-    def report(self, code: str, bar: int, message: str) -> None:
+    def report(self, code: Code, bar: int, message: str) -> None:
         self.findings.append(Finding(code, bar, message))
 
     def add_words(

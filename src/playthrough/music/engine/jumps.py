@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from playthrough.music.limits import MAX_JUMPS
-from playthrough.music.problems import Finding
+from playthrough.music.problems import Code, Finding
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import (
     Coda,
@@ -79,7 +79,7 @@ class Aimer:
             index -= 1
         return self.bounds[index]
 
-    def _report(self, code: str, here: Mark, message: str) -> None:
+    def _report(self, code: Code, here: Mark, message: str) -> None:
         self.findings.append(Finding(code, here.bar, f"the {printed(here.sign)} {message}"))
 
     def _segno(self, here: Mark, jump: Jump) -> Mark | None:
