@@ -2,6 +2,8 @@
 
 import io
 import sys
+from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -11,17 +13,17 @@ from playthrough.errors import PlaythroughError, describe
 
 
 class _Root(LazyGroup):
-    def invoke(self, ctx: click.Context) -> object:
+    def main(self, *args: Any, **kwargs: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a narrow locale must not stop a result
         try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # Click ends quietly on this
+            return super().main(*args, **kwargs)
         except (PlaythroughError, OSError) as error:
-            terminal.complain(describe(error))
+            message = describe(error)
         except MemoryError:
-            terminal.complain("there is not enough memory for this input")
+            message = "there is not enough memory for this input"
+        with suppress(OSError):
+            terminal.complain(message)
         raise SystemExit(1)
 
 

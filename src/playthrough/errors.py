@@ -1,7 +1,11 @@
 """The one base error, with file, place and cause."""
 
+import errno
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+TRACEBACK_SETTING = "PLAYTHROUGH_TRACEBACK"
 
 
 class PlaythroughError(ValueError):
@@ -34,7 +38,22 @@ def describe(error: PlaythroughError | OSError) -> str:
         return str(error)
     cause = error.strerror or str(error)
     cause = cause[:1].lower() + cause[1:]
-    return f"{error.filename}: {cause}" if error.filename else cause
+    if error.filename:
+        return f"{error.filename}: {cause}"
+    if error.errno == errno.EBADF:
+        return "standard input or output is closed"
+    return f"standard output: {cause}" if error.errno == errno.ENOSPC else cause
+
+
+def describe_unexpected(error: BaseException) -> str:
+    """One line for a fault of the program's own. The traceback is printed as well, if the setting asks for it."""
+    cause = f"playthrough failed unexpectedly ({type(error).__name__}: {error})"
+    if not os.environ.get(TRACEBACK_SETTING):
+        return f"{cause}; for a bug report, run it again with {TRACEBACK_SETTING}=1"
+    import traceback
+
+    traceback.print_exception(error)
+    return cause
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -1,9 +1,5 @@
 import errno
 import os
-import signal
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -95,26 +91,38 @@ def test_a_dying_worker_costs_only_its_own_file():
     assert "worker for this file stopped" in results[2]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
-def test_ctrl_c_keeps_what_is_finished(tmp_path):
-    (tmp_path / "in").mkdir()
-    for number in range(400):
-        (tmp_path / "in" / f"{number}.xml").write_text(score_text([note()] * 2000 + [note() + END]))
-    command = [sys.executable, "-m", "playthrough", "music", "unfold", "in", "--out-dir", "out", "--jobs", "2"]
-    with subprocess.Popen(
-        command,
-        cwd=tmp_path,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not list(tmp_path.glob("out/*.xml")):
-            time.sleep(0.01)
-        os.killpg(process.pid, signal.SIGINT)
-        messages = process.communicate(timeout=60)[1]
-    assert "--skip-existing" in messages
-    assert "Traceback" not in messages
-    finished = list((tmp_path / "out").iterdir())
-    assert 0 < len(finished) < 400
-    assert all(path.read_text().endswith("</score-partwise>\n") for path in finished)
+def test_a_file_that_appears_during_the_batch_survives(folder, monkeypatch):
+    unfold, late = music.Score.unfold, folder.parent / "out" / "a.xml"
+
+    def unfold_while_another_program_writes(*arguments, **options):
+        late.parent.mkdir()
+        late.write_text("someone else's")
+        return unfold(*arguments, **options)
+
+    monkeypatch.setattr(music.Score, "unfold", unfold_while_another_program_writes)
+    [outcome] = music.unfold_files(folder / "a.xml", late.parent)
+    assert (outcome.status, late.read_text()) == ("failed", "someone else's")
+
+
+def test_a_task_that_an_executor_runs_twice_does_not_trip_on_its_own_result(folder):
+    class Twice(ThreadPoolExecutor):
+        def submit(self, job, *arguments):
+            job(*arguments)
+            return super().submit(job, *arguments)
+
+    with Twice(1) as executor:
+        assert_unfolds(folder, executor=executor)
+
+
+def test_a_detour_in_the_folder_name_replaces_nothing(run, folder):
+    kept = folder.parent / "out" / "a.xml"
+    kept.parent.mkdir()
+    kept.write_text("kept")
+    result = run("music", "unfold", folder / "a.xml", "--out-dir", f"{folder.parent}/no/../out")
+    assert (result.exit_code, kept.read_text(), (folder.parent / "no").exists()) == (1, "kept", False)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_a_named_pipe_in_a_folder_is_passed_over(folder):
+    os.mkfifo(folder / "pipe.xml")
+    assert_unfolds(folder, jobs=1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
-from playthrough.files import StrPath
+from playthrough.files import StrPath, is_device
 from playthrough.music.formats.registry import SUFFIXES, suffix_of
 
 
@@ -34,6 +34,6 @@ def _scores_under(top: str, skip: object) -> Iterator[Source]:
     for folder, folders, names in os.walk(top, onerror=fail):
         folders[:] = sorted(f for f in folders if f[0] != "." and os.path.realpath(os.path.join(folder, f)) != skip)
         for name in sorted(names):
-            if suffix_of(name) in SUFFIXES and name[0] != ".":
-                file = os.path.join(folder, name)
+            file = os.path.join(folder, name)
+            if suffix_of(name) in SUFFIXES and name[0] != "." and not is_device(file):  # a pipe would never end
                 yield Source(file, os.path.relpath(file, top))

@@ -13,6 +13,7 @@ from playthrough.music.batch.workers import run_all
 from playthrough.music.options import Numbers, RouteOptions, Style, Verses, require_choice, validated
 from playthrough.music.problems import Problem
 from playthrough.music.score import load
+from playthrough.music.unfolded import Unfolded
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -32,7 +33,7 @@ class Outcome:
 class Task(NamedTuple):
     file: str
     output: str
-    existed: bool  # known beforehand, so that a task run again after its worker died does not trip on its own result
+    existed: bool  # before the batch began
 
 
 def unfold_files(
@@ -97,13 +98,22 @@ def _unfold_one(settings: Settings, task: Task) -> Outcome:
         return Outcome(task.file, task.output, "skipped")
     verses, numbers = settings.style
     try:
-        target = guard_output(task.output, overwrite=settings.overwrite, inputs=[task.file])
+        target = guard_output(task.output, overwrite=settings.overwrite or not task.existed, inputs=[task.file])
         unfolded = load(task.file).unfold(verses=verses, numbers=numbers, strict=settings.strict, **settings.options)
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        unfolded.save(task.output, overwrite=settings.overwrite)
+        unfolded.save(task.output, overwrite=settings.overwrite or _holds(target, unfolded))
     except (PlaythroughError, OSError) as error:
         return Outcome(task.file, task.output, "failed", error=describe(error))
     return Outcome(task.file, task.output, "written", unfolded.problems)
+
+
+def _holds(file: str, unfolded: Unfolded) -> bool:
+    """Whether this very result is there already, as when a cluster runs a task again."""
+    if not os.path.isfile(file):
+        return False
+    content = bytes(unfolded)
+    with open(file, "rb") as stream:
+        return stream.read(len(content) + 1) == content
 
 
 def _lost(task: Task, cause: str) -> Outcome:
