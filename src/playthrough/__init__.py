@@ -1,19 +1,17 @@
 """Plays things through by their rules. The parts are `music`, `bowling` and `rpg`."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from playthrough.errors import PlaythroughError
 
 if TYPE_CHECKING:
     from playthrough import bowling, music, rpg
 else:
-
-    def __getattr__(name: str) -> object:
-        # A part loads on first use, so that no command pays for the other two.
-        if name in __all__:
-            return import_module(f"{__name__}.{name}")
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    # A part loads on first use, so that no command pays for the other two.
+    __getattr__, _, _ = lazy_loader.attach(__name__, ["bowling", "music", "rpg"])
 
 
 __all__ = ["PlaythroughError", "bowling", "music", "rpg"]
+__dir__ = __all__.copy

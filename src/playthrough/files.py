@@ -7,28 +7,32 @@ import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple, TextIO
+from math import inf
+from typing import BinaryIO, NamedTuple, TextIO
 
 from playthrough.errors import PlaythroughError
 
 StrPath = str | os.PathLike[str]
+Readable = StrPath | bytes | BinaryIO
 MEGABYTE = 1_000_000
 _EXISTS = "the file exists; use the `overwrite` option to replace it"
 
 # UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
 _BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF32_LE: "utf_32_le",
+    codecs.BOM_UTF32_BE: "utf_32_be",
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
 }
+_RANKS = {"utf_8": 0, "cp1252": 1, "latin_1": 2, "utf_16_le": 3, "utf_16_be": 3}
+_open_drafts: set[str] = set()
 
 
 class Encoding(NamedTuple):
     """How a text file was saved, so that a result can be saved the same way."""
 
-    codec: str = "utf-8"
+    codec: str = "utf_8"
     mark: bytes = b""
     newline: str = "\n"
 
@@ -36,45 +40,58 @@ class Encoding(NamedTuple):
         return self.mark + text.replace("\n", self.newline).encode(self.codec, "replace")
 
 
-def read_bytes(path: StrPath, limit: int) -> bytes:
-    """The content of a file, or of standard input for `-`. An empty or oversized one is refused."""
-    name = os.fspath(path)
-    if name == "-":
+def name_of(source: Readable) -> str:
+    """What messages call an input: its path, a stream's own name, or `<bytes>`."""
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    name = getattr(source, "name", None)
+    return name if isinstance(name, str) else "<bytes>"
+
+
+def read_bytes(source: Readable, limit: int, *, name: str | None = None) -> bytes:
+    """The content of a file, a binary stream, or standard input for `-`. An empty or oversized one is refused."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        data: bytes | None = bytes(source)
+    elif not isinstance(source, str | os.PathLike):
+        data = source.read(limit + 1)
+    elif os.fspath(source) == "-":
         data = sys.stdin.buffer.read(limit + 1)
-        size = len(data)
     else:
-        with open(name, "rb") as stream:
-            stated = os.fstat(stream.fileno()).st_size  # 0 for a pipe or a device
-            data = b"" if stated > limit else stream.read(stated or limit + 1)
-            size = max(stated, len(data))
-    if size > limit:
+        data = _read_file(source, limit)
+    name = name or name_of(source)
+    if isinstance(data, str):
+        raise TypeError("the stream gives text; open it in binary mode")
+    if data is None or len(data) > limit:
         raise PlaythroughError(f"the file is larger than the limit of {limit / MEGABYTE:g} MB", file=name)
     if not data or data.isspace():
         raise PlaythroughError("the file is empty", file=name)
     return data
 
 
-def decode(data: bytes) -> tuple[str, Encoding]:
-    """Text with `\\n` line ends, from Unicode, Windows-1252 or Latin-1 with any line ends."""
+def _read_file(path: StrPath, limit: int) -> bytes | None:
+    """None for a file that is known to be too large without reading it."""
+    with open(path, "rb") as stream:
+        stated = os.fstat(stream.fileno()).st_size  # 0 for a pipe or a device
+        return None if stated > limit else stream.read(stated or limit + 1)
+
+
+def decode(data: bytes, declared: str | None = None) -> tuple[str, Encoding]:
+    """Text with `\\n` line ends, and how it was saved. A byte-order mark, or else a declared encoding, is obeyed."""
+    from charset_normalizer import from_bytes
+
     mark = next((mark for mark in _BYTE_ORDER_MARKS if data.startswith(mark)), b"")
-    for codec in [_BYTE_ORDER_MARKS[mark]] if mark else _likely_codecs(data):
-        with suppress(UnicodeDecodeError):
-            text = data[len(mark) :].decode(codec)
-            break
-    else:
-        raise PlaythroughError(f"the text is damaged: it is not valid {codec.upper()}")
-    if "\0" in text:
-        raise PlaythroughError("this is not a text file")
-    newline = "\r\n" if "\r\n" in text else "\r" if "\r" in text else "\n"
-    return text.replace("\r\n", "\n").replace("\r", "\n"), Encoding(codec, mark, newline)
-
-
-def _likely_codecs(data: bytes) -> list[str]:
-    if data[1:4:2] == b"\0\0":
-        return ["utf-16-le"]
-    if data[0:3:2] == b"\0\0":
-        return ["utf-16-be"]
-    return ["utf-8", "cp1252", "latin-1"]
+    declared = _BYTE_ORDER_MARKS.get(mark, declared)
+    # Notation is no prose, so no reading is dropped for looking like a mess, and the manual's order ranks them.
+    readings = from_bytes(data, cp_isolation=[declared] if declared else list(_RANKS), threshold=inf)
+    for reading in sorted(readings, key=lambda each: _RANKS.get(each.encoding, 0)):
+        if "\0" not in (text := str(reading)):
+            newline = "\r\n" if "\r\n" in text else "\r" if "\r" in text else "\n"
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            joined = text.lstrip("\ufeff").replace("\n\ufeff", "\n")  # each of two joined files brings its mark
+            return joined, Encoding(reading.encoding, mark, newline)
+    if declared and not readings:
+        raise PlaythroughError(f"the text is damaged: it is not valid {declared.upper().replace('_', '-')}")
+    raise PlaythroughError("this is not a text file")
 
 
 def guard_output(path: StrPath, *, overwrite: bool, inputs: Iterable[StrPath] = ()) -> str:
@@ -85,7 +102,7 @@ def guard_output(path: StrPath, *, overwrite: bool, inputs: Iterable[StrPath] = 
     name = os.fspath(path)
     if name != "-" and os.path.basename(name) in ("", ".", ".."):
         raise IsADirectoryError(errno.EISDIR, "this is the name of a folder; give the name of a file", name)
-    target = name if name == "-" or _is_device(name) else os.path.realpath(name)
+    target = name if name == "-" or is_device(name) else os.path.realpath(name)
     if (written := _identity(target, sys.stdout)) and written in (_identity(each, sys.stdin) for each in inputs):
         raise PlaythroughError("this file is an input; choose another name for the output", file=name)
     if name != "-" and os.path.isdir(target):
@@ -108,7 +125,7 @@ def write_atomically(
         sys.stdout.buffer.flush()
         return
     try:
-        if _is_device(target):
+        if is_device(target):
             with open(target, "wb") as stream:
                 stream.writelines(chunks)
         else:
@@ -119,7 +136,7 @@ def write_atomically(
         raise OSError(error.errno, error.strerror, name) from None
 
 
-def _is_device(name: str) -> bool:
+def is_device(name: str) -> bool:
     """Whether this is a device or a pipe, which must be written into and not renamed over."""
     return os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)
 
@@ -145,6 +162,13 @@ def remove_drafts(outputs: Iterable[str]) -> None:
                     os.unlink(os.path.join(folder, name))
 
 
+def remove_own_drafts() -> None:
+    """Clear away what this process has half written, before it ends at once."""
+    for draft in list(_open_drafts):
+        with suppress(OSError):
+            os.unlink(draft)
+
+
 def _draft_stem(name: str) -> tuple[str, str]:
     folder, base = os.path.split(name)
     return folder, f".{base[-50:]}"
@@ -152,6 +176,7 @@ def _draft_stem(name: str) -> tuple[str, str]:
 
 def _write_by_draft(name: str, chunks: Iterable[bytes], overwrite: bool, durable: bool) -> None:
     draft = f"{os.path.join(*_draft_stem(name))}.{os.urandom(6).hex()}.part"
+    _open_drafts.add(draft)
     try:
         with open(draft, "xb", buffering=1 << 16) as stream:
             stream.writelines(chunks)
@@ -167,6 +192,7 @@ def _write_by_draft(name: str, chunks: Iterable[bytes], overwrite: bool, durable
     finally:
         with suppress(OSError):
             os.unlink(draft)
+        _open_drafts.discard(draft)
     if durable:
         _flush_folder(os.path.dirname(name))
 

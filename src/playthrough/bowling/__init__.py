@@ -1,7 +1,8 @@
 """Bowling, from one ball to a league's season."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.scoring.game import Game
@@ -16,24 +17,16 @@ if TYPE_CHECKING:
     from playthrough.bowling.stats import Stats, statistics
 else:
     # Scoring one game should not wait for NumPy or the readers of files.
-    _HOMES = {
-        "Record": "records",
-        "Scores": "records",
-        "Season": "league.season",
-        "Stats": "stats",
-        "read_games": "reading.games",
-        "read_season": "league.season",
-        "score_many": "scoring.arrays",
-        "statistics": "stats",
-    }
-
-    def __getattr__(name: str) -> object:
-        if name in _HOMES:
-            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return list(__all__)
+    __getattr__, _, _ = lazy_loader.attach(
+        __name__,
+        submod_attrs={
+            "league.season": ["Season", "read_season"],
+            "reading.games": ["read_games"],
+            "records": ["Record", "Scores"],
+            "scoring.arrays": ["score_many"],
+            "stats": ["Stats", "statistics"],
+        },
+    )
 
 
 __all__ = [
@@ -50,3 +43,4 @@ __all__ = [
     "score_many",
     "statistics",
 ]
+__dir__ = __all__.copy

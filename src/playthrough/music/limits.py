@@ -6,12 +6,18 @@ from playthrough.files import MEGABYTE
 MAX_FILE_BYTES = 64 * MEGABYTE
 MAX_UNPACKED_BYTES = 64 * MEGABYTE
 MAX_RESULT_BYTES = 500 * MEGABYTE
+MAX_PIECES = 10_000  # in a book
 MAX_ROUTE_BARS = 100_000
 MAX_REPEAT_COUNT = 10_000
 MAX_ENDING_NUMBER = 200
 MAX_NESTING = 32
 MAX_JUMPS = 200
 MAX_ALTERNATIVES = 100  # expansions beside the default
+
+
+def refuse_many_pieces(count: int) -> None:
+    if count > MAX_PIECES:
+        raise PlaythroughError(f"the book holds more than the limit of {MAX_PIECES:,} pieces; split it")
 
 
 def refuse_long_route(bars: int) -> None:

@@ -1,11 +1,10 @@
 """A loaded file, and all that can be asked of it."""
 
-import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
 from playthrough.errors import PlaythroughError, located
-from playthrough.files import StrPath, read_bytes
+from playthrough.files import Readable, StrPath, name_of, read_bytes
 from playthrough.music.engine.chart import make_chart
 from playthrough.music.formats.registry import detect
 from playthrough.music.limits import MAX_FILE_BYTES
@@ -33,9 +32,10 @@ class Piece:
     labels: tuple[str, ...]
 
 
-def load(path: StrPath) -> "Score":
-    """Read a score in any of the formats; `-` is standard input."""
-    return Score(os.fspath(path), read_bytes(path, MAX_FILE_BYTES))
+def load(path: Readable, *, name: str | None = None) -> "Score":
+    """Read a score from a file, bytes or a binary stream; `-` is standard input. `name` is what messages call it."""
+    name = name or name_of(path)
+    return Score(name, read_bytes(path, MAX_FILE_BYTES, name=name))
 
 
 def unfold_text(text: str) -> str:

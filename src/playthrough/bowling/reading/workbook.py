@@ -4,10 +4,10 @@ import datetime
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import partial
 
+from playthrough.archive import ZipReader
 from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.reading.rows import (
     MAX_ROWS,
@@ -15,6 +15,7 @@ from playthrough.bowling.reading.rows import (
     DateCell,
     Row,
 )
+from playthrough.errors import PlaythroughError
 from playthrough.files import MEGABYTE
 
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
@@ -52,17 +53,7 @@ def _prepared(data: bytes) -> io.BytesIO:
     It also reads a cell such as #REF!, or a formula that was never worked out, as blank. That would pass for an
     absence, so those become text.
     """
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if not any(name.lower() == "xl/workbook.xml" for name in archive.namelist()):
-                raise BowlingError("this is no XLSX workbook; save it as XLSX or CSV")
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise BowlingError(
-                    f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB"
-                )
-            members = {name: archive.read(name) for name in set(archive.namelist())}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OverflowError) as error:
-        raise BowlingError(f"the workbook is damaged: {error}") from None
+    members = _members(data)
     if sum(map(_area, members.values())) > MAX_WORKBOOK_CELLS:
         raise BowlingError(f"the workbook spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells")
     stream, stale = io.BytesIO(), re.search(rb'fullCalcOnLoad="(1|true)"', members.get("xl/workbook.xml", b""))
@@ -72,6 +63,16 @@ def _prepared(data: bytes) -> io.BytesIO:
             archive.writestr(name, marked.replace(b' t="e"', b' t="str"'))
     stream.seek(0)
     return stream
+
+
+def _members(data: bytes) -> dict[str, bytes]:
+    try:
+        archive = ZipReader(data, MAX_UNPACKED_BYTES, "workbook")
+        if not any(name.lower() == "xl/workbook.xml" for name in archive.names):
+            raise BowlingError("this is no XLSX workbook; save it as XLSX or CSV")
+        return {name: archive.read(name) for name in archive.names}
+    except PlaythroughError as error:
+        raise BowlingError(error.cause) from None
 
 
 def _unsaved(cell: re.Match[bytes], *, stale: bool) -> bytes:

@@ -9,10 +9,12 @@ from playthrough.errors import PlaythroughError
 from playthrough.files import decode
 
 Element = etree._Element
+DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+_DEEPEST = 256  # the parser's own limit
 
 
 def parse_xml(data: bytes, *, indentation: bool = True) -> Element:
-    """The root element. The parser refuses nesting deeper than 256.
+    """The root element.
 
     Without its indentation a tree has half the nodes; a format with no mixed content loses nothing by that.
     """
@@ -20,6 +22,7 @@ def parse_xml(data: bytes, *, indentation: bool = True) -> Element:
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
+        _refuse_exhaustion(error)
         root = _parse_resaved(data, parser, error)
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and any(True for _ in declarations.iterentities()):
@@ -40,18 +43,37 @@ def _parser(indentation: bool) -> etree.XMLParser:
     return parser
 
 
+def _refuse_exhaustion(error: etree.XMLSyntaxError) -> None:
+    """The parser reports its own limits as faults of syntax, though the file may be sound."""
+    if error.code == etree.ErrorTypes.ERR_NO_MEMORY or "emory allocation" in error.msg:
+        raise MemoryError from None
+    place = f"line {error.lineno}"
+    if "Excessive depth" in error.msg:
+        raise PlaythroughError(f"the XML is nested deeper than the limit of {_DEEPEST} levels", place=place) from None
+    if "XML_PARSE_HUGE" in error.msg:
+        raise PlaythroughError("the XML holds a text that is longer than the limit of 10 MB", place=place) from None
+
+
 def _parse_resaved(data: bytes, parser: etree.XMLParser, first_error: etree.XMLSyntaxError) -> Element:
     """An editor may have changed the encoding and not its declaration, or put blank lines before it."""
     text, encoding = decode(data)
-    if encoding.codec != "utf-8" or first_error.lineno == 1 or text[:1].isspace():
+    if encoding.codec != "utf_8" or first_error.lineno == 1 or text[:1].isspace():
         undeclared = re.sub(r"\A\s*<\?xml\s[^>]*>", lambda found: "\n" * found[0].count("\n"), text)
         try:
             return etree.fromstring(undeclared.encode(), parser)
         except etree.XMLSyntaxError as error:
+            _refuse_exhaustion(error)
             first_error = error
     cause = re.sub(r",? (line \d+, column \d+|use XML_PARSE_HUGE option|see xmlCtxt\w+\.?)", "", first_error.msg)
     cause = " ".join(cause.split())
     raise PlaythroughError(f"the XML is broken or cut short: {cause}", place=f"line {first_error.lineno}")
+
+
+def prolog(root: Element) -> bytes:
+    """All that stands before the root in a result: the declaration, the document type, and the source's comments."""
+    doctype = root.getroottree().docinfo.doctype.encode()
+    asides = [etree.tostring(each, encoding="utf-8") for each in root.itersiblings(preceding=True)]
+    return DECLARATION + b"".join(line + b"\n" for line in (doctype, *reversed(asides)) if line)
 
 
 def remove(element: Element) -> None:

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
+
+from playthrough.music.limits import MAX_PIECES, refuse_many_pieces
 
 _REFERENCE = re.compile(r"^[ \t]*X[ \t]*:|^x:[ \t]*\d+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[Kk]:.*\n?", re.MULTILINE)
@@ -13,6 +16,9 @@ _MUSIC = re.compile(
 )
 _BARRED_LINE = re.compile(r"^(?![ \t]*+(?:[A-Za-z]:|%))[^|\n]*+\|", re.MULTILINE)
 _VERSION = re.compile(r"%abc-(2\.[1-9]|[3-9])")
+_CHARSET = re.compile(
+    rb"(?:%%|I:)[ \t]*abc-charset[ \t]+((?i:iso-8859-\d\d?|latin-?\d|windows-125\d|cp125\d|koi8-[ru]))"
+)
 _COMMENT = re.compile(r"(?<!\\)%.*")
 
 Fields = list[tuple[str, str]]
@@ -49,6 +55,12 @@ class Entry(NamedTuple):
         return self.line + self.header.count("\n") + self.body.count("\n", 0, offset)
 
 
+def declared_charset(source: bytes) -> str | None:
+    """The code page that a book names. UTF-8 and ASCII need no naming."""
+    found = _CHARSET.search(source) if b"abc-charset" in source else None
+    return found[1].decode().replace("atin-", "atin") if found else None
+
+
 def uncommented(value: str) -> str:
     return (_COMMENT.sub("", value) if "%" in value else value).strip()
 
@@ -58,7 +70,8 @@ def fields_of(header: str) -> Fields:
 
 
 def entries(text: str) -> Iterator[Entry]:
-    starts = [found.start() for found in _REFERENCE.finditer(text)]
+    starts = [found.start() for found in islice(_REFERENCE.finditer(text), MAX_PIECES + 1)]
+    refuse_many_pieces(len(starts))
     if not starts and _KEY.search(text):
         starts = [0]  # a lone tune is often pasted without its X:
     file_header = text[: starts[0]].lstrip().partition("\n\n")[0] if starts else ""

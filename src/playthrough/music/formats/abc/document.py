@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import MEGABYTE, decode
-from playthrough.music.formats.abc.book import Entry, entries, fields_of
+from playthrough.music.formats.abc.book import Entry, declared_charset, entries, fields_of
 from playthrough.music.formats.abc.scanner import scan
 from playthrough.music.formats.abc.signs import Reading, read_signs
 from playthrough.music.formats.document import BarTime, Document, Written
@@ -24,7 +24,7 @@ def read(data: bytes) -> Document:
 class _Book(Document):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._text, self._encoding = decode(source)
+        self._text, self._encoding = decode(source, declared_charset(source))
         self._entries = list(entries(self._text))
         if not self._entries:
             raise PlaythroughError("there is no tune; an ABC tune begins with X: and its music follows K:")

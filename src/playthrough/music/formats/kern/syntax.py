@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.kern.spines import UNNAMED, Layout, Spine, follow
+from playthrough.music.limits import refuse_many_pieces
 
 # A piece's kinds are one string, with one of these letters for each line, so that patterns can search it.
 GLOBAL, COMMENT, INTERPRETATION, BARLINE, NOTES, OTHER_DATA = "gcibnd"
@@ -66,6 +67,7 @@ def read_records(text: str) -> list[Records]:
         raise PlaythroughError(error.cause, place=f"line {min(len(kinds) + 1, len(lines))}") from None
     if not ends:
         raise PlaythroughError("this is no Humdrum score: no line starts a spine with **kern")
+    refuse_many_pieces(len(ends))
     edges = [0, *ends[:-1], len(lines)]
     return [
         Records(part.start, written[part], lines[part], "".join(kinds[part]), layouts[part])

@@ -44,13 +44,6 @@ class Serialiser:
         text = etree.tostring(shell, encoding="unicode") if element is self._root else self.whole(shell)
         return text.rsplit("\n", 1)
 
-    def prolog(self) -> str:
-        before = [self.whole(each) for each in self._root.itersiblings(preceding=True)]
-        doctype = self._root.getroottree().docinfo.doctype
-        return "".join(
-            f"{each}\n" for each in ['<?xml version="1.0" encoding="UTF-8"?>', *before[::-1], doctype] if each
-        )
-
     def epilog(self) -> str:
         return "".join(f"\n{self.whole(each)}" for each in self._root.itersiblings()) + "\n"
 

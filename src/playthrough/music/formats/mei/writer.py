@@ -18,7 +18,7 @@ from playthrough.music.formats.mei.signs import Piece
 from playthrough.music.formats.mei.slur_attributes import mend_slur_attributes
 from playthrough.music.formats.mei.spanners import mend_lines
 from playthrough.music.formats.mei.ties import mend_ties
-from playthrough.music.formats.xml import Element, remove
+from playthrough.music.formats.xml import Element, prolog, remove
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -36,7 +36,8 @@ def write(root: Element, pieces: Sequence[Piece], orders: Sequence[PlayOrder | N
     }
     holders = {each for element in writers for each in element.iterancestors()}
     outline = list(_outline(root, holders, writers, serialiser))
-    texts, findings = [serialiser.prolog()], []
+    texts: list[str] = []
+    findings = []
     for each in outline:
         if isinstance(each, str):
             names.keep(each)
@@ -52,7 +53,8 @@ def write(root: Element, pieces: Sequence[Piece], orders: Sequence[PlayOrder | N
         shown = ", ".join(f"#{name}" for name in lost[:_NAMED_IN_MESSAGE]) + more
         message = f"pointers to {shown} are dropped, since the result does not hold what they point at"
         findings.append((min(number for number, _ in writers.values()), Finding("not-kept", 0, message)))
-    return Written([b"".join(map(encoded, [*texts, serialiser.epilog()]))], PlayedIds(names.traced), findings)
+    body = b"".join(map(encoded, [*texts, serialiser.epilog()]))
+    return Written([prolog(root), body], PlayedIds(names.traced), findings)
 
 
 def _outline(

@@ -16,7 +16,7 @@ from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.staves import opening_tag, played_staves
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of
-from playthrough.music.formats.xml import Element, parse_xml
+from playthrough.music.formats.xml import Element, parse_xml, prolog
 from playthrough.music.limits import MAX_RESULT_BYTES, refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -25,7 +25,6 @@ from playthrough.music.problems import Finding
 if TYPE_CHECKING:
     from playthrough.music.formats.musescore.document import MuseScoreFile
 
-_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 _FIXED_BREAKS = ("SystemLocks", "PageLocks")
 _RECORDING = "audio.ogg"
 
@@ -121,13 +120,13 @@ class _Writer:
         roots = {name: parse_xml(b"".join(chunks)) for name, chunks in self.files(roots).items()}
         scores = (score for root in roots.values() for score in root.iter("Score") if not _is_blank(score))
         count_links([Sheet(score, self.main.version) for score in scores])
-        return {name: [_DECLARATION, bytes_of(root), b"\n"] for name, root in roots.items()}
+        return {name: [prolog(root), bytes_of(root), b"\n"] for name, root in roots.items()}
 
     def files(self, roots: dict[str, Element]) -> dict[str, list[bytes]]:
         return {name: self._file(root) for name, root in roots.items()}
 
     def _file(self, root: Element) -> list[bytes]:
-        chunks = [_DECLARATION, *self._element(root), b"\n"]
+        chunks = [prolog(root), *self._element(root), b"\n"]
         self.size += sum(map(len, chunks))
         refuse_large_result(self.size)
         return chunks

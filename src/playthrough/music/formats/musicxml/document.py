@@ -7,14 +7,12 @@ from playthrough.music.formats.document import BarTime, Document, Onset, Written
 from playthrough.music.formats.musicxml.signs import read_signs
 from playthrough.music.formats.musicxml.structure import read_parts
 from playthrough.music.formats.registry import MUSICXML, is_zip
-from playthrough.music.formats.xml import parse_xml
+from playthrough.music.formats.xml import DECLARATION, parse_xml
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 
 _MIMETYPE = b"application/vnd.recordare.musicxml"
-_CONTAINER = b"""<?xml version="1.0" encoding="UTF-8"?>
-<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>
-"""
+_CONTAINER = b'<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>\n'
 
 
 class MusicXml(Document):
@@ -51,11 +49,12 @@ class MusicXml(Document):
         return archive.read(archive.score_name(MUSICXML.suffixes))
 
     def zipped(self, written: Written) -> bytes:
-        from playthrough.music.formats.archive import CONTAINER, Archive, pack
+        from playthrough.archive import pack
+        from playthrough.music.formats.archive import CONTAINER, Archive
 
         members: dict[str, Sequence[bytes]] = {"mimetype": [_MIMETYPE]}
         if not is_zip(self.source):
-            return pack((members | {CONTAINER: [_CONTAINER], "score.musicxml": written.chunks}).items())
+            return pack((members | {CONTAINER: [DECLARATION, _CONTAINER], "score.musicxml": written.chunks}).items())
         archive = Archive(self.source)
         score = archive.score_name(MUSICXML.suffixes)
         members |= {name: written.chunks if name == score else [archive.read(name)] for name in archive.names}

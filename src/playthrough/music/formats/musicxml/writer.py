@@ -16,7 +16,7 @@ from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Parts
 from playthrough.music.formats.musicxml.tempo import Tempos
 from playthrough.music.formats.musicxml.timing import fill_of
-from playthrough.music.formats.xml import Element
+from playthrough.music.formats.xml import Element, prolog
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -84,10 +84,8 @@ def _start_tags(bars: Sequence[Element], order: PlayOrder, numbers: Sequence[byt
 
 
 def _header(root: Element) -> bytes:
-    lines = [b'<?xml version="1.0" encoding="UTF-8"?>', root.getroottree().docinfo.doctype.encode()]
-    lines += reversed([etree.tostring(each, encoding="utf-8") for each in root.itersiblings(preceding=True)])
     shell = etree.tostring(etree.Element(root.tag, root.attrib, root.nsmap), encoding="utf-8")
-    lines.append(shell.removesuffix(b"/>") + b">")
+    lines = [prolog(root) + shell.removesuffix(b"/>") + b">"]
     heads = [child for child in root if child.tag != "part"]
     lines += [etree.tostring(child, encoding="utf-8", with_tail=False, pretty_print=True).strip() for child in heads]
     return without_claims(b"\n".join(filter(None, lines)) + b"\n")
