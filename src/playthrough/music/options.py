@@ -22,6 +22,8 @@ class RouteOptions(TypedDict, total=False):
     expansion: str | None
     order: str | Sequence[int] | None
     piece: int | None
+    sign: str | Iterable[str] | Mapping[int, str] | Mapping[str, str]
+    no_sign: int | str | Iterable[int | str]
 
 
 def require_choice(name: str, value: object, choices: object) -> None:
@@ -45,8 +47,25 @@ def validated(options: RouteOptions) -> RouteOptions:
         raise PlaythroughError(f"expansion must be a name, not {given['expansion']!r}")
     if not isinstance(order := given.get("order", ""), str):
         given["order"] = _positions(order)
+    if "sign" in given:
+        given["sign"] = corrections("sign", given["sign"])
+    if "no_sign" in given:
+        given["no_sign"] = corrections("no_sign", given["no_sign"])
     skipped = given.get("skip_repeat", ())
     return given | {"skip_repeat": (skipped,) if isinstance(skipped, int | str) else tuple(skipped)}
+
+
+def corrections(name: str, given: object) -> tuple[str, ...]:
+    """The value of `sign` or `no_sign` as people type it: `12: Fine`, or `@12` for position 12."""
+
+    def typed(item: object) -> str:
+        if not isinstance(item, str) and not _is_whole(item):
+            raise PlaythroughError(f"{name} must be a bar and its sign, as in '12: D.S. al Coda', not {item!r}")
+        return item if isinstance(item, str) else f"@{item}"
+
+    if isinstance(given, Mapping):
+        return tuple(f"{typed(bar)}: {sign}" for bar, sign in given.items())
+    return tuple(map(typed, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))
 
 
 def _is_whole(value: object) -> bool:

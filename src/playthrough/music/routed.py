@@ -7,7 +7,7 @@ from playthrough.errors import located
 from playthrough.music.check import findings
 from playthrough.music.engine.chart import Chart, make_chart
 from playthrough.music.formats.document import Document
-from playthrough.music.options import RouteOptions, stated_order
+from playthrough.music.options import RouteOptions, corrections, stated_order
 from playthrough.music.order import PlayOrder, follow, order_through
 from playthrough.music.problems import Problem, refusal
 from playthrough.music.roadmap import Roadmap
@@ -38,6 +38,7 @@ class RoutedPiece(NamedTuple):
 def play(file: str, document: Document, piece: int, options: RouteOptions) -> RoutedPiece:
     roadmap = document.roadmaps[piece]
     with located(file=file, place=roadmap.place):
+        roadmap = _corrected(roadmap, options)
         chart = make_chart(roadmap, options)
         if (stated := options.get("order")) is not None:
             order = order_through(roadmap, stated_order(roadmap, stated))
@@ -47,3 +48,12 @@ def play(file: str, document: Document, piece: int, options: RouteOptions) -> Ro
             chosen = options.get("repeats") == "none" or any(map(options.get, ("times", "skip_repeat", "expansion")))
             found = findings(chart, order, as_written=not chosen)
     return RoutedPiece(file, document, piece, chart, order, [roadmap.problem(each, piece + 1) for each in found])
+
+
+def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
+    added, struck = (corrections(name, options.get(name, ())) for name in ("sign", "no_sign"))
+    if not added and not struck:
+        return roadmap
+    from playthrough.music.builder.corrections import corrected
+
+    return corrected(roadmap, added, struck)

@@ -98,7 +98,8 @@ class Score:
         for piece in chosen:
             order, found = self._attempt(piece, options)
             problems += found
-            if order and _needs_writing(order) and all(each.severity != "error" for each in found):
+            is_sound = all(each.severity != "error" for each in found)
+            if order and is_sound and (_needs_writing(order) or options.get("no_sign")):
                 orders[piece] = order
         self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
         with located(file=self._file):
@@ -157,7 +158,7 @@ class Score:
     def _chosen(self, options: RouteOptions) -> range:
         count, piece = len(self._document.roadmaps), options.get("piece")
         if piece is None:
-            if count > 1 and (options.get("order") or options.get("times") or options.get("skip_repeat")):
+            if count > 1 and any(map(options.get, ("order", "times", "skip_repeat", "sign", "no_sign"))):
                 raise self._needs_piece()
             return range(count)
         if type(piece) is not int or not 1 <= piece <= count:

@@ -37,6 +37,8 @@ _ROUTE_FLAGS = [
     click.option("--times", metavar="BAR=N", multiple=True, callback=_counts, help="Play that repeat N times."),
     click.option("--expansion", metavar="NAME", help="Follow this named order of a kern or MEI file."),
     click.option("--order", metavar="RANGES", help='State the route outright, as in "1-8, 1-7, 9-16".'),
+    click.option("--sign", metavar='"BAR: SIGN"', multiple=True, help='Add a sign: "12: D.S. al Coda", "8: :|".'),
+    click.option("--no-sign", metavar="BAR", multiple=True, help='Strike out the signs of a bar, or one: "12: Fine".'),
     piece_option,
 ]
 
