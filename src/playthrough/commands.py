@@ -37,6 +37,10 @@ def output_suffix(output: str, known: Collection[str]) -> str:
 def save_output(output: str, content: bytes, *, force: bool, inputs: Iterable[str] = ()) -> None:
     guard_output(output, overwrite=force, inputs=inputs)
     write_atomically(output, content, overwrite=force)
+    tell_written(output)
+
+
+def tell_written(output: str) -> None:
     if output != "-":
         terminal.tell(f"wrote {output}")
 

@@ -3,11 +3,12 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import click
 
-from playthrough.text import plain
+from playthrough.text import plain, table_lines
 
 
 def with_flags(message: str) -> str:
@@ -43,19 +44,7 @@ def complain(message: str) -> None:
 
 
 def say_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, left: Iterable[int] = (0,)) -> None:
-    """A table whose columns are set to the right, except those in `left`. No cell is ever cut short."""
-    from rich.cells import cell_len
-
-    cells = [[plain(str(cell)) for cell in row] for row in (headers, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    flush_left = set(left)
-
-    def padded(column: int, cell: str) -> str:
-        gap = " " * (widths[column] - cell_len(cell))
-        return cell + gap if column in flush_left else gap + cell
-
-    click.echo("\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells))
+    click.echo("\n".join(table_lines(headers, rows, left=left)))
 
 
 @contextmanager
@@ -71,3 +60,11 @@ def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total)
         yield lambda: bar.advance(task)
+
+
+@contextmanager
+def progress_towards(description: str) -> Iterator[Callable[[int], None]]:
+    """A progress bar for work whose size is known only once it has begun. After each step, give the number of all."""
+    with ExitStack() as stack:
+        bar = cache(lambda total: stack.enter_context(progress(description, total)))
+        yield lambda total: bar(total)()

@@ -1,6 +1,7 @@
 """Text for people: harmless lines, ordinals, and lengths of time as they type and read them."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 _NUMBER = r"\d{1,9}(?:[.,]\d+)?"
 _FORMS = (
@@ -43,3 +44,19 @@ _UNPRINTABLE = {
 def plain(text: str) -> str:
     """Users' text as one harmless line: control characters are shown, not obeyed."""
     return text.translate(_UNPRINTABLE).encode("utf-8", "backslashreplace").decode()
+
+
+def table_lines(headers: Sequence[str], rows: Iterable[Sequence[object]], *, left: Iterable[int] = (0,)) -> list[str]:
+    """A table whose columns are set to the right, except those in `left`. No cell is ever cut short."""
+    from rich.cells import cell_len
+
+    cells = [[plain(str(cell)) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    flush_left = set(left)
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - cell_len(cell))
+        return cell + gap if column in flush_left else gap + cell
+
+    return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells]

@@ -12,7 +12,8 @@ from playthrough.music.unfolded import Unfolded
 if TYPE_CHECKING:
     from playthrough.music.batch.unfold import Outcome, unfold_files
     from playthrough.music.maps.route_map import RouteMap
-    from playthrough.music.matching.match import Choice, Match
+    from playthrough.music.matching.choices import Choice
+    from playthrough.music.matching.match import Match
     from playthrough.music.routes.routes import Routes, TimedRoute
     from playthrough.music.timeline.timeline import Timeline
 else:
@@ -22,7 +23,8 @@ else:
         submod_attrs={
             "batch.unfold": ["Outcome", "unfold_files"],
             "maps.route_map": ["RouteMap"],
-            "matching.match": ["Choice", "Match"],
+            "matching.choices": ["Choice"],
+            "matching.match": ["Match"],
             "routes.routes": ["Routes", "TimedRoute"],
             "timeline.timeline": ["Timeline"],
         },

@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple, TypedDict, cast, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, cast, get_args
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS, refuse_long_route
 from playthrough.music.roadmap import Roadmap
 
+if TYPE_CHECKING:
+    from playthrough.music.order import PlayOrder
+
 Repeats = Literal["all", "none"]
 AfterJump = Literal["written", "take", "skip"]
+
+
+class KnownRoute:
+    """A route that is worked out already. `Route` is one, and so can be given as the `order` option."""
+
+    _order: "PlayOrder"
 
 
 class RouteOptions(TypedDict, total=False):
@@ -20,7 +29,7 @@ class RouteOptions(TypedDict, total=False):
     skip_repeat: Iterable[int | str]
     times: Mapping[int, int] | Mapping[str, int]
     expansion: str | None
-    order: str | Sequence[int] | None
+    order: str | Sequence[int] | KnownRoute | None
     piece: int | None
     sign: str | Iterable[str] | Mapping[int, str] | Mapping[str, str]
     no_sign: int | str | Iterable[int | str]
@@ -45,7 +54,7 @@ def validated(options: RouteOptions) -> RouteOptions:
             raise PlaythroughError(f"times must be a whole number from 1 to {MAX_REPEAT_COUNT:,}, not {count!r}")
     if not isinstance(given.get("expansion", ""), str):
         raise PlaythroughError(f"expansion must be a name, not {given['expansion']!r}")
-    if not isinstance(order := given.get("order", ""), str):
+    if not isinstance(order := given.get("order", ""), str | KnownRoute):
         given["order"] = _positions(order)
     if "sign" in given:
         given["sign"] = corrections("sign", given["sign"])
@@ -76,7 +85,7 @@ def _is_whole(value: object) -> bool:
 def _positions(order: object) -> tuple[int, ...]:
     positions = tuple(islice(order, MAX_ROUTE_BARS + 1)) if isinstance(order, Iterable) else None
     if positions is None or not all(map(_is_whole, positions)):
-        raise PlaythroughError("order must be a list of positions, or text such as '1-8, 1-7, 9-16'")
+        raise PlaythroughError("order must be a Route, a list of positions, or text such as '1-8, 1-7, 9-16'")
     return positions
 
 
@@ -99,7 +108,7 @@ def find_bars(roadmap: Roadmap, name: int | str) -> range:
         if stretch:
             found = found[max(_whole(stretch) - 1, 0) : _whole(stretch)]
     else:
-        positions = sorted({p for p, label in zip(roadmap.positions, roadmap.labels, strict=True) if label == name})
+        positions = roadmap.positions_labelled(name)
         if len(positions) > 1:
             choices = " or ".join(f"@{position}" for position in positions[:8])
             raise PlaythroughError(f"several bars are numbered {name}; name one by its position: {choices}")

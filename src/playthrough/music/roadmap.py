@@ -1,7 +1,6 @@
 """The bars and signs of one piece, free of any format."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,8 +45,14 @@ class Roadmap:
         return len(self.labels)
 
     @cached_property
-    def _label_counts(self) -> Counter[str]:
-        return Counter(dict(zip(self.positions, self.labels, strict=True)).values())
+    def _positions_by_label(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for position, label in dict.fromkeys(zip(self.positions, self.labels, strict=True)):
+            found.setdefault(label, []).append(position)
+        return found
+
+    def positions_labelled(self, label: str) -> Sequence[int]:
+        return self._positions_by_label.get(label, ())
 
     def bars_at(self, position: int) -> range:
         return range(bisect_left(self.positions, position), bisect_right(self.positions, position))
@@ -58,7 +63,7 @@ class Roadmap:
         stretches = self.bars_at(position)
         if len(stretches) > 1:
             return f"@{position}.{stretches.index(bar) + 1}"
-        return label if self._label_counts[label] == 1 and label.isalnum() else f"@{position}"
+        return label if len(self.positions_labelled(label)) == 1 and label.isalnum() else f"@{position}"
 
     def ranges(self, bars: Iterable[int]) -> str:
         """Bars as people read them: `1-8, 1-7, 9-16`."""

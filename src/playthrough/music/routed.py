@@ -7,7 +7,7 @@ from playthrough.errors import located
 from playthrough.music.check import findings
 from playthrough.music.engine.chart import Chart, make_chart
 from playthrough.music.formats.document import Document
-from playthrough.music.options import RouteOptions, corrections, stated_order
+from playthrough.music.options import KnownRoute, RouteOptions, corrections, stated_order
 from playthrough.music.order import PlayOrder, follow, order_through
 from playthrough.music.problems import Problem, refusal
 from playthrough.music.roadmap import Roadmap
@@ -41,7 +41,7 @@ def play(file: str, document: Document, piece: int, options: RouteOptions) -> Ro
         roadmap = _corrected(roadmap, options)
         chart = make_chart(roadmap, options)
         if (stated := options.get("order")) is not None:
-            order = order_through(roadmap, stated_order(roadmap, stated))
+            order = _stated(roadmap, stated)
             found = [each for each in chart.findings if each.code == "unreadable"]
         else:
             order = follow(chart)
@@ -57,3 +57,13 @@ def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
     from playthrough.music.builder.corrections import corrected
 
     return corrected(roadmap, added, struck)
+
+
+def _stated(roadmap: Roadmap, stated: str | Sequence[int] | KnownRoute) -> PlayOrder:
+    """A route of this piece keeps its passes and causes. One from another edition gives only its positions."""
+    if not isinstance(stated, KnownRoute):
+        return order_through(roadmap, stated_order(roadmap, stated))
+    known = stated._order
+    if list(known.roadmap.positions) == list(roadmap.positions):
+        return PlayOrder(roadmap, known.legs, known.passes)
+    return _stated(roadmap, [known.roadmap.positions[bar] for bar in known.bars])

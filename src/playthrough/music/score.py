@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
 from playthrough.errors import PlaythroughError, located
-from playthrough.files import Readable, StrPath, name_of, read_bytes
+from playthrough.files import Readable, name_of, read_bytes
 from playthrough.music.engine.chart import make_chart
 from playthrough.music.formats.registry import detect
 from playthrough.music.limits import MAX_FILE_BYTES
@@ -59,16 +59,27 @@ class Score:
         return f"<Score {self._file!r}>"
 
     @property
+    def file(self) -> str:
+        """What messages call this score."""
+        return self._file
+
+    @property
     def format(self) -> str:
         """`musicxml`, `musescore`, `mei`, `abc` or `kern`."""
         return self._format.name
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
-        return tuple(
-            Piece(number, each.title, tuple(dict(zip(each.positions, each.labels, strict=True)).values()))
-            for number, each in enumerate(self._document.roadmaps, 1)
-        )
+        return self.chosen_pieces()
+
+    def chosen_pieces(self, **options: Unpack[RouteOptions]) -> tuple[Piece, ...]:
+        """The pieces that these options apply to: all, unless one is chosen."""
+        pieces = []
+        for index in self._chosen(validated(options)):
+            roadmap = self._document.roadmaps[index]
+            labels = dict(zip(roadmap.positions, roadmap.labels, strict=True))
+            pieces.append(Piece(index + 1, roadmap.title, tuple(labels.values())))
+        return tuple(pieces)
 
     def route(self, **options: Unpack[RouteOptions]) -> Route:
         """The order in which the bars are played."""
@@ -86,12 +97,13 @@ class Score:
         verses: Verses = "own",
         numbers: Numbers = "played",
         strict: bool = False,
+        like: "Match | Readable | None" = None,
         **options: Unpack[RouteOptions],
     ) -> Unfolded:
         """The score as played. In a book, a piece that is faulty or not chosen is copied as it is."""
         require_choice("verses", verses, Verses)
         require_choice("numbers", numbers, Numbers)
-        options = validated(options)
+        options, _ = self._following(like, validated(options))
         roadmaps, chosen = self._document.roadmaps, self._chosen(options)
         orders: list[PlayOrder | None] = [None] * len(roadmaps)
         problems: list[Problem] = []
@@ -109,15 +121,15 @@ class Score:
         return Unfolded(self._file, self._format, self._document, written, problems + losses)
 
     def timeline(
-        self, *, tempo: float | None = None, like: StrPath | None = None, **options: Unpack[RouteOptions]
+        self, *, tempo: float | None = None, like: "Match | Readable | None" = None, **options: Unpack[RouteOptions]
     ) -> "Timeline":
-        """Every visit in beats and seconds; `like` takes the route and the seconds from a MIDI performance."""
+        """Every visit in beats and seconds; `like` takes the route and the seconds from a performance."""
         from playthrough.music.timeline.timeline import make_timeline
 
-        match = None if like is None else self.match(like, piece=options.get("piece"))
-        routed = self._play(options if match is None else {"piece": options.get("piece"), "order": str(match.route)})
-        if match:
-            routed = routed._replace(order=match.route._order)
+        options, match = self._following(like, options)
+        routed = self._play(options)
+        if match and len(match.seconds) != len(routed.order.bars):
+            raise PlaythroughError("this match was made with another score", file=self._file)
         with located(file=self._file):
             return make_timeline(
                 routed.require_route(),
@@ -139,7 +151,7 @@ class Score:
         with located(file=self._file):
             return make_measure_map(self._play(options).require_route())
 
-    def match(self, performance: StrPath, *, piece: int | None = None) -> "Match":
+    def match(self, performance: Readable, *, piece: int | None = None) -> "Match":
         """The route that a MIDI performance took."""
         from playthrough.music.matching.match import find_match
 
@@ -155,8 +167,20 @@ class Score:
         with located(file=self._file):
             return Routes(self._play({"piece": piece}).require_route(), tempo=tempo)
 
+    def _following(self, like: "Match | Readable | None", options: RouteOptions) -> tuple[RouteOptions, "Match | None"]:
+        """The options with the route of a performance, and its match."""
+        if like is None:
+            return options, None
+        from playthrough.music.matching.match import Match
+
+        match = like if isinstance(like, Match) else self.match(like, piece=options.get("piece"))
+        return options | {"order": match.route}, match
+
     def _chosen(self, options: RouteOptions) -> range:
         count, piece = len(self._document.roadmaps), options.get("piece")
+        if piece is None and isinstance(route := options.get("order"), Route):
+            owners = (number for number, each in enumerate(self._document.roadmaps, 1) if each is route._order.roadmap)
+            piece = next(owners, None)
         if piece is None:
             if count > 1 and any(map(options.get, ("order", "times", "skip_repeat", "sign", "no_sign"))):
                 raise self._needs_piece()

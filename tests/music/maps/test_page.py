@@ -116,7 +116,7 @@ def test_each_bar_has_its_place_in_the_engraving(name, cases):
 
 def test_a_score_that_verovio_cannot_read_still_has_its_map(cases):
     pytest.importorskip("verovio", reason="needs the engrave extra")
-    page = music.load(cases / "timewise.musicxml").map()._page()
+    page = music.load(cases / "timewise.musicxml").map().as_html()
     assert "Verovio could not engrave this score" in page
     assert 'class="lane"' in page
 

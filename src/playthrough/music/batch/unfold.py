@@ -1,7 +1,8 @@
 """Unfold many files into a folder."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
@@ -47,14 +48,27 @@ def unfold_files(
     verses: Verses = "own",
     numbers: Numbers = "played",
     strict: bool = False,
+    progress: Callable[[Outcome, int], None] | None = None,
     **options: Unpack[RouteOptions],
 ) -> list[Outcome]:
-    """Unfold files and folders into `out_dir`, keeping each folder's tree. One bad file never stops the rest."""
+    """Unfold files and folders into `out_dir`, keeping each folder's tree. One bad file never stops the rest.
+
+    `progress` is called with each outcome as it is known, and the number of files in all.
+    """
     require_choice("verses", verses, Verses)
     require_choice("numbers", numbers, Numbers)
-    tasks = plan_tasks([sources] if isinstance(sources, str | os.PathLike) else sources, out_dir)
+    tasks = _plan_tasks([sources] if isinstance(sources, str | os.PathLike) else sources, out_dir)
     settings = Settings(validated(options), Style(verses, numbers), strict, overwrite, skip_existing)
-    return list(run_tasks(tasks, settings, jobs=jobs, executor=executor))
+    outcomes = []
+    try:
+        with closing(run_all(partial(_unfold_one, settings), tasks, _lost, jobs=jobs, executor=executor)) as results:
+            for outcome in results:
+                outcomes.append(outcome)
+                if progress:
+                    progress(outcome, len(tasks))
+    finally:
+        remove_drafts(task.output for task in tasks)
+    return outcomes
 
 
 class Settings(NamedTuple):
@@ -65,7 +79,7 @@ class Settings(NamedTuple):
     skip_existing: bool
 
 
-def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
+def _plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
     """Where each source goes. Nothing is written if two would land on one name, or one on a source."""
     sources: dict[str, Source] = {}
     for source in find_sources(paths, skip=out_dir):
@@ -82,15 +96,6 @@ def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
             raise PlaythroughError(f"both {other.file} and {source.file} would be written here", file=output)
         tasks[os.path.normcase(real)] = Task(source.file, output, os.path.lexists(real))
     return list(tasks.values())
-
-
-def run_tasks(
-    tasks: Sequence[Task], settings: Settings, *, jobs: int | None, executor: "Executor | None" = None
-) -> Iterator[Outcome]:
-    try:
-        yield from run_all(partial(_unfold_one, settings), tasks, _lost, jobs=jobs, executor=executor)
-    finally:
-        remove_drafts(task.output for task in tasks)
 
 
 def _unfold_one(settings: Settings, task: Task) -> Outcome:

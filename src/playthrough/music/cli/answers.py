@@ -61,12 +61,12 @@ def _ask(question: Question, options: RouteOptions, among_others: bool, file: st
 
 def _ask_pieces(question: Question, options: RouteOptions, among_others: bool, file: str) -> Iterator[Answer]:
     score = load(file)
-    pieces = score._chosen(options)
+    pieces = [piece.number for piece in score.chosen_pieces(**options)]
     for piece in pieces:
-        names = [file] * among_others + [f"piece {piece + 1}"] * (len(pieces) > 1)
-        head: dict[str, object] = {"file": file, "piece": piece + 1}
+        names = [file] * among_others + [f"piece {piece}"] * (len(pieces) > 1)
+        head: dict[str, object] = {"file": file, "piece": piece}
         try:
-            answer = question(score, options | {"piece": piece + 1}, ", ".join(names))
+            answer = question(score, options | {"piece": piece}, ", ".join(names))
             yield answer._replace(record=head | answer.record)
         except PlaythroughError as error:
             yield Answer(head | {"error": describe(error)}, failed=True)

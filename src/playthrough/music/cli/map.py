@@ -27,7 +27,7 @@ def command(source: str, output: str | None, force: bool, options: RouteOptions)
         guard_output(output, overwrite=force, inputs=[source])
         route_map.save(output, overwrite=force)
         report(source, route_map.problems)
-    if suffix == ".html" and (remark := route_map._engraving.remark):
+    if suffix == ".html" and (remark := route_map.page_remark):
         terminal.tell(f"note: {remark}")
     if suffix:
         terminal.tell(f"wrote {output}")

@@ -58,20 +58,14 @@ def _routes(
     fit: float | None, limit: int, tempo: float | None, as_json: bool, score: Score, options: RouteOptions, name: str
 ) -> Answer:
     routes = score.routes(tempo=tempo, piece=options.get("piece"))
-    if routes._assumed_tempo:
-        assumed = f"where no tempo is marked, {routes._assumed_tempo:g} is assumed; set another with --tempo"
-        piece = f"piece {options['piece']}: " * (len(score._document.roadmaps) > 1)
-        terminal.warn(f"{score._file}: {piece}{assumed}")
+    if routes.assumed_tempo:
+        assumed = f"where no tempo is marked, {routes.assumed_tempo:g} is assumed; set another with --tempo"
+        piece = name.removeprefix(score.file).removeprefix(", ")
+        terminal.warn(": ".join(filter(None, (score.file, piece, assumed))))
     listed = [routes.fit(fit)] if fit is not None else islice(routes, min(limit, sys.maxsize))
     if not as_json:
         return Answer({}, _lines(routes, listed, fit, name), routes.problems)
-    record = {
-        "count": routes.count,
-        "shortest": routes.shortest,
-        "longest": routes.longest,
-        "routes": [{"order": each.route.order, "ranges": str(each.route), "seconds": each.seconds} for each in listed],
-    }
-    return Answer(record, (), routes.problems)
+    return Answer(routes.as_json(listed), (), routes.problems)
 
 
 def _lines(routes: "Routes", listed: Iterable["TimedRoute"], fit: float | None, name: str) -> Iterator[str]:

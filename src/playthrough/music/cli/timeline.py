@@ -1,11 +1,20 @@
 import click
 
 from playthrough import terminal
-from playthrough.commands import PATH, examples, force_option, json_option, output_option, output_suffix, save_output
+from playthrough.commands import (
+    PATH,
+    examples,
+    force_option,
+    json_option,
+    output_option,
+    output_suffix,
+    tell_written,
+)
+from playthrough.files import guard_output
 from playthrough.music.cli.flags import like_option, report, route_options, tempo_option
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import load
-from playthrough.music.timeline import export as timeline_files
+from playthrough.music.timeline.timeline import SUFFIXES
 
 
 @click.command(
@@ -41,17 +50,18 @@ def command(
         raise click.UsageError("--like takes the performance's own tempo; leave out --tempo")
     if output is not None and as_json:
         raise click.UsageError("--json prints; for a file, leave it out and end the name in .json")
-    if output is not None and output != "-":
-        output_suffix(output, timeline_files.WRITERS)
+    if output not in (None, "-"):
+        output_suffix(str(output), SUFFIXES)
+    if output is not None:
+        guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     timeline = load(source).timeline(tempo=tempo, like=like, **options)
     report(source, timeline.problems)
     if output is not None:
-        content = timeline_files.timeline_file(timeline, output)
-        save_output(output, content, force=force, inputs=filter(None, (source, like)))
+        timeline.save(output, overwrite=force)
+        tell_written(output)
     elif as_json:
-        terminal.say_json(timeline_files.record(timeline))
+        terminal.say_json(timeline.as_json())
     else:
-        terminal.say_table(timeline_files.HEADERS, timeline_files.table_rows(timeline), left=())
-        terminal.say(timeline_files.summary(timeline))
+        click.echo(timeline)
     for note in timeline.notes:
         terminal.warn(f"{like or source}: {note}")

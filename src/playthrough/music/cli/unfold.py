@@ -76,12 +76,10 @@ def _unfold_one(
 ) -> None:
     guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     score = load(source)
-    if like:
-        match = score.match(like, piece=options.get("piece"))
-        options |= {"order": str(match.route)}
-        for note in match.notes:
-            terminal.warn(f"{like}: {note}")
-    unfolded = score.unfold(verses=style.verses, numbers=style.numbers, strict=strict, **options)
+    match = score.match(like, piece=options.get("piece")) if like else None
+    for note in match.notes if match else ():
+        terminal.warn(f"{like}: {note}")
+    unfolded = score.unfold(verses=style.verses, numbers=style.numbers, strict=strict, like=match, **options)
     unfolded.save(output, overwrite=force)
     report(source, unfolded.problems)
     if output != "-":
@@ -100,16 +98,27 @@ def _unfold_many(
     force: bool,
     skip_existing: bool,
 ) -> None:
-    from playthrough.music.batch.unfold import Outcome, Settings, plan_tasks, run_tasks
+    from playthrough.music.batch.unfold import Outcome, unfold_files
 
-    tasks = plan_tasks(sources, out_dir)
-    outcomes: list[Outcome] = []
     try:
-        with terminal.progress("Unfolding", len(tasks)) as advance:
-            for outcome in run_tasks(tasks, Settings(options, style, strict, force, skip_existing), jobs=jobs):
+        with terminal.progress_towards("Unfolding") as advance:
+
+            def tell(outcome: Outcome, total: int) -> None:
                 report(outcome.file, outcome.problems)
-                outcomes.append(outcome)
-                advance()
+                advance(total)
+
+            outcomes = unfold_files(
+                sources,
+                out_dir,
+                jobs=jobs,
+                overwrite=force,
+                skip_existing=skip_existing,
+                verses=style.verses,
+                numbers=style.numbers,
+                strict=strict,
+                progress=tell,
+                **options,
+            )
     except KeyboardInterrupt:
         terminal.tell("stopped; finished files are kept, and --skip-existing goes on from here")
         raise
@@ -117,7 +126,7 @@ def _unfold_many(
         if outcome.error:
             terminal.complain(outcome.error)
     counts = Counter(outcome.status for outcome in outcomes)
-    if len(tasks) > 1 or not counts["failed"]:
+    if len(outcomes) > 1 or not counts["failed"]:
         terminal.tell(f"{out_dir}: {counts['written']} written, {counts['skipped']} skipped, {counts['failed']} failed")
     if counts["failed"] or any(each.severity == "error" for outcome in outcomes for each in outcome.problems):
         raise SystemExit(1)

@@ -35,7 +35,7 @@ class RouteMap:
         if name != "-" and suffix_of(name) not in SUFFIXES:
             raise PlaythroughError(f"the name must end in {' or '.join(SUFFIXES)}", file=name)
         guard_output(name, overwrite=overwrite)  # before the engraving, which takes a while
-        text = self._page() if suffix_of(name) == ".html" else self._repr_svg_()
+        text = self.as_html() if suffix_of(name) == ".html" else self.as_svg()
         write_atomically(name, f"{text}\n".encode(), overwrite=overwrite)
 
     def __str__(self) -> str:
@@ -45,11 +45,21 @@ class RouteMap:
         return f"<RouteMap {self._title!r}>"
 
     def _repr_svg_(self) -> str:
+        return self.as_svg()
+
+    def as_svg(self) -> str:
+        """The picture."""
         from playthrough.music.maps.svg import picture
 
         return picture(self._strip, self._title)
 
-    def _page(self) -> str:
+    @property
+    def page_remark(self) -> str:
+        """What the page cannot show of the score, and why; empty if it shows all."""
+        return self._engraving.remark
+
+    def as_html(self) -> str:
+        """The page, which opens offline."""
         from playthrough.music.maps.svg import page
 
         return page(self._strip, self._title, self._engraving)

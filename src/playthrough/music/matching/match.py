@@ -1,14 +1,13 @@
 """The route that a MIDI performance took."""
 
-import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import exp
-from typing import Literal
 
 from playthrough.errors import PlaythroughError
-from playthrough.files import StrPath
+from playthrough.files import Readable, name_of
 from playthrough.music.matching.attempts import best_attempt, is_this_piece
+from playthrough.music.matching.choices import Choice, choice_lines, time_lines
 from playthrough.music.matching.chords import Chords, make_chords
 from playthrough.music.matching.evidence import Evidence
 from playthrough.music.matching.midi import Performance, read_performance
@@ -23,18 +22,6 @@ _DOUBT = 15  # the margin, in points, that makes a choice e times likelier than 
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
-    """What the performer did at one sign. `times` counts the plays of a repeat; a jump is taken (1) or not (0)."""
-
-    kind: Literal["repeat", "jump"]
-    sign: str
-    bar: int
-    label: str
-    times: int
-    confidence: float
-
-
-@dataclass(frozen=True, slots=True)
 class Match:
     """Made by `Score.match`. `seconds` is when each visit of the route starts, and `end` when the last one ends."""
 
@@ -46,10 +33,27 @@ class Match:
     complete: bool
     notes: tuple[str, ...]
 
+    def as_json(self) -> dict[str, object]:
+        """The fields that `match --json` prints about the match itself."""
+        return {
+            "order": list(self.route.order),
+            "seconds": list(self.seconds),
+            "end": self.end,
+            "choices": [asdict(choice) for choice in self.choices],
+            "transposition": self.transposition,
+            "complete": self.complete,
+            "notes": list(self.notes),
+        }
 
-def find_match(routed: RoutedPiece, performance_path: StrPath) -> Match:
+    def explain(self) -> list[str]:
+        """In words: each choice with how sure it is, and when each bar starts."""
+        order = self.route._order
+        return [*choice_lines(order.roadmap, self.choices), "", *time_lines(order, self.seconds, self.end)]
+
+
+def find_match(routed: RoutedPiece, performance: Readable) -> Match:
     onsets = routed.document.onsets(routed.piece)
-    return match_notes(routed, make_chords(onsets), read_performance(performance_path), os.fspath(performance_path))
+    return match_notes(routed, make_chords(onsets), read_performance(performance), name_of(performance))
 
 
 def match_notes(routed: RoutedPiece, chords: Chords, performance: Performance, name: str) -> Match:

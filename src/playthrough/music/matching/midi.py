@@ -1,7 +1,6 @@
 """The notes that a MIDI file strikes, in seconds."""
 
 import io
-import os
 from typing import Any, NamedTuple
 
 import mido
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playthrough.errors import PlaythroughError, located
-from playthrough.files import MEGABYTE, StrPath, read_bytes
+from playthrough.files import MEGABYTE, Readable, name_of, read_bytes
 
 MAX_MIDI_BYTES = 2 * MEGABYTE
 MAX_NOTES = 100_000
@@ -30,9 +29,9 @@ class Performance(NamedTuple):
     pitches: NDArray[np.int64]
 
 
-def read_performance(path: StrPath) -> Performance:
+def read_performance(path: Readable) -> Performance:
     data = read_bytes(path, MAX_MIDI_BYTES)
-    with located(file=os.fspath(path)):
+    with located(file=name_of(path)):
         header, tracks = _chunks(data)
         notes, tempos = _events(header, tracks)
         if not notes:

@@ -1,6 +1,6 @@
 """All the ways to take the repeats and jumps of a piece."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import fsum, inf
 
@@ -34,7 +34,7 @@ class Routes:
         self._file, self._place = routed.file, routed.roadmap.place
         self._seconds = bar_seconds(times, tempo)
         unmarked = pace(times, range(len(times)), None).unmarked
-        self._assumed_tempo = ASSUMED_TEMPO if tempo is None and unmarked >= min(2, len(times)) else None
+        self.assumed_tempo = ASSUMED_TEMPO if tempo is None and unmarked >= min(2, len(times)) else None
         self.problems = tuple(routed.problems)
         with located(place=self._place):
             self._graphs = [Graph(chart) for chart in _charts(routed)]
@@ -55,6 +55,13 @@ class Routes:
         wanted = min(seconds, self.longest)
         found = [self._timed(graph, nearest_walk(graph, self._seconds, wanted)) for graph in self._graphs]
         return min(found, key=lambda each: (abs(each.seconds - wanted), each.seconds))
+
+    def as_json(self, listed: Iterable[TimedRoute] = ()) -> dict[str, object]:
+        """The fields that `routes --json` prints, with the routes given as its list."""
+        routes = [
+            {"order": list(each.route.order), "ranges": str(each.route), "seconds": each.seconds} for each in listed
+        ]
+        return {"count": self.count, "shortest": self.shortest, "longest": self.longest, "routes": routes}
 
     def _timed(self, graph: Graph, walk: Sequence[Edge]) -> TimedRoute:
         with located(file=self._file, place=self._place):

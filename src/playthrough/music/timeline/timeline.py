@@ -1,9 +1,9 @@
 """Every visit in quarter notes and in seconds, and the way between played time and written place."""
 
+import json
 import os
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -11,38 +11,17 @@ from playthrough.errors import PlaythroughError, located
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.cuts.numbering import movement_ends
 from playthrough.music.formats.document import BarTime
+from playthrough.music.formats.registry import suffix_of
 from playthrough.music.options import Style, find_bars
 from playthrough.music.order import PlayOrder
 from playthrough.music.routed import RoutedPiece
+from playthrough.music.timeline import export
+from playthrough.music.timeline.rows import Moment, Row
 from playthrough.music.timeline.tempo import ASSUMED_TEMPO, Stride, pace
+from playthrough.text import table_lines
 
+SUFFIXES = (".csv", ".json", ".txt")
 _SLACK = 1e-6  # files hold six decimals, and a time read back from one must find its own row
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    """One visit. `played` counts them from 1; `offset` is 0 unless the visit begins inside its written bar."""
-
-    played: int
-    position: int
-    label: str
-    pass_number: int
-    hearing: int
-    offset: float
-    start_quarters: float
-    length_quarters: float
-    start_seconds: float
-    length_seconds: float
-
-
-@dataclass(frozen=True, slots=True)
-class Moment:
-    """One point as played (`quarters`, `seconds`) and as written (`offset` quarter notes into the bar of `row`)."""
-
-    row: Row
-    offset: float
-    quarters: float
-    seconds: float
 
 
 class Timeline:
@@ -101,9 +80,37 @@ class Timeline:
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write `.csv`, `.json`, or `.txt` for Audacity's labels; `-` is CSV on standard output."""
-        from playthrough.music.timeline.export import timeline_file
+        name = os.fspath(path)
+        suffix = ".csv" if name == "-" else suffix_of(name)
+        if suffix not in SUFFIXES:
+            raise PlaythroughError(f"the name must end in {' or '.join(SUFFIXES)}", file=name)
+        writers = {".csv": self.as_csv, ".json": lambda: json.dumps(self.as_json()) + "\n", ".txt": self.as_labels}
+        write_atomically(name, writers[suffix]().encode(), overwrite=overwrite)
 
-        write_atomically(path, timeline_file(self, os.fspath(path)), overwrite=overwrite)
+    def as_json(self) -> dict[str, object]:
+        """The fields that `timeline --json` prints."""
+        return {
+            "file": self._routed.file,
+            "piece": self._routed.piece + 1,
+            "quarters": round(self.quarters, 6),
+            "seconds": round(self.seconds, 6),
+            "assumed_tempo": self.assumed_tempo,
+            "rows": list(map(export.row_fields, self.rows)),
+        }
+
+    def as_csv(self) -> str:
+        return export.csv_text(self.rows)
+
+    def as_labels(self) -> str:
+        """A label track for Audacity."""
+        return export.audacity_labels(self.rows)
+
+    def __str__(self) -> str:
+        table = table_lines(export.HEADERS, export.table_rows(self.rows), left=())
+        return "\n".join([*table, export.summary(self.rows, self.quarters, self.seconds)])
+
+    def _repr_html_(self) -> str:
+        return export.html_table(self.rows, export.summary(self.rows, self.quarters, self.seconds))
 
     def _row_at(self, time: float, unit: str) -> Row:
         def start(row: Row) -> float:
