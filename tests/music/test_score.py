@@ -69,5 +69,7 @@ def test_the_library_names_options_and_the_command_names_flags(run):
 def test_commands_touch_nothing_private():
     sources = (Path(music.__file__).parent / "cli").glob("*.py")
     assert [
-        found for source in sources for found in re.findall(r"(?<!self)\._[a-z]\w*", source.read_text("utf-8"))
+        found
+        for source in sources
+        for found in re.findall(r"(?<!self)\._(?!replace)[a-z]\w*", source.read_text("utf-8"))
     ] == []

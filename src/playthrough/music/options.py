@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, cast, get_args
+from typing import Literal, NamedTuple, Protocol, TypedDict, cast, get_args, runtime_checkable
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS, refuse_long_route
 from playthrough.music.roadmap import Roadmap
 
-if TYPE_CHECKING:
-    from playthrough.music.order import PlayOrder
-
 Repeats = Literal["all", "none"]
 AfterJump = Literal["written", "take", "skip"]
 
 
-class KnownRoute:
-    """A route that is worked out already. `Route` is one, and so can be given as the `order` option."""
+@runtime_checkable
+class KnownRoute(Protocol):
+    """A route that is worked out already, such as a `Route`."""
 
-    _order: "PlayOrder"
+    @property
+    def order(self) -> Sequence[int]: ...
 
 
 class RouteOptions(TypedDict, total=False):
@@ -118,8 +117,10 @@ def find_bars(roadmap: Roadmap, name: int | str) -> range:
     return found
 
 
-def stated_order(roadmap: Roadmap, order: str | Sequence[int]) -> list[int]:
+def stated_order(roadmap: Roadmap, order: str | Sequence[int] | KnownRoute) -> list[int]:
     """The bars of ranges such as `1-8, 1-7, 9-16`, or of a list of positions."""
+    if isinstance(order, KnownRoute):
+        order = order.order
     bars = _from_ranges(roadmap, order) if isinstance(order, str) else _from_positions(roadmap, order)
     if not bars:
         raise PlaythroughError("the order names no bar; write ranges such as 1-8, 1-7, 9-16")

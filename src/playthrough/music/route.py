@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playthrough.music.engine.step import Move
-from playthrough.music.options import KnownRoute
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
 
@@ -21,7 +20,7 @@ class Visit:
     sign: Move | None
 
 
-class Route(KnownRoute):
+class Route:
     """The order in which one piece is played. `str()` gives it as ranges of bar labels."""
 
     def __init__(self, order: PlayOrder, problems: Sequence[Problem] = ()) -> None:

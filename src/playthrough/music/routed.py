@@ -35,13 +35,16 @@ class RoutedPiece(NamedTuple):
         return self
 
 
-def play(file: str, document: Document, piece: int, options: RouteOptions) -> RoutedPiece:
+def play(
+    file: str, document: Document, piece: int, options: RouteOptions, known: PlayOrder | None = None
+) -> RoutedPiece:
+    """A piece with its order and problems. `known` is the order behind a route that the options state."""
     roadmap = document.roadmaps[piece]
     with located(file=file, place=roadmap.place):
         roadmap = _corrected(roadmap, options)
         chart = make_chart(roadmap, options)
         if (stated := options.get("order")) is not None:
-            order = _stated(roadmap, stated)
+            order = _stated(roadmap, stated, known)
             found = [each for each in chart.findings if each.code == "unreadable"]
         else:
             order = follow(chart)
@@ -59,11 +62,8 @@ def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
     return corrected(roadmap, added, struck)
 
 
-def _stated(roadmap: Roadmap, stated: str | Sequence[int] | KnownRoute) -> PlayOrder:
+def _stated(roadmap: Roadmap, stated: str | Sequence[int] | KnownRoute, known: PlayOrder | None) -> PlayOrder:
     """A route of this piece keeps its passes and causes. One from another edition gives only its positions."""
-    if not isinstance(stated, KnownRoute):
-        return order_through(roadmap, stated_order(roadmap, stated))
-    known = stated._order
-    if list(known.roadmap.positions) == list(roadmap.positions):
+    if known and list(known.roadmap.positions) == list(roadmap.positions):
         return PlayOrder(roadmap, known.legs, known.passes)
-    return _stated(roadmap, [known.roadmap.positions[bar] for bar in known.bars])
+    return order_through(roadmap, stated_order(roadmap, stated))

@@ -178,8 +178,8 @@ class Score:
 
     def _chosen(self, options: RouteOptions) -> range:
         count, piece = len(self._document.roadmaps), options.get("piece")
-        if piece is None and isinstance(route := options.get("order"), Route):
-            owners = (number for number, each in enumerate(self._document.roadmaps, 1) if each is route._order.roadmap)
+        if piece is None and (known := _known_order(options)):
+            owners = (number for number, each in enumerate(self._document.roadmaps, 1) if each is known.roadmap)
             piece = next(owners, None)
         if piece is None:
             if count > 1 and any(map(options.get, ("order", "times", "skip_repeat", "sign", "no_sign"))):
@@ -198,12 +198,12 @@ class Score:
         chosen = self._chosen(options)
         if len(chosen) > 1:
             raise self._needs_piece()
-        return play(self._file, self._document, chosen[0], options)
+        return play(self._file, self._document, chosen[0], options, _known_order(options))
 
     def _attempt(self, piece: int, options: RouteOptions) -> tuple[PlayOrder | None, list[Problem]]:
         """A piece's order and problems. In a book, a piece past a limit is a problem and does not stop the rest."""
         try:
-            routed = play(self._file, self._document, piece, options)
+            routed = play(self._file, self._document, piece, options, _known_order(options))
         except PlaythroughError as error:
             if len(self._chosen(options)) == 1:
                 raise
@@ -213,6 +213,11 @@ class Score:
     def _refuse(self, problems: list[Problem]) -> None:
         if problems:
             raise refusal(problems[0], self._file)
+
+
+def _known_order(options: RouteOptions) -> PlayOrder | None:
+    stated = options.get("order")
+    return stated._order if isinstance(stated, Route) else None
 
 
 def _needs_writing(order: PlayOrder) -> bool:

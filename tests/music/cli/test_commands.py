@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from playthrough.music.formats.archive import pack
+from playthrough.archive import pack
 from tests.music.formats.musicxml.scores import END, FINAL, START, note, score_text, words
 
 C = note()
