@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -8,11 +9,30 @@ from hypothesis import HealthCheck, settings
 from playthrough.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
+NEEDS_SHARED = "needs the third-party data in ../shared"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def _refuse_skip(report):
+    """CI installs every program that a test needs, so a skip there would hide a test that no longer runs."""
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if os.environ.get("NO_SKIPS") and is_skip and NEEDS_SHARED not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"skipped, though NO_SKIPS is set: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _refuse_skip((yield))
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +45,7 @@ def shared():
     """The folder of third-party test data, which is no part of the project."""
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        pytest.skip("needs the third-party data in ../shared")
+        pytest.skip(NEEDS_SHARED)
     return folder
 
 
