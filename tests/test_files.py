@@ -31,7 +31,10 @@ def test_latin_1_with_a_byte_that_windows_lacks():
     assert decode(b"caf\xe9 \x81\n")[0] == "café \x81\n"
 
 
-@pytest.mark.parametrize(("data", "cause"), [(b"\xef\xbb\xbfcaf\xe9 ", "not valid UTF-8"), (b"a\0\0\0b", "not a text")])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"\xef\xbb\xbfcaf\xe9 ", "not valid UTF-8"), (b"a\0\0\0b", "not a text"), (b"X:1\nK:C\0\nC|\n", "not a text")],
+)
 def test_what_is_no_text_is_refused(data, cause):
     with pytest.raises(PlaythroughError, match=cause):
         decode(data)

@@ -84,7 +84,9 @@ def decode(data: bytes, declared: str | None = None) -> tuple[str, Encoding]:
     # Notation is no prose, so no reading is dropped for looking like a mess, and the manual's order ranks them.
     readings = from_bytes(data, cp_isolation=[declared] if declared else list(_RANKS), threshold=inf)
     for reading in sorted(readings, key=lambda each: _RANKS.get(each.encoding, 0)):
-        if "\0" not in (text := str(reading)):
+        text = str(reading)
+        garbled = text.count("\n") * 2 < data.count(b"\n") and not declared  # as any bytes are, taken for UTF-16
+        if "\0" not in text and not garbled:
             newline = "\r\n" if "\r\n" in text else "\r" if "\r" in text else "\n"
             text = text.replace("\r\n", "\n").replace("\r", "\n")
             joined = text.lstrip("\ufeff").replace("\n\ufeff", "\n")  # each of two joined files brings its mark
