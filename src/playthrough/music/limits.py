@@ -8,6 +8,7 @@ MAX_UNPACKED_BYTES = 64 * MEGABYTE
 MAX_RESULT_BYTES = 500 * MEGABYTE
 MAX_PIECES = 10_000  # in a book
 MAX_ROUTE_BARS = 100_000
+MAX_NOTES = 1_000_000  # of a sound, as written and as played
 MAX_REPEAT_COUNT = 10_000
 MAX_ENDING_NUMBER = 200
 MAX_NESTING = 32
@@ -23,6 +24,11 @@ def refuse_many_pieces(count: int) -> None:
 def refuse_long_route(bars: int) -> None:
     if bars > MAX_ROUTE_BARS:
         raise PlaythroughError(f"the route is longer than the limit of {MAX_ROUTE_BARS:,} bars")
+
+
+def refuse_many_notes(count: int) -> None:
+    if count > MAX_NOTES:
+        raise PlaythroughError(f"there are more notes to play than the limit of {MAX_NOTES:,}")
 
 
 def refuse_large_result(size: int) -> None:

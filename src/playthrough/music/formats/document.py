@@ -13,6 +13,9 @@ from playthrough.music.roadmap import Roadmap
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from playthrough.music.formats.notes import Notes
+    from playthrough.music.formats.parts import Part
+
 
 class Written(NamedTuple):
     chunks: Sequence[bytes]  # the score, not zipped
@@ -52,6 +55,14 @@ class Document(ABC):
     @abstractmethod
     def timing(self, piece: int) -> Sequence[BarTime]:
         """One entry for each bar of the roadmap."""
+
+    def parts(self, piece: int) -> Sequence["Part"]:
+        """The players, from the top of the score."""
+        raise PlaythroughError("the parts of this file cannot be told apart; use the score that it was made from")
+
+    def notes(self, piece: int) -> "Notes":
+        """What sounds in each bar of the roadmap. This reads every note, which unfolding never does."""
+        raise PlaythroughError("the notes of this file cannot be read; use the score that it was made from")
 
     def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
         """The notes of each bar of the roadmap, over all parts."""

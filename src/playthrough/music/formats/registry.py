@@ -37,6 +37,7 @@ FORMATS = (
     Format("abc", "ABC", (".abc",), r"(^|[\r\n])(X:[ \t]*\d|%abc)"),
 )
 SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.all_suffixes)
+MIDI_SUFFIXES = (".mid", ".midi")
 _HEAD_BYTES = 65_536
 
 

@@ -1,6 +1,7 @@
 """ABC 2.1: a book of tunes, each a piece of its own."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import MEGABYTE, decode
@@ -13,6 +14,10 @@ from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.notes import Notes
+    from playthrough.music.formats.parts import Part
 
 _LARGEST_KEPT = 2 * MEGABYTE  # beyond this, bars are scanned again when needed: they take far more room than text
 
@@ -53,6 +58,16 @@ class _Book(Document):
         from playthrough.music.formats.abc.timing import bar_times
 
         return bar_times(self._reading(piece).tune) if len(self.roadmaps[piece]) else []
+
+    def parts(self, piece: int) -> Sequence["Part"]:
+        from playthrough.music.formats.abc.parts import read_instruments
+
+        return read_instruments(self._reading(piece).tune)
+
+    def notes(self, piece: int) -> "Notes":
+        from playthrough.music.formats.abc.notes import read_notes
+
+        return read_notes(self._reading(piece).tune)
 
     def _roadmap(self, entry: Entry) -> Roadmap:
         try:

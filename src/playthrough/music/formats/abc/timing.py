@@ -48,7 +48,7 @@ class Clock:
         self.state = dict(state)
         self.tempos: list[tuple[float, float]] = []
         self._tuplet, self._in_tuplet, self._broken = 1.0, 0, 1.0
-        self._now = self._last = self._longest = 0.0
+        self.now = self._last = self._longest = 0.0
 
     @property
     def metre(self) -> tuple[int, int] | None:
@@ -60,21 +60,24 @@ class Clock:
             raise PlaythroughError("the unit note length is 0; write it like L:1/8")
         return unit
 
+    def begin_bar(self) -> None:
+        self.tempos, self.now, self._last, self._longest = [], 0.0, 0.0, 0.0
+
     def measure(self, bar: Bar) -> float:
         """The bar's length; `tempos` then holds its changes."""
-        self.tempos, self._now, self._last, self._longest = [], 0.0, 0.0, 0.0
+        self.begin_bar()
         run = ""
         for token in bar.tokens:
             if token.kind is Kind.NOTES or token.kind is Kind.PLAIN:
                 run += token.text
             elif token.name:
-                self._play(run)
+                self.play(run)
                 run = ""
                 self.state.update(settings(token.name, token.value))
                 if token.name == "Q" and (tempo := self.tempo()):
-                    self.tempos.append((self._now, tempo))
-        self._play(run)
-        return max(self._now, self._longest)
+                    self.tempos.append((self.now, tempo))
+        self.play(run)
+        return max(self.now, self._longest)
 
     def tempo(self) -> float | None:
         """Quarter notes a minute; None where Q: gives only words."""
@@ -83,7 +86,8 @@ class Clock:
         beat = 4 * sum(map(ratio, found[1].split())) if found[1] else self.unit * int(found[2] or 1)
         return beat * float(found[3])
 
-    def _play(self, run: str) -> None:
+    def play(self, run: str) -> None:
+        """Move `now` on past these notes."""
         unit = self.unit
         for letter, length, inner, outer, old, sign in _EVENT.findall(
             re.sub(r"\{[^{}]*\}", "", run) if "{" in run else run
@@ -99,12 +103,12 @@ class Clock:
             if self._in_tuplet:
                 self._last *= self._tuplet
                 self._in_tuplet -= 1
-            self._now += self._last
+            self.now += self._last
             self._broken = 1.0
 
     def _sign(self, sign: str) -> None:
         if sign == "&":
-            self._longest, self._now = max(self._longest, self._now), 0.0
+            self._longest, self.now = max(self._longest, self.now), 0.0
         elif sign[0] == "(":
             notes, time, count = (int(each[:6] or 0) for each in [*sign[1:].split(":"), "", ""][:3])
             beats = (self.metre or (4, 4))[0]
@@ -112,7 +116,7 @@ class Clock:
             self._tuplet, self._in_tuplet = time / (notes or time), count or notes
         else:
             shift = (1 - 0.5 ** len(sign)) * (1 if sign[0] == ">" else -1)
-            self._now += self._last * shift
+            self.now += self._last * shift
             self._broken = 1 - shift
 
 

@@ -1,6 +1,7 @@
 """Humdrum kern. Files that are joined end to end make one file of several pieces."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from playthrough.files import decode
 from playthrough.music.formats.document import BarTime, Document, Written
@@ -10,6 +11,10 @@ from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.notes import Notes
+    from playthrough.music.formats.parts import Part
 
 
 def read(data: bytes) -> Document:
@@ -50,3 +55,13 @@ class KernDocument(Document):
         from playthrough.music.formats.kern.timing import bar_times
 
         return bar_times(self._pieces[piece])
+
+    def parts(self, piece: int) -> Sequence["Part"]:
+        from playthrough.music.formats.kern.parts import read_ensemble
+
+        return read_ensemble(self._pieces[piece].records).parts
+
+    def notes(self, piece: int) -> "Notes":
+        from playthrough.music.formats.kern.notes import read_notes
+
+        return read_notes(self._pieces[piece])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.document import BarTime, Document, Written
@@ -11,6 +12,10 @@ from playthrough.music.formats.mei.syntax import ID, name_of
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.notes import Notes
+    from playthrough.music.formats.parts import Part
 
 
 def read(data: bytes) -> Document:
@@ -43,6 +48,16 @@ class MeiDocument(Document):
         from playthrough.music.formats.mei.timing import bar_times
 
         return bar_times(self._pieces[piece].layout)
+
+    def parts(self, piece: int) -> Sequence["Part"]:
+        from playthrough.music.formats.mei.parts import read_ensemble
+
+        return read_ensemble(self._pieces[piece].layout).parts
+
+    def notes(self, piece: int) -> "Notes":
+        from playthrough.music.formats.mei.notes import read_notes
+
+        return read_notes(self._pieces[piece].layout)
 
 
 def _complete_pointers(root: Element) -> None:

@@ -1,5 +1,6 @@
 """How long the layers of a bar last, in quarter notes. Asked only near signs and cuts, or for a timeline."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from playthrough.errors import PlaythroughError
@@ -54,9 +55,9 @@ class Ruler:
         One with a whole-bar rest is as long as the others, so that an upbeat stays short.
         """
         lengths = []
-        for staff in played(self._original(self._measure), frozenset({"staff"})):
+        for staff in played(self.original(self._measure), frozenset({"staff"})):
             self._rests = False
-            longest = max(map(self._layer, played(self._original(staff), LAYER)), default=0.0)
+            longest = max(map(self._layer, played(self.original(staff), LAYER)), default=0.0)
             lengths.append(0.0 if self._rests else longest)
             if lengths[-1] >= enough:
                 break
@@ -68,6 +69,23 @@ class Ruler:
             self._open_spans = {}
             self._place(layer, 0.0, 1.0)
         return min(self._offsets.get(event, 0.0), _LONGEST_BAR)
+
+    def events(self, layer: Element) -> Iterator[tuple[Element, float, float]]:
+        """Each note, chord, rest or sign of a layer, with its start and end. A copy gives its original."""
+        self._open_spans, now = {}, 0.0
+        for event, length in self._lengths(layer, 1.0, ()):
+            yield event, now, now + length
+            now = min(now + length, _LONGEST_BAR)
+
+    def _lengths(self, element: Element, scale: float, within: tuple[Element, ...]) -> Iterator[tuple[Element, float]]:
+        element = self.original(element) if element.get("dur") is None else element
+        if element in within or len(within) > 4 * MAX_NESTING:
+            yield element, 0.0
+        elif name_of(element) in _EVENTS or not len(element):
+            yield element, min(scale * self._length(element), _LONGEST_BAR)
+        else:
+            for child in played_children(element):
+                yield from self._lengths(child, scale * _scale(element), (*within, element))
 
     def _place(self, element: Element, start: float, scale: float) -> float:
         """Note when an element and all in it begin. Returns when it ends."""
@@ -115,7 +133,7 @@ class Ruler:
             self._open_spans.pop(name, None)
         return scale
 
-    def _original(self, element: Element) -> Element:
+    def original(self, element: Element) -> Element:
         """What an empty element with `@copyof` stands for."""
         for _ in range(MAX_NESTING):
             if len(element) or not (name := target(element, "copyof")):
@@ -124,7 +142,7 @@ class Ruler:
         return element
 
     def _copy_length(self, element: Element) -> float:
-        original = self._original(element)
+        original = self.original(element)
         if original is element:
             return 0.0
         if original not in self._copied:

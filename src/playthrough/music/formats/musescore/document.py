@@ -1,6 +1,7 @@
 """MuseScore 2, 3 and 4 files, plain or zipped."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
@@ -12,6 +13,10 @@ from playthrough.music.formats.registry import is_zip
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.notes import Notes
+    from playthrough.music.formats.parts import Part
 
 
 def read(data: bytes) -> Document:
@@ -42,6 +47,16 @@ class MuseScoreFile(Document):
         from playthrough.music.formats.musescore.timing import bar_times
 
         return bar_times(self.signs.clock)
+
+    def parts(self, piece: int) -> Sequence["Part"]:
+        from playthrough.music.formats.musescore.parts import read_instruments
+
+        return read_instruments(self.signs.sheet)
+
+    def notes(self, piece: int) -> "Notes":
+        from playthrough.music.formats.musescore.notes import read_notes
+
+        return read_notes(self.signs.clock)
 
     def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
         from playthrough.music.formats.musescore.timing import bar_onsets

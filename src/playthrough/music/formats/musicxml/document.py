@@ -1,6 +1,7 @@
 """MusicXML 1.0 to 4.0: partwise or timewise, plain or zipped."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.document import BarTime, Document, Onset, Written
@@ -10,6 +11,10 @@ from playthrough.music.formats.registry import MUSICXML, is_zip
 from playthrough.music.formats.xml import DECLARATION, parse_xml
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.notes import Notes
+    from playthrough.music.formats.parts import Part
 
 _MIMETYPE = b"application/vnd.recordare.musicxml"
 _CONTAINER = b'<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>\n'
@@ -34,6 +39,16 @@ class MusicXml(Document):
         from playthrough.music.formats.musicxml.timing import bar_times
 
         return bar_times(self.score)
+
+    def parts(self, piece: int) -> Sequence["Part"]:
+        from playthrough.music.formats.musicxml.parts import read_instruments
+
+        return read_instruments(self.score)
+
+    def notes(self, piece: int) -> "Notes":
+        from playthrough.music.formats.musicxml.notes import read_notes
+
+        return read_notes(self.score)
 
     def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
         from playthrough.music.formats.musicxml.timing import onsets

@@ -44,7 +44,8 @@ def fill_of(score: Parts, states: Sequence[State], bar: int) -> float:
     return fill or 1.0
 
 
-def _placed_bars(part: Part) -> Iterator[tuple[list[Placed], float]]:
+def placed_bars(part: Part) -> Iterator[tuple[list[Placed], float]]:
+    """Each bar's children in time, with the divisions in force at its end."""
     divisions = 1.0
     for bar in part.bars:
         children = placed(bar, divisions)
@@ -60,7 +61,7 @@ def bar_times(score: Parts) -> list[BarTime]:
         return Fraction(quarters).limit_denominator(100_000)
 
     times, metre = [], None
-    for bars in zip(*map(_placed_bars, score.parts), strict=True):
+    for bars in zip(*map(placed_bars, score.parts), strict=True):
         stated = (
             child.element.find("time")
             for children, _ in bars
@@ -91,7 +92,7 @@ def onsets(score: Parts) -> list[list[Onset]]:
     struck: list[list[Onset]] = [[] for _ in score.labels]
     for part in score.parts:
         shift = 0.0
-        for notes, (children, _) in zip(struck, _placed_bars(part), strict=True):
+        for notes, (children, _) in zip(struck, placed_bars(part), strict=True):
             for element, onset, _ in children:
                 if element.tag == "note":
                     if (pitch := _struck_pitch(element)) is not None:

@@ -1,0 +1,81 @@
+"""What sounds in each written bar. Offsets and lengths are in quarter notes, and parts count from 0."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from playthrough.music.limits import refuse_many_notes
+
+Passes = tuple[int, ...]  # the times through on which something is heard; empty for all of them
+
+INSTANT = 1e-4  # offsets that differ by less are the same
+SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
+CRESCENDO, DIMINUENDO, HAIRPIN_END = "<", ">", "|"
+_ORDER_OF_SHARPS = "FCGDAEB"
+
+
+class Note(NamedTuple):
+    """One written note, with its ties as they are written."""
+
+    offset: float
+    length: float
+    pitch: int  # MIDI, as it sounds
+    part: int = 0
+    voice: Hashable = 0  # within the part
+    tied_in: bool = False
+    tied_out: bool = False
+    passes: Passes = ()
+    grace: int = 0  # for a grace note, which has no length: a number above 0 that rises through its group
+    tied_in_passes: Passes = ()
+    tied_out_passes: Passes = ()
+
+
+class Level(NamedTuple):
+    """A mark of loudness."""
+
+    offset: float
+    mark: str  # as printed, such as "mf" or "sfz", or one end of a hairpin
+    part: int = 0
+    passes: Passes = ()
+    velocity: int | None = None  # where the file says how loud that is
+
+
+class Syllable(NamedTuple):
+    offset: float
+    text: str
+    part: int = 0
+    voice: Hashable = 0
+    line: int = 0  # a higher number is a later verse
+    ends_word: bool = True
+    passes: Passes = ()
+
+
+class Notes:
+    """The notes, levels and syllables of one piece: of each, a list for every bar of the roadmap."""
+
+    def __init__(self, bars: int) -> None:
+        self.notes: list[list[Note]] = [[] for _ in range(bars)]
+        self.levels: list[list[Level]] = [[] for _ in range(bars)]
+        self.syllables: list[list[Syllable]] = [[] for _ in range(bars)]
+        self._count = 0
+
+    def add(self, bar: int, notes: Iterable[Note]) -> None:
+        """Add notes, within the limit: by bar-repeat signs, a small file can ask for very many."""
+        for note in notes:
+            self._count += 1
+            refuse_many_notes(self._count)
+            if 0 <= note.pitch <= 127:
+                self.notes[bar].append(note)
+
+
+def is_heard(passes: Passes, time: int) -> bool:
+    return not passes or time in passes
+
+
+def midi_pitch(step: str, octave: int, alteration: int = 0) -> int:
+    """The MIDI number of a spelled pitch. Middle C is C in octave 4."""
+    return 12 * (octave + 1) + SEMITONES[step.upper()] + alteration
+
+
+def key_signature(sharps: int) -> dict[str, int]:
+    """The alteration of each step, in a key of so many sharps, or below zero flats."""
+    return {step: (sharps - place + 6) // 7 for place, step in enumerate(_ORDER_OF_SHARPS)}
