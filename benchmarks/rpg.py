@@ -1,17 +1,35 @@
-"""The duel solver against a plain memoised recursion, and its memory on the large game."""
+"""The duel solver against a plain memoised recursion, and against the first release on a second life."""
 
+import io
+import json
+import os
 import re
+import subprocess
+import sys
+import tarfile
+import tempfile
 import tomllib
 from collections import Counter
 from fractions import Fraction
 from functools import cache
 from math import isclose
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.measure import Row, median_seconds, peak_megabytes
 from playthrough import rpg
 
-LARGE = Path(__file__).resolve().parent.parent / "examples/rpg/large.toml"
+ROOT = Path(__file__).resolve().parent.parent
+LARGE, SECOND_LIFE = (ROOT / "examples/rpg" / name for name in ("large.toml", "second-life.toml"))
+RELEASE = "9db7673"
+TIMED_DUEL = """
+import json, sys, time
+from playthrough import rpg
+{setup}
+duel = rpg.duel(rpg.load(sys.argv[1]), "ana", "ana")
+peak = next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]
+print(json.dumps([time.process_time(), int(peak) * 1024 / 1e6, duel.first, duel.second, duel.length]))
+"""
 
 
 def _outcomes(spell):
@@ -31,7 +49,11 @@ def _outcomes(spell):
     return [(max(total, 0), chance) for total, chance in [(0, 1 - hit), *totals.items()] if chance]
 
 
-def plain_recursion(tables, a, b):
+def _mean_damage(spell):
+    return round(sum(damage * chance for damage, chance in spell[1]), 9)
+
+
+def plain_recursion(tables, a, b, play=("best", "best")):
     """A's wins, B's wins, the length, and the winner's health summed over wins. The tests use it as an oracle.
 
     A side is (lives, health, mana). Plain tuples keep it a fair rival: with `Player`s it would be slower.
@@ -41,7 +63,8 @@ def plain_recursion(tables, a, b):
     spells = {name: (spell["cost"], _outcomes(spell)) for name, spell in tables["spells"].items()}
 
     def castable(side, mana):
-        return [spells[name] for name in players[side]["spells"] if mana is None or spells[name][0] <= mana]
+        able = [spells[name] for name in players[side]["spells"] if mana is None or spells[name][0] <= mana]
+        return [max(able, key=_mean_damage)] if able and play[side] == "hardest" else able
 
     def fallen(side, lives, mana):
         if lives == 1:
@@ -71,6 +94,8 @@ def plain_recursion(tables, a, b):
                 length += chance * after[2]
                 left += chance * after[3]
             options.append((wins, losses, length, left))
+        if options and play[side] == "random":
+            return tuple(map(fmean, zip(*options, strict=True)))
         if options:
             best = max(option[0] - option[1] for option in options)
             return next(option for option in options if option[0] - option[1] >= best - 1e-12)
@@ -84,6 +109,31 @@ def plain_recursion(tables, a, b):
         return player.get("lives", rules.get("lives", 1)), player["health"], mana
 
     return solve(0, *map(start, players))
+
+
+def _second_life(setup="", **environment):
+    """The CPU seconds, the peak MB and the odds, in a new process."""
+    command = [sys.executable, "-c", TIMED_DUEL.format(setup=setup), SECOND_LIFE]
+    seconds, megabytes, *odds = json.loads(subprocess.check_output(command, env=os.environ | environment))
+    return seconds, megabytes, odds
+
+
+def _against_the_release():
+    seconds, megabytes, odds = _second_life()
+    yield Row("duel with a second life: peak MB", megabytes, at_most=800)
+    archive = subprocess.run(["git", "archive", RELEASE, "src"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        yield f"release {RELEASE} is not in this clone, so its time is not compared"
+        return
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+        lift = "from playthrough.rpg import states; states.MAX_STATES = 10**9"
+        # The release is at its best on one thread, which its command sets.
+        old_seconds, old_megabytes, old_odds = _second_life(lift, PYTHONPATH=f"{folder}/src", OPENBLAS_NUM_THREADS="1")
+    if not all(isclose(new, old, abs_tol=1e-9) for new, old in zip(odds, old_odds, strict=True)):
+        raise AssertionError(f"the releases disagree: {odds} and {old_odds}")
+    detail = f"{seconds:.1f} s against {old_seconds:.1f} s and {old_megabytes:.0f} MB"
+    yield Row(f"duel with a second life: CPU time over release {RELEASE}'s", seconds / old_seconds, detail, at_most=1)
 
 
 def run():
@@ -107,3 +157,4 @@ def run():
     yield Row("duel at full size: seconds", full)
     code = f"from playthrough import rpg; rpg.duel(rpg.load({str(LARGE)!r}), 'ana', 'ben')"
     yield Row("duel at full size: peak MB", peak_megabytes(code), at_most=200)
+    yield from _against_the_release()

@@ -40,9 +40,10 @@ rpg revive --health 0
 rpg cast 1 --mana 5
 rpg duel rpg/game.toml ana ben --seed 1
 rpg balance rpg/game.toml
+rpg tune rpg/game.toml spells.fireball.hit 0.5..0.5
 """
-KEYED_BY_USER = {"casts"}
-FOR_THE_SOLVER = {f"playthrough.rpg.Game.{name}" for name in ("fighters", "file", "revival", "spells")}
+KEYED_BY_USER = {"casts", "overall", "scores"}
+FOR_THE_SOLVER = {f"playthrough.rpg.Game.{name}" for name in ("fighters", "file", "revival", "spells", "tables")}
 
 
 def signature(name, function):

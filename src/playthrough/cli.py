@@ -32,7 +32,7 @@ class _Root(LazyGroup):
     lazy={
         "music": "playthrough.music.cli.group:music",
         "bowling": "playthrough.bowling.cli.group:bowling",
-        "rpg": "playthrough.rpg.cli:rpg",
+        "rpg": "playthrough.rpg.cli.group:rpg",
     },
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(

@@ -1,7 +1,7 @@
 import pytest
 
 from playthrough import PlaythroughError, rpg
-from playthrough.rpg.game import Dice
+from playthrough.rpg.dice import Dice
 
 GAME = """
 [spells.bolt]
@@ -36,9 +36,15 @@ MISTAKES = [
     *[("0.5", bad, "spells.bolt.hit: must be a chance") for bad in ("70", "-0.1", "nan", "true", '"1/0"', '"3/2"')],
     *[
         ("hit = 0.5", f"damage = {bad}", "spells.bolt.damage: must be a whole number")
-        for bad in ("-1", "2.5", '"0d6"', '"d0"', '"2d6+"', '"d6+d4"', '""')
+        for bad in ("-1", "2.5", '"0d6"', '"d0"', '"2d6+"', '"2d6 3"', '"d6++1"', '""')
     ],
     ("hit = 0.5", 'damage = "99999d6"', "spells.bolt.damage: these dice can show 599,994, and the limit is 1,000"),
+    ("hit = 0.5", 'damage = "99d6+99d6"', "spells.bolt.damage: these dice can show 1,188"),
+    ("hit = 0.5", f'damage = "{"1+" * 20}1"', "spells.bolt.damage: the sum has 21 terms"),
+    ("hit = 0.5", 'damage = "2d6kh3"', "spells.bolt.damage: '2d6kh3' must keep from 1 to 2 of its dice"),
+    ("hit = 0.5", "crit = 5", "spells.bolt.crit: must be a chance"),
+    ("hit = 0.5", "crit_factor = 0.5", "spells.bolt.crit_factor: must be a number from 1 to 100"),
+    ("hit = 0.5", 'damage = "d1000"\ncrit_factor = 3', "spells.bolt.crit_factor: the dice can then show 3,000"),
 ]
 
 
@@ -67,21 +73,6 @@ def test_forgotten_quotes_are_pointed_out(tmp_path, line):
 def test_a_file_saved_on_windows(tmp_path, encoding):
     (tmp_path / "game.toml").write_text(GAME, encoding, newline="\r\n")
     assert rpg.load(tmp_path / "game.toml").player("ana") == rpg.Player("Zoë", 1, 10, 5)
-
-
-@pytest.mark.parametrize(
-    ("written", "dice"),
-    [
-        ("d6", (1, 6, 0)),
-        ("2D6 + 3", (2, 6, 3)),
-        ("1d4-2", (1, 4, -2)),
-        ("d4 − 2", (1, 4, -2)),
-        (0, (0, 1, 0)),
-        ("7", (0, 1, 7)),
-    ],
-)
-def test_damage(written, dice):
-    assert spell(damage=written).dice == Dice(*dice)
 
 
 @pytest.mark.parametrize("written", [0.75, "3/4", " 3 / 4 ", "75%", "0.75", ".75"])

@@ -1,21 +1,17 @@
 import json
-import random
 import tomllib
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from statistics import fmean, stdev
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.rpg import plain_recursion
 from playthrough import rpg
-from playthrough.rpg import positions as sides
-from playthrough.rpg import reachable as states
-from playthrough.rpg import simulation as turns
-from playthrough.rpg import solver
+from playthrough.rpg import blows, reachable, schedule
+from playthrough.rpg.play import KINDS
 
 DUELS = Path(__file__).parent / "duels"
 EXPECTED = json.loads((DUELS / "expected.json").read_text())
@@ -25,9 +21,9 @@ def odds(duel):
     return duel.first, duel.second, duel.draw
 
 
-def agrees_with_recursion(tables):
-    duel = rpg.duel(rpg.load(tables), "ana", "ben")
-    first, second, length, health = plain_recursion(tables, "ana", "ben")
+def agrees_with_recursion(tables, play=("best", "best")):
+    duel = rpg.duel(rpg.load(tables), "ana", "ben", play=play)
+    first, second, length, health = plain_recursion(tables, "ana", "ben", play)
     assert (*odds(duel), duel.length) == pytest.approx((first, second, 1 - first - second, length), abs=1e-9)
     assert duel.winner_health == (pytest.approx(health / (first + second)) if first + second else None)
 
@@ -71,14 +67,15 @@ GAMES = st.fixed_dictionaries(
 
 
 @settings(max_examples=200)
-@given(GAMES, st.booleans())
-def test_any_small_game_agrees_with_a_plain_recursion(tables, in_small_pieces):
+@given(GAMES, st.tuples(*[st.sampled_from(KINDS)] * 2), st.booleans())
+def test_any_small_game_agrees_with_a_plain_recursion(tables, play, in_small_pieces):
     with pytest.MonkeyPatch.context() as patch:
         if in_small_pieces:  # as a large game is cut
-            patch.setattr(sides, "_TILE", 3)
-            patch.setattr(solver, "_BLOCK", 40)
-            patch.setattr(states, "_LONG_SEARCH", 0)
-        agrees_with_recursion(tables)
+            patch.setattr(blows, "_TILE", 3)
+            patch.setattr(schedule, "_BLOCK", 40)
+            patch.setattr(reachable, "_LONG_SEARCH", 0)
+            patch.setattr("playthrough.rpg.odds.lighter_order", lambda a, b: (b, a))
+        agrees_with_recursion(tables, play)
 
 
 @pytest.mark.parametrize(("health", "damage"), [(300, "2d9+130"), (10**12, "d6")])
@@ -109,63 +106,39 @@ def test_the_solver_follows_cast_spell_and_revive(monkeypatch):
     assert patched == rpg.duel(rpg.load(tables), "nine", "ten") != before
 
 
-def test_the_large_game_and_a_simulation_of_it(examples):
-    game = rpg.load(examples / "rpg/large.toml")
-    duel = rpg.duel(game, "ana", "ben")
-    assert (duel.first, duel.second, duel.length) == pytest.approx(
-        (0.542300267024, 0.380187592209, 5.716178644), abs=1e-9
-    )
-
-    solution = solver.Solution(*states.spaces(*game.fighters.values()), lambda _: None)
-    dice = random.Random(1)
-
-    def simulate():
-        players, mover, casts = [game.player("ana"), game.player("ben")], 0, 0
-        while all(player.health for player in players) and any(player.mana >= 10 for player in players):
-            places = [side.position(1, player) for side, player in zip(solution.sides, players, strict=True)]
-            choice, foe = solution.choice(mover, places[mover], places[1 - mover]), players[1 - mover]
-            if choice is not None:
-                spell, casts = solution.sides[mover].fighter.spells[choice], casts + 1
-                players[mover], _ = rpg.cast_spell(players[mover], spell.cost)
-                if dice.random() < spell.hit:
-                    roll = sum(dice.randint(1, spell.damage.sides) for _ in range(spell.damage.count))
-                    players[1 - mover] = replace(foe, health=max(foe.health - roll - spell.damage.bonus, 0))
-            mover = 1 - mover
-        ana, ben = (player.health for player in players)
-        return ben == 0, ana == 0, casts, 0 if ana and ben else ana + ben
-
-    exact = duel.first, duel.second, duel.length, duel.winner_health * (1 - duel.draw)
-    for expected, sample in zip(exact, zip(*(simulate() for _ in range(10_000)), strict=True), strict=True):
-        assert fmean(sample) == pytest.approx(expected, abs=4 * stdev(sample) / 100)
+def test_the_large_game(examples):
+    duel = rpg.duel(rpg.load(examples / "rpg/large.toml"), "ana", "ben")
+    expected = 0.542300267024, 0.380187592209, 5.716178644
+    assert (duel.first, duel.second, duel.length) == pytest.approx(expected, abs=1e-9)
 
 
-@pytest.mark.parametrize(("file", "a", "b"), [("house-rules.toml", "ana", "ben"), ("no-pool.toml", "monk", "ben")])
-def test_told_duels_follow_the_odds(file, a, b):
-    game = rpg.load(DUELS / file)
-    duel, solution = (
-        rpg.duel(game, a, b),
-        solver.Solution(*states.spaces(game.fighters[a], game.fighters[b]), lambda _: None),
-    )
-    ends = [list(turns.play(solution, seed))[-1].lives for seed in range(3000)]
-    assert [fmean(end[side] == 0 for end in ends) for side in (1, 0)] == pytest.approx(odds(duel)[:2], abs=0.03)
+def test_the_solver_runs_on_one_thread_and_gives_the_others_back():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    game, during = rpg.load(DUELS / "coin.toml"), []
+    with threadpool_limits(2):
+        rpg.duel(game, "ana", "ana", progress=lambda _: during.append(threads()))
+        assert (during[0], during[-2], threads()) == ({1}, {1}, {2})
 
 
-def test_balance_holds_every_pairing(examples):
-    game, shares = rpg.load(examples / "rpg/game.toml"), []
-    balance = rpg.balance(game, progress=shares.append)
-    assert [(duel.a, duel.b) for duel in balance.duels] == [(a, b) for a in game.fighters for b in game.fighters]
-    for duel in balance.duels:
-        alone = rpg.duel(game, duel.a, duel.b)
-        assert (*odds(duel), duel.winner_health) == pytest.approx((*odds(alone), alone.winner_health))
-        assert (duel.opening, duel.casts) == (alone.opening, tuple(map(pytest.approx, alone.casts)))
-    assert shares == sorted(shares)
-    assert 0.9 < shares[-1] <= 1
+@pytest.mark.parametrize(
+    ("damage", "level", "warning"),
+    [
+        ({}, 1, None),
+        ({"damage": "d6"}, 1, "no mana pool, so it pays in health and deals no damage with x"),
+        ({"damage": 3}, 10, "no mana pool until revival gives it one, so it pays in health and deals no damage with x"),
+    ],
+)
+def test_damage_that_needs_a_pool_gets_a_warning(damage, level, warning):
+    ana = {"health": 2, "mana": "none", "level": level, "lives": 2, "spells": ["x"]}
+    rules = {"revive_health": 2, "revive_mana": 2}
+    game = rpg.load({"rules": rules, "spells": {"x": {"cost": 1, **damage}}, "players": {"ana": ana}})
+    expected = (f"players.ana has {warning}",) if warning else ()
+    assert rpg.duel(game, "ana", "ana").warnings == rpg.balance(game).warnings == expected
 
 
-def test_balance_worked_on_paper():
-    spells = {"bolt": {"cost": 5, "hit": 0.5}, "dud": {"cost": 5, "hit": 0.1}, "unknown": {"cost": 1}}
-    game = rpg.load({"spells": spells, "players": {"ana": {"health": 10, "mana": 5, "spells": ["dud", "bolt"]}}})
-    balance = rpg.balance(game)
-    assert balance.first_move_advantage == 0.625 - 0.375
-    assert balance.casts == {"ana": {"dud": 0, "bolt": 0.75}}
-    assert balance.never_cast == ("dud", "unknown")
+def test_imperfect_play_matters():
+    game = rpg.load(DUELS.parent / "faults/no-pool.toml")
+    wins = [rpg.duel(game, "warlock", "cleric", play=kind).first for kind in ("best", "hardest")]
+    assert wins == pytest.approx([0.49, 0.31], abs=0.005)

@@ -2,28 +2,57 @@
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
+from fractions import Fraction
+from math import isfinite
+from numbers import Rational
 
 from playthrough.errors import PlaythroughError, suggestion
 from playthrough.files import StrPath
-from playthrough.rpg.game import Dice, Fighter, Game, Spell
+from playthrough.rpg.dice import Dice, read_dice
+from playthrough.rpg.game import Fighter, Game, Spell
+from playthrough.rpg.overrides import overridden
 from playthrough.rpg.player import Player
 from playthrough.settings import Table, read_settings
 
 MAX_NUMBER = 10**12
-MAX_DICE_TOTAL = 1000
+MAX_CRITICAL_TOTAL = 2000
+MAX_CRIT_FACTOR = 100
 MAX_LIVES = 100
 MAX_PLAYERS = 100
 MAX_SPELLS_KNOWN = 50
 
 # The keys of [rules] that go to `revive`, with their least values. The defaults stay with `revive`.
 _REVIVAL = {"revive_health": 1, "revive_mana": 0, "revive_mana_level": 0}
-_DICE = re.compile(r"\s*(\d{0,12})\s*d\s*(\d{1,12})\s*(?:([-+−–])\s*(\d{1,12})\s*)?", re.IGNORECASE)
-_CHANCE = re.compile(r"(\d{0,20}\.?\d{1,20})\s*(?:/\s*(\d{1,20})|(%))?")
+_FRACTION = re.compile(r"(\d{0,20}\.?\d{1,20})\s*(?:/\s*(\d{1,20})|(%))?")
 
 
-def load(source: StrPath | Mapping[str, object]) -> Game:
-    """Read a game file, or take the same tables as a dictionary."""
-    top = Table(source, "") if isinstance(source, Mapping) else _read(source)
+def load(source: StrPath | Mapping[str, object] | Game, *, overrides: Mapping[str, object] | None = None) -> Game:
+    """A game from a file, from the same tables as a dictionary, or from another game.
+
+    `overrides` replaces values by their full keys, such as `spells.fireball.hit`.
+    """
+    if isinstance(source, Game):
+        top = Table(source.tables, source.file or "")
+    else:
+        top = Table(source, "") if isinstance(source, Mapping) else _read(source)
+    return _game(overridden(top, overrides or {}))
+
+
+def read_fraction(written: object) -> Fraction | None:
+    """The exact number in `0.7`, `"2/3"` or `"70%"`; None for anything else."""
+    if isinstance(written, str):
+        match = _FRACTION.fullmatch(written.strip())
+        if not match:
+            return None
+        out_of = 100 if match[3] else int(match[2] or 1)
+        return Fraction(match[1]) / out_of if out_of else None
+    if isinstance(written, float):
+        return Fraction(str(written)) if isfinite(written) else None
+    return Fraction(written) if isinstance(written, Rational) and not isinstance(written, bool) else None
+
+
+def _game(top: Table) -> Game:
     top.allow(("rules", "spells", "players"))
     rules, book, players = top.table("rules"), top.table("spells"), top.table("players")
     rules.allow(("lives", *_REVIVAL))
@@ -42,7 +71,7 @@ def load(source: StrPath | Mapping[str, object]) -> Game:
         table.allow(("name", "level", "health", "mana", "lives", "spells"))
         own_lives = table.whole("lives", lives, least=1, most=MAX_LIVES)
         fighters[key] = Fighter(key, _player(table), own_lives, _spells_known(table, spells), revival)
-    return Game(top.file or None, tuple(spells), fighters, revival)
+    return Game(top.file or None, tuple(spells), fighters, revival, deepcopy(dict(top.values)))
 
 
 def _read(path: StrPath) -> Table:
@@ -62,35 +91,38 @@ def _number(table: Table, key: str, default: int | None = None, *, least: int = 
 
 
 def _spell(name: str, table: Table) -> Spell:
-    table.allow(("cost", "hit", "damage"))
+    table.allow(("cost", "hit", "damage", "crit", "crit_factor"))
     damage = _damage(table) if "damage" in table.values else None
-    return Spell(name, _number(table, "cost", least=1), _hit(table), damage)
+    cost, hit, crit = _number(table, "cost", least=1), _chance(table, "hit", 1), _chance(table, "crit", 0)
+    return Spell(name, cost, hit, damage, crit, _crit_factor(table, damage or Dice()))
 
 
-def _hit(table: Table) -> float:
-    chance = written = table.get("hit", 1)
-    if isinstance(written, str) and (match := _CHANCE.fullmatch(written.strip())):
-        out_of = 100 if match[3] else int(match[2] or 1)
-        chance = float(match[1]) / out_of if out_of else None
-    if isinstance(chance, bool) or not isinstance(chance, int | float) or not 0 <= chance <= 1:
-        raise table.error("hit", f'must be a chance from 0 to 1, such as 0.7, "2/3" or "70%", not {written!r}')
+def _chance(table: Table, key: str, default: int) -> float:
+    written = table.get(key, default)
+    chance = read_fraction(written)
+    if chance is None or not 0 <= chance <= 1:
+        raise table.error(key, f'must be a chance from 0 to 1, such as 0.7, "2/3" or "70%", not {written!r}')
     return float(chance)
+
+
+def _crit_factor(table: Table, dice: Dice) -> Fraction:
+    written = table.get("crit_factor", 2)
+    factor = read_fraction(written)
+    if factor is None or not 1 <= factor <= MAX_CRIT_FACTOR:
+        raise table.error("crit_factor", f"must be a number from 1 to {MAX_CRIT_FACTOR}, such as 1.5, not {written!r}")
+    if (most := int(dice.size * factor)) > MAX_CRITICAL_TOTAL:
+        raise table.error("crit_factor", f"the dice can then show {most:,}, and the limit is {MAX_CRITICAL_TOTAL:,}")
+    return factor
 
 
 def _damage(table: Table) -> Dice:
     written = table.get("damage")
     if not isinstance(written, str):
         return Dice(bonus=_number(table, "damage"))
-    if re.fullmatch(r"\d{1,12}", written.strip()):
-        return Dice(bonus=int(written))
-    match = _DICE.fullmatch(written)
-    if not match or not (count := int(match[1] or 1)) or not (sides := int(match[2])):
-        raise table.error(
-            "damage", f'must be a whole number, or one kind of dice such as "d6" or "2d6+3", not {written!r}'
-        )
-    if count * sides > MAX_DICE_TOTAL:
-        raise table.error("damage", f"these dice can show {count * sides:,}, and the limit is {MAX_DICE_TOTAL:,}")
-    return Dice(count, sides, int(match[4] or 0) * (1 if match[3] == "+" else -1))
+    try:
+        return read_dice(written)
+    except PlaythroughError as error:
+        raise table.error("damage", error.cause) from None
 
 
 def _player(table: Table) -> Player:

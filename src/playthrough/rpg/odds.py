@@ -1,108 +1,122 @@
-"""The odds of one duel, and of every pairing in a game."""
+"""The odds of one duel, and of many pairings with no work done twice."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement, product
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError, located
-from playthrough.rpg.game import Game, find_fighter
+from playthrough.rpg.game import Game
+from playthrough.rpg.limits import check_limits, lighter_order
+from playthrough.rpg.play import Pairing, Play, pairing
 from playthrough.rpg.player import whole
-from playthrough.rpg.reachable import count_states, spaces
-from playthrough.rpg.simulation import Turn, play
+from playthrough.rpg.reachable import Space, count_states, spaces
+from playthrough.rpg.results import Duel
+from playthrough.rpg.simulation import simulate
 
 if TYPE_CHECKING:
-    from playthrough.rpg.solver import Solution
+    from playthrough.rpg.solver import Outcome, Solution
 
 Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Duel:
-    """`first`, `second` and `draw` are the chances that `a` wins, that `b` wins, and that neither does."""
+class Odds:
+    """The duels that fit, the refusals of the others, and the spells that best play finds better than all others."""
 
-    a: str
-    b: str
-    first: float
-    second: float
-    draw: float
-    length: float
-    winner_health: float | None
-    opening: str | None
-    casts: tuple[Mapping[str, float], Mapping[str, float]]
-    turns: tuple[Turn, ...] = field(default=(), repr=False)
+    duels: dict[Pairing, Duel] = field(default_factory=dict)
+    refusals: dict[Pairing, PlaythroughError] = field(default_factory=dict)
+    better: set[str] = field(default_factory=set)
 
 
-@dataclass(frozen=True, slots=True)
-class Balance:
-    """Every player against every player, itself included, with each moving first."""
-
-    duels: tuple[Duel, ...]
-    first_move_advantage: float
-    casts: Mapping[str, Mapping[str, float]]
-    never_cast: tuple[str, ...]
-
-
-def duel(game: Game, a: str, b: str, *, seed: int | None = None, progress: Progress | None = None) -> Duel:
-    """The exact odds under best play, with `a` moving first. With a `seed`, one duel is also played out."""
+def duel(
+    game: Game, a: str, b: str, *, play: Play = "best", seed: int | None = None, progress: Progress | None = None
+) -> Duel:
+    """The exact odds with `a` moving first. With a `seed`, one duel is also played out."""
     seed = None if seed is None else whole("seed", seed)
-    with located(file=game.file):
-        pair = spaces(find_fighter(game, a), find_fighter(game, b))
+    entrants = pairing(game, a, b, play)
+    odds = solve([entrants], progress, seed)
+    if odds.refusals:
+        with located(file=game.file):
+            raise odds.refusals[entrants]
+    return odds.duels[entrants]
+
+
+def solve(pairings: Iterable[Pairing], progress: Progress | None, seed: int | None = None) -> Odds:
+    """The odds of these pairings. One solution serves both orders of play."""
+    wanted, odds = dict.fromkeys(pairings), Odds()
+    jobs: dict[Pairing, tuple[Space, Space]] = {}
+    for first, second in wanted:
+        if (first, second) in jobs or (second, first) in jobs:
+            continue
+        if (second, first) in odds.refusals:
+            odds.refusals[first, second] = odds.refusals[second, first]
+            continue
+        pair = spaces(first.fighter, second.fighter)
+        try:
+            check_limits(*pair)
+        except PlaythroughError as refusal:
+            odds.refusals[first, second] = refusal
+            continue
+        ordered = lighter_order(*pair)
+        jobs[(first, second) if ordered[0] is pair[0] else (second, first)] = ordered
+
+    openers = {sides: _openers(sides, wanted) for sides in jobs}
+    passes = {sides: len(openers[sides]) + any(side.kind == "best" for side in sides) for sides in jobs}
+    worked = _counter(sum(count_states(*pair) * passes[sides] for sides, pair in jobs.items()), progress)
+    for sides, pair in jobs.items():
+        _solve_one(sides, pair, openers[sides], worked, seed, odds)
+    if progress and jobs:
+        progress(1.0)  # draws took no work, and were not counted
+    return odds
+
+
+def _openers(sides: Pairing, wanted: dict[Pairing, None]) -> list[int]:
+    """The sides that are asked for as the first mover."""
+    if sides[0] == sides[1]:
+        return [0]
+    return [opener for opener in (0, 1) if (sides[opener], sides[1 - opener]) in wanted]
+
+
+def _solve_one(
+    sides: Pairing,
+    pair: tuple[Space, Space],
+    openers: list[int],
+    worked: Callable[[int], None],
+    seed: int | None,
+    odds: Odds,
+) -> None:
+    """Add one solution's duels to `odds`. Its tables are freed before the next is begun."""
     from playthrough.rpg.solver import Solution
 
-    solution = Solution(*pair, _counter(2 * count_states(*pair), progress))
-    return _duel(solution, 0, () if seed is None else tuple(play(solution, seed)))
+    solution = Solution(*pair, [side.kind for side in sides], worked)
+    for opener in openers:
+        outcome = solution.outcome(opener)
+        odds.duels[sides[opener], sides[1 - opener]] = _duel(sides, solution, outcome, opener, seed)
+        for side, places in zip(sides, outcome.better, strict=True):
+            odds.better.update(side.fighter.spells[place].name for place in places)
 
 
-def balance(game: Game, *, progress: Progress | None = None) -> Balance:
-    """Solve every pairing. If one is too large, none is begun."""
-    with located(file=game.file):
-        if not game.fighters:
-            raise PlaythroughError("there are no players; add a table such as [players.ana]")
-        pairs = [spaces(a, b) for a, b in combinations_with_replacement(game.fighters.values(), 2)]
-    from playthrough.rpg.solver import Solution
-
-    # One solution serves both orders of play.
-    openers = [(0,) if a.fighter is b.fighter else (0, 1) for a, b in pairs]
-    work = sum(count_states(*pair) * (1 + len(sides)) for pair, sides in zip(pairs, openers, strict=True))
-    worked, found = _counter(work, progress), {}
-    for pair, sides in zip(pairs, openers, strict=True):
-        solution = Solution(*pair, worked)
-        for opener in sides:
-            result = _duel(solution, opener)
-            found[result.a, result.b] = result
-    duels = tuple(found[a, b] for a, b in product(game.fighters, repeat=2))
-    casts = {key: _mean_casts(key, duels) for key in game.fighters}
-    never = tuple(spell for spell in game.spells if not any(own.get(spell) for own in casts.values()))
-    return Balance(duels, fmean(one.first - one.second for one in duels), casts, never)
-
-
-def _duel(solution: "Solution", a: int, turns: tuple[Turn, ...] = ()) -> Duel:
-    b, outcome = 1 - a, solution.outcome(a)
-    fighters = [side.fighter for side in solution.sides]
+def _duel(sides: Pairing, solution: "Solution", outcome: "Outcome", a: int, seed: int | None) -> Duel:
+    b, fighters = 1 - a, [side.fighter for side in sides]
     casts = [
-        {spell.name: count for spell, count in zip(fighter.spells, counts, strict=True)}
+        {spell.name: float(count) for spell, count in zip(fighter.spells, counts, strict=True)}
         for fighter, counts in zip(fighters, outcome.casts, strict=True)
     ]
-    opening = solution.choice(a, solution.sides[a].start, solution.sides[b].start)
+    openings = solution.choices(a, solution.sides[a].start, solution.sides[b].start)
     return Duel(
         a=fighters[a].key,
         b=fighters[b].key,
-        first=outcome.wins[a],
-        second=outcome.wins[b],
-        draw=outcome.draw,
+        first=min(outcome.wins[a], 1.0),
+        second=min(outcome.wins[b], 1.0),
+        draw=min(float(outcome.draw), 1.0),
         length=float(sum(map(sum, outcome.casts))),
         winner_health=sum(outcome.health) / sum(outcome.wins) if any(outcome.wins) else None,
-        opening=None if opening is None else fighters[a].spells[opening].name,
+        opening=fighters[a].spells[openings[0]].name if len(openings) == 1 else None,
         casts=(casts[a], casts[b]),
-        turns=turns,
+        turns=() if seed is None else tuple(simulate(solution, a, seed)),
+        play=(sides[a].kind, sides[b].kind),
+        warnings=tuple(dict.fromkeys(fighters[a].warnings + fighters[b].warnings)),
     )
-
-
-def _mean_casts(key: str, duels: Sequence[Duel]) -> dict[str, float]:
-    own = [casts for one in duels for side, casts in zip((one.a, one.b), one.casts, strict=True) if side == key]
-    return {spell: fmean(casts[spell] for casts in own) for spell in own[0]}
 
 
 def _counter(total: int, progress: Progress | None) -> Callable[[int], None]:

@@ -1,20 +1,16 @@
-"""Duels and balance reports for people: in the terminal, and as a page."""
+"""Players, duels and reports in the terminal."""
 
-from collections.abc import Iterable, Mapping
-from statistics import fmean
+from string import ascii_letters
 
-from playthrough.rpg.odds import Balance, Duel
+from playthrough.rpg import tables
 from playthrough.rpg.player import Player
+from playthrough.rpg.results import Balance, Duel, Tuning
 from playthrough.rpg.simulation import Turn
+from playthrough.rpg.tables import Grid, percent
 from playthrough.terminal import say, say_table
 
 _SHADES = "·░▒▓█"
-_LEGEND = (
-    "The score of the row, moving first against the column: its wins plus half its draws.",
-    "Overall is its mean score against the other players, moving first and moving second.",
-)
-_PAIRINGS = ("First", "Second", "Opening", "First wins", "Second wins", "Draw", "Casts")
-_CASTS = ("Player", "Spell", "Casts a duel")
+_PLOT_WIDTH = 60
 
 
 def describe(player: Player) -> str:
@@ -25,15 +21,20 @@ def describe(player: Player) -> str:
 def say_duel(duel: Duel) -> None:
     a, b = _labels(duel)
     outcomes = {f"{a} wins": duel.first, f"{b} wins": duel.second, "draw": duel.draw}
-    say_table(("Outcome", "Chance"), [(outcome, _percent(chance)) for outcome, chance in outcomes.items()])
+    say_table(("Outcome", "Chance"), [(outcome, percent(chance)) for outcome, chance in outcomes.items()])
     say()
-    say(f"Best opening for {a}: {duel.opening or 'none, it must pass'}")
+    if duel.play != ("best", "best"):
+        say(f"Play: {a} {duel.play[0]}, {b} {duel.play[1]}")
+    if duel.play[0] == "best":
+        say(f"Best opening for {a}: {duel.opening or 'none, it must pass'}")
+    else:
+        say(f"Opening for {a}: {tables.opening(duel)}")
     say(f"Expected length: {duel.length:.2f} casts")
     if duel.winner_health is not None:
         say(f"Winner's expected health: {duel.winner_health:.1f}")
     if any(duel.casts):
         say()
-        say_table(_CASTS, _cast_rows(zip((a, b), duel.casts, strict=True)), left=(0, 1))
+        _say_grid(tables.casts(zip((a, b), duel.casts, strict=True)))
 
 
 def say_turns(duel: Duel) -> None:
@@ -52,39 +53,50 @@ def say_turns(duel: Duel) -> None:
 
 
 def say_balance(balance: Balance) -> None:
-    say_table(_PAIRINGS, _pairing_rows(balance), left=(0, 1, 2))
-    say()
-    for line in _LEGEND:
+    for line in tables.SCORES_LEGEND:
         say(line)
     say()
-    overall = _overall(balance)
-    rows = [(a, *map(_shaded, scores), _percent(overall[a])) for a, scores in _scores(balance).items()]
-    say_table(("", *overall, "Overall"), rows)
+    rows = [(a, *map(_shaded, row.values()), percent(balance.overall[a])) for a, row in balance.scores.items()]
+    say_table(("", *balance.scores, "Overall"), rows)
+    for grid in (tables.pairings(balance), tables.casts(balance.casts.items())):
+        say()
+        _say_grid(grid)
     say()
-    say_table(_CASTS, _cast_rows(balance.casts.items()), left=(0, 1))
-    say()
-    for finding in _findings(balance):
+    for finding in tables.findings(balance):
         say(finding)
 
 
-def balance_page(balance: Balance, name: str) -> str:
-    from playthrough.pages import render
+def say_tuning(tuning: Tuning) -> None:
+    say(tables.TUNING_LEGEND)
+    say()
+    _say_grid(tables.tried(tuning))
+    say()
+    _say_plot(tuning)
+    say()
+    say(tables.verdict(tuning))
 
-    return render(
-        "playthrough.rpg",
-        "balance.html",
-        title=f"Balance of {name}",
-        findings=_findings(balance),
-        legend=_LEGEND,
-        scores=_scores(balance),
-        overall=_overall(balance),
-        percent=_percent,
-        colour=_colour,
-        tables=[
-            ("Spells", _CASTS, _cast_rows(balance.casts.items()), 2),
-            ("Pairings", _PAIRINGS, _pairing_rows(balance), 3),
-        ],
-    )
+
+def _say_plot(tuning: Tuning) -> None:
+    """A line for each value, on which each player's letter stands at its score."""
+    marks = [player[:1].upper() for player in tuning.overall]
+    if len(set(marks)) < len(marks) or not all(mark.isascii() and mark.isalnum() for mark in marks):
+        marks = [ascii_letters[place % len(ascii_letters)].swapcase() for place in range(len(marks))]
+    labels, half = [tables.number(value) for value in tuning.values], _PLOT_WIDTH // 2
+    margin = max(map(len, labels))
+    say(f"{'':{margin}}  {'0%':<{half - 1}}50%{'100%':>{half - 1}}")
+    for label, *scores in zip(labels, *tuning.overall.values(), strict=True):
+        line = dict.fromkeys((0, half, _PLOT_WIDTH), "|")
+        for mark, score in zip(marks, scores, strict=True):
+            if score is not None:
+                column = round(score * _PLOT_WIDTH)
+                line[column] = mark if line.get(column, "|") == "|" else "*"
+        say(f"{label:>{margin}}  {''.join(line.get(column, ' ') for column in range(_PLOT_WIDTH + 1))}")
+    key = ", ".join(f"{mark} {player}" for mark, player in zip(marks, tuning.overall, strict=True))
+    say(f"{'':{margin}}  {key}, * several")
+
+
+def _say_grid(grid: Grid) -> None:
+    say_table(grid.headers, grid.rows, left=range(grid.words))
 
 
 def _labels(duel: Duel) -> tuple[str, str]:
@@ -98,7 +110,8 @@ def _deed(turn: Turn, labels: tuple[str, str]) -> str:
     if turn.paid_in_health:
         deed, victim = f"{turn.spell} costs health", labels[mover]
     else:
-        deed, victim = f"{turn.spell} {f'hits for {turn.damage}' if turn.hit else 'misses'}", labels[not mover]
+        hits = f"hits {'critically ' if turn.critical else ''}for {turn.damage}"
+        deed, victim = f"{turn.spell} {hits if turn.hit else 'misses'}", labels[not mover]
     if turn.fell:
         deed += f"; {victim} {'is revived' if all(turn.lives) else 'falls'}"
     return deed
@@ -109,57 +122,7 @@ def _standing(player: Player, lives: int) -> str:
     return f"health {player.health}, {pool}" + (f", {lives} lives" if lives > 1 else "")
 
 
-def _scores(balance: Balance) -> dict[str, list[float]]:
-    scores: dict[str, list[float]] = {}
-    for duel in balance.duels:
-        scores.setdefault(duel.a, []).append(duel.first + duel.draw / 2)
-    return scores
-
-
-def _overall(balance: Balance) -> dict[str, float]:
-    """Each player's mean score against the others, moving first and moving second."""
-    scores: dict[str, list[float]] = {key: [] for key in balance.casts}
-    for duel in balance.duels:
-        if duel.a != duel.b:
-            scores[duel.a].append(duel.first + duel.draw / 2)
-            scores[duel.b].append(duel.second + duel.draw / 2)
-    return {key: fmean(own or [0.5]) for key, own in scores.items()}
-
-
-def _findings(balance: Balance) -> list[str]:
-    points = round(100 * balance.first_move_advantage, 1) or 0.0  # no minus sign on 0
-    return [
-        f"Advantage of moving first: {points:+.1f} percentage points of score",
-        f"Spells that best play never casts: {', '.join(balance.never_cast) or '(none)'}",
-    ]
-
-
-def _pairing_rows(balance: Balance) -> list[tuple[str, ...]]:
-    return [
-        (d.a, d.b, d.opening or "(passes)", *map(_percent, (d.first, d.second, d.draw)), f"{d.length:.2f}")
-        for d in balance.duels
-    ]
-
-
-def _cast_rows(casts: Iterable[tuple[str, Mapping[str, float]]]) -> list[tuple[str, str, str]]:
-    return [
-        (player, spell, "never" if not count else "<0.01" if count < 0.005 else f"{count:.2f}")
-        for player, own in casts
-        for spell, count in own.items()
-    ]
-
-
-def _percent(chance: float) -> str:
-    """Rounding never makes the unlikely look impossible, or the likely certain."""
-    if 0 < chance < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{chance:.1%}"
-
-
-def _shaded(score: float) -> str:
-    return f"{_SHADES[min(int(score * len(_SHADES)), len(_SHADES) - 1)] * 2} {_percent(score):>6}"
-
-
-def _colour(score: float) -> str:
-    """White for an even duel; blue and orange, which colour-blind readers can tell apart, for the rest."""
-    return f"hsl({214 if score > 0.5 else 28} 85% {100 - 80 * abs(score - 0.5):.0f}%)"
+def _shaded(score: float | None) -> str:
+    if score is None:
+        return tables.TOO_LARGE
+    return f"{_SHADES[min(int(score * len(_SHADES)), len(_SHADES) - 1)] * 2} {percent(score):>6}"

@@ -1,4 +1,4 @@
-"""One fighter's states as array positions, and where casts and blows lead among them.
+"""One fighter's states as array positions, and where casts and revivals lead among them.
 
 Position 0 is defeat. The rest rise by lives left, then mana, then health, so that every change leads downwards.
 A *stage* is the positions that differ in health alone.
@@ -13,65 +13,21 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from playthrough.rpg.blows import Blow
 from playthrough.rpg.game import Spell
 from playthrough.rpg.player import Player
 from playthrough.rpg.reachable import Life, Space
 
-Floats: TypeAlias = NDArray[np.float64]
 Positions: TypeAlias = NDArray[np.intp]
 
 DEFEAT = 0
 CANNOT = -1
-_TILE = 128  # healths to a matrix: with more, most of its entries would be 0
 
 
 class Move(Enum):
     PASS = auto()
     SPEND = auto()
     BLEED = auto()
-
-
-class Blow:
-    """What one spell does to the healths of a life, hit or miss, as a banded matrix."""
-
-    def __init__(self, spell: Spell, healths: Positions) -> None:
-        wounds, chances = _wounds(spell)
-        fatal = np.append(np.cumsum(chances[::-1])[::-1], 0)[np.searchsorted(wounds, healths)]
-        self.fatal = fatal[: np.count_nonzero(fatal)]
-        self.tiles: list[tuple[slice, slice | Positions, Floats]] = []
-        for start in range(0, len(healths), _TILE):
-            before = slice(start, start + _TILE)
-            left = healths[before, None] - wounds
-            row, outcome = np.nonzero(left > 0)
-            # A health that is not listed would take more than the foe can deal, so any neighbour will do.
-            after, column = np.unique(np.searchsorted(healths, left[row, outcome]), return_inverse=True)
-            matrix = np.zeros((len(after), len(left)))
-            np.add.at(matrix, (column, row), chances[outcome])
-            unbroken = after[-1] - after[0] < len(after)
-            self.tiles.append((before, slice(after[0], after[-1] + 1) if unbroken else after, matrix))
-
-    def expect(self, alive: Floats, fallen: Floats) -> Floats:
-        """From the values after the blow, a stage to a row, to their expectations before it."""
-        values = np.empty_like(alive)
-        for before, after, matrix in self.tiles:
-            np.matmul(alive[:, after], matrix, out=values[:, before])
-        values[:, : len(self.fatal)] += fallen.reshape(-1, 1) * self.fatal
-        return values
-
-    def spread(self, chances: Floats) -> tuple[Floats, Floats]:
-        """From the chances before the blow, a stage to a row, to those of living on and of falling."""
-        alive = np.zeros_like(chances)
-        for before, after, matrix in self.tiles:
-            alive[:, after] += chances[:, before] @ matrix.T
-        return alive, chances[:, : len(self.fatal)] @ self.fatal
-
-
-def _wounds(spell: Spell) -> tuple[Positions, Floats]:
-    """Each damage in rising order, beginning with a miss, and its chance."""
-    dice, chances = spell.dice, np.array([spell.hit])
-    for _ in range(dice.count):
-        chances = np.convolve(chances, np.full(dice.sides, 1 / dice.sides))
-    return np.maximum([0, *dice.totals], 0), np.append(1 - spell.hit, chances)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,28 +56,33 @@ class Side:
     """For each position: its `health`, where each spell is `paid` to, and where the fighter is `revived`."""
 
     def __init__(self, space: Space, foe_spells: Sequence[Spell]) -> None:
-        self.fighter, self.size = space.fighter, space.size + 1
+        self.space, self.fighter, self.size = space, space.fighter, space.size + 1
         self.health = np.zeros(self.size, np.intp)
         self.revived = np.zeros(self.size, np.intp)
         self.paid = np.full((len(self.fighter.spells), self.size), CANNOT, np.int32)
         self.runs: list[Run] = []
-        self._lives: dict[int, tuple[int, Life]] = {}  # by lives left, with the first position
+        self.lives: dict[int, tuple[int, Life]] = {}  # by lives left, with the first position
         blows = {life: [Blow(spell, np.array(life.healths)) for spell in foe_spells] for life in set(space.lives)}
         for lost, life in reversed(list(enumerate(space.lives))):
             self._add(self.fighter.lives - lost, life, blows[life])
         self.start = self.position(self.fighter.lives, self.fighter.player)
 
+    def can_cast(self, span: slice) -> NDArray[np.bool_]:
+        """For each spell, and each of these positions, whether it can be cast."""
+        able: NDArray[np.bool_] = self.paid[:, span] != CANNOT
+        return able
+
     def position(self, lives: int, player: Player) -> int:
         """Where a player stands. A fallen one stands where it is revived."""
         if player.health == 0:
-            return self.position(lives - 1, self.fighter.revived(player.mana)) if lives - 1 in self._lives else DEFEAT
-        start, life = self._lives[lives]
+            return self.position(lives - 1, self.fighter.revived(player.mana)) if lives - 1 in self.lives else DEFEAT
+        start, life = self.lives[lives]
         stage = bisect_left(life.manas, player.mana or 0)
         return start + stage * len(life.healths) + bisect_left(life.healths, player.health)
 
     def _add(self, lives: int, life: Life, blows: Sequence[Blow]) -> None:
         start, width = self.runs[-1].stop if self.runs else 1, len(life.healths)
-        self._lives[lives], stop = (start, life), start + life.size
+        self.lives[lives], stop = (start, life), start + life.size
         self.health[start:stop] = np.tile(life.healths, len(life.pools))
         revivals = [self.position(lives, Player(health=0, mana=mana)) for mana in life.pools]
         self.revived[start:stop] = np.repeat(revivals, width)

@@ -1,16 +1,14 @@
-"""The healths and manas that two fighters can come to, and the limits on how many."""
+"""The healths and manas that two fighters can come to."""
 
 import sys
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import gcd
 
-from playthrough.errors import PlaythroughError
 from playthrough.rpg.game import Fighter
 from playthrough.rpg.player import Player
 
-MAX_STATES = 100_000_000
-MAX_OWN_STATES = 1_000_000
 MAX_VALUES = 10_000
 _LONG_SEARCH = 20_000
 
@@ -42,15 +40,26 @@ class Space:
     def size(self) -> int:
         return sum(life.size for life in self.lives)
 
+    def window(self, life: Life, *, casting: bool) -> int:
+        """How many states of a life the solver holds at once, in the table for this side's casts or for the foe's.
+
+        That is one mana, or all those too low for any spell; when `casting`, also those that one cast leads to.
+        """
+        costs = [spell.cost for spell in self.fighter.spells]
+        manas = max(1, bisect_left(life.manas, min(costs, default=0)))
+        if casting:
+            dearest = max(costs, default=0)
+            for place, mana in enumerate(life.manas):
+                manas = max(manas, 1 + place - bisect_left(life.manas, mana - dearest))
+        return manas * len(life.healths)
+
 
 def spaces(a: Fighter, b: Fighter) -> tuple[Space, Space]:
-    """Both sides of a duel. One past the limits is refused before any table is made."""
+    """Both sides of a duel."""
     lives = (1, 1)  # a revival may bring the mana with which to take another life
     while (reached := (len(_floors(a, b, lives[1])), len(_floors(b, a, lives[0])))) != lives:
         lives = reached
-    pair = _space(a, b, lives[1]), _space(b, a, lives[0])
-    _check(*pair)
-    return pair
+    return _space(a, b, lives[1]), _space(b, a, lives[0])
 
 
 def count_states(a: Space, b: Space) -> int:
@@ -64,7 +73,7 @@ def _mana_to_spend(fighter: Fighter, lives: int) -> int:
 def _floors(fighter: Fighter, foe: Fighter, foe_lives: int) -> list[int]:
     """The least health in each life that the fighter can come to, if the foe always deals the most for its mana."""
     mana = _mana_to_spend(foe, foe_lives)
-    damage = max([0, *(mana * spell.dice.totals[-1] // spell.cost for spell in foe.spells if spell.hit)])
+    damage = max((mana * max(spell.wounds, default=0) // spell.cost for spell in foe.spells), default=0)
     floors: list[int] = []
     for player in [fighter.player, *[fighter.revived(fighter.player.mana)] * (fighter.lives - 1)]:
         if player.mana is not None:  # one with no pool can fall by its own casts
@@ -85,7 +94,7 @@ def _manas(fighter: Fighter, starts: Iterable[int | None]) -> Sequence[int]:
 
 def _space(fighter: Fighter, foe: Fighter, foe_lives: int) -> Space:
     most_hits = max((_mana_to_spend(foe, foe_lives) // spell.cost for spell in foe.spells), default=0)
-    wounds = {total for spell in foe.spells if spell.hit and most_hits for total in spell.dice.totals if total > 0}
+    wounds = {wound for spell in foe.spells if most_hits for wound in spell.wounds}
 
     def life(health: int, pools: Sequence[int], floor: int) -> Life:
         def after_a_hit(health: int) -> Iterable[int]:
@@ -143,45 +152,3 @@ def _reach(
         seen |= found
         newest, rounds = found, rounds - 1
     return sorted(seen)
-
-
-def _check(a: Space, b: Space) -> None:
-    states = count_states(a, b)
-    larger = max(a, b, key=lambda space: space.size)
-    widest = max(a, b, key=_most_values)
-    if states > MAX_STATES:
-        culprit, limit = larger, f"the limit is {MAX_STATES:,}"
-    elif larger.size > MAX_OWN_STATES:
-        culprit, limit = larger, f"one player's {larger.size:,} are above the limit of {MAX_OWN_STATES:,}"
-    elif _most_values(widest) > MAX_VALUES:
-        culprit, limit = widest, f"the limit is {MAX_VALUES:,} values of health, or of mana, in one life"
-    else:
-        return
-    raise PlaythroughError(
-        f"the duel has up to {states:,} states, and {limit}; {_advice(culprit)}",
-        place=f"{a.fighter.key} against {b.fighter.key}",
-    )
-
-
-def _most_values(space: Space) -> int:
-    return max(len(values) for life in space.lives for values in (life.healths, life.manas))
-
-
-def _advice(space: Space) -> str:
-    """The keys that weigh most."""
-    first, own = space.lives[0], f"players.{space.fighter.key}"
-    life, keys = first, [f"{own}.health", f"{own}.mana"]
-    if space.size > 2 * first.size:
-        refilled = space.fighter.revived(None).mana is not None
-        life, keys = space.lives[1], ["rules.revive_health", "rules.revive_mana" if refilled else f"{own}.mana"]
-    counts = zip(keys, (len(life.healths), len(life.manas)), strict=True)
-    parts = [f"{key} ({_default_of(key, space.fighter)}{count:,} values)" for key, count in counts if count > 1]
-    if len(space.lives) > 1:
-        parts.append(f"the {space.fighter.lives} lives of {space.fighter.key}")
-    return f"lower {' or '.join(parts)}, or make all costs multiples of a larger number"
-
-
-def _default_of(key: str, fighter: Fighter) -> str:
-    """A designer who never wrote a key of [rules] would look for it in vain."""
-    field = key.removeprefix("rules.revive_")
-    return "" if field == key or field in fighter.revival else f"{getattr(fighter.revived(None), field)} by default, "

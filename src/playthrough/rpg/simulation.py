@@ -1,9 +1,9 @@
-"""One duel played out with dice, each side casting its best spells."""
+"""One duel played out with dice, each side casting by its kind of play."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from playthrough.rpg.game import Spell
 from playthrough.rpg.player import Player
@@ -24,37 +24,53 @@ class Turn:
     fell: bool
     players: tuple[Player, Player]
     lives: tuple[int, int]
+    critical: bool = False
 
 
-def play(solution: "Solution", seed: int) -> Iterator[Turn]:
-    random, sides = Random(seed), solution.sides
+def simulate(solution: "Solution", opener: int, seed: int) -> Iterator[Turn]:
+    random, order = Random(seed), (opener, 1 - opener)
+    sides = [solution.sides[side] for side in order]
     players, lives = [side.fighter.player for side in sides], [side.fighter.lives for side in sides]
     mover = 0
     while all(lives):
         foe = 1 - mover
         mine, theirs = (sides[side].position(lives[side], players[side]) for side in (mover, foe))
-        choice = solution.choice(mover, mine, theirs)
-        if choice is None and solution.choice(foe, theirs, mine) is None:
+        choices = solution.choices(order[mover], mine, theirs)
+        if not choices and not solution.choices(order[foe], theirs, mine):
             return
-        name, damage, bled = None, None, False
-        if choice is not None:
-            spell, bled = sides[mover].fighter.spells[choice], players[mover].mana is None
-            name, damage = spell.name, None if bled else _roll(spell, random)
+        name, blow, bled = None, _MISS, False
+        if choices:
+            spell, bled = sides[mover].fighter.spells[_pick(choices, random)], players[mover].mana is None
+            name, blow = spell.name, _MISS if bled else _strike(spell, random)
             players[mover] = spell.cast_by(players[mover]) or players[mover]
-            players[foe] = replace(players[foe], health=max(players[foe].health - (damage or 0), 0))
+            players[foe] = replace(players[foe], health=max(players[foe].health - blow.damage, 0))
         victim = mover if bled else foe
         if fell := players[victim].health == 0:
             lives[victim] -= 1
             if lives[victim]:
                 players[victim] = sides[victim].fighter.revived(players[victim].mana)
         standing = (players[0], players[1]), (lives[0], lives[1])
-        yield Turn("ab"[mover], name, damage is not None, damage or 0, bled, fell, *standing)
+        yield Turn("ab"[mover], name, blow.hit, blow.damage, bled, fell, *standing, blow.critical)
         mover = foe
 
 
-def _roll(spell: Spell, random: Random) -> int | None:
-    """The damage, or None for a miss. Python promises the same numbers in every release for `random()` alone."""
+class _Strike(NamedTuple):
+    hit: bool
+    damage: int
+    critical: bool
+
+
+_MISS = _Strike(False, 0, False)
+
+
+def _pick(choices: list[int], random: Random) -> int:
+    """One of the choices. Only a real choice draws a number, so that a seed keeps telling the same duel."""
+    return choices[0] if len(choices) == 1 else choices[int(random.random() * len(choices))]
+
+
+def _strike(spell: Spell, random: Random) -> _Strike:
     if random.random() >= spell.hit:
-        return None
-    dice = spell.dice
-    return max(sum(1 + int(random.random() * dice.sides) for _ in range(dice.count)) + dice.bonus, 0)
+        return _MISS
+    damage = max(spell.dice.throw(random), 0)
+    critical = spell.crit > 0 and random.random() < spell.crit
+    return _Strike(True, spell.critical(damage) if critical else damage, critical)

@@ -1,23 +1,23 @@
-"""Best play by backward induction, and then its outcomes by carrying chances forward.
+"""Best play by backward induction, and then the outcomes of any play by carrying chances forward."""
 
-A table has a row for each position of one side and a column for each of the other's.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from playthrough.rpg.positions import CANNOT, DEFEAT, Floats, Move, Run, Side
+from playthrough.rpg.blows import Floats
+from playthrough.rpg.play import Kind
+from playthrough.rpg.policies import UNCASTABLE, BestPlay, Habit
+from playthrough.rpg.positions import DEFEAT, Move, Run, Side
 from playthrough.rpg.reachable import Space
-
-TIE = 1e-12
-_BLOCK = 16_384  # states to a step, so that its arrays stay in the processor's cache
-
-Step = tuple[int, Run, Run]  # who moves, its positions, and the foe's
+from playthrough.rpg.schedule import Step, slabs, steps
+from playthrough.rpg.windows import Table, Tables
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Outcome:
     """Each pair is in the order of the sides. `health` is summed over a side's wins, by their chances."""
 
@@ -25,118 +25,129 @@ class Outcome:
     draw: float
     health: list[float]
     casts: list[list[float]]
+    better: list[set[int]]  # the spells that best play casts where no other is as good
 
 
 class Solution:
-    """The best spell in every state of a duel. `worked` hears of the states passed over, here and in `outcome`."""
+    """What each side casts in every state of a duel. `worked` hears of the states passed over, also in `outcome`."""
 
-    def __init__(self, a: Space, b: Space, worked: Callable[[int], None]) -> None:
+    def __init__(self, a: Space, b: Space, kinds: Sequence[Kind], worked: Callable[[int], None]) -> None:
         self.sides = Side(a, b.fighter.spells), Side(b, a.fighter.spells)
         self._worked = worked
-        self._steps = list(_schedule(*self.sides))
-        values = self._tables()  # values[mover]: wins minus losses for the mover, once it has moved
-        self._best = [np.zeros(table.shape, np.int8) for table in values]
-        for table in values:
-            table[DEFEAT], table[:, DEFEAT] = -1, 1
-        for mover, run, theirs in self._steps:
-            for mine in _blocks(run, theirs):
-                values[1 - mover][theirs.span, mine.span] = -self._choose(values[mover], mover, mine, theirs).T
-            worked(len(run) * len(theirs))
+        self._policies = [
+            BestPlay(side, foe) if kind == "best" else Habit(side, kind)
+            for side, foe, kind in zip(self.sides, reversed(self.sides), kinds, strict=True)
+        ]
+        if "best" in kinds:
+            with _one_thread():
+                self._find_best_play()
 
-    def choice(self, mover: int, mine: int, theirs: int) -> int | None:
-        """The place in the mover's list of the spell that it casts, or None if it passes."""
-        spell = int(self._best[mover][mine, theirs])
-        return spell if (self.sides[mover].paid[:, mine] != CANNOT).any() else None
+    def choices(self, mover: int, mine: int, theirs: int) -> list[int]:
+        """The places in the mover's list of the spells that it may cast, all equally likely; none if it passes."""
+        state = slice(mine, mine + 1), slice(theirs, theirs + 1)
+        if not self.sides[mover].can_cast(state[0]).any():
+            return []
+        return [spell for spell, share in enumerate(self._policies[mover].shares(*state)) if share.any()]
 
     def outcome(self, opener: int) -> Outcome:
-        chances = self._tables()  # chances[mover]: that the duel comes to this state with the other to move
-        chances[1 - opener][self.sides[1 - opener].start, self.sides[opener].start] = 1
-        casts = [np.zeros(len(side.paid)) for side in self.sides]
-        for mover, run, theirs in reversed(self._steps):
-            for mine in _blocks(run, theirs):
-                arriving = chances[1 - mover][theirs.span, mine.span].T
-                if mine.move is Move.PASS:
-                    chances[mover][mine.span, theirs.span] += arriving
-                elif arriving.any():
-                    self._carry(arriving.copy(), chances[mover], casts[mover], (mover, mine, theirs))
-            self._worked(len(run) * len(theirs))
-
-        winners = [chances[side][:, DEFEAT] + chances[1 - side][DEFEAT] for side in (0, 1)]
-        dry_a, dry_b = ([run.span for run in side.runs if run.move is Move.PASS] for side in self.sides)
-        return Outcome(
-            wins=[min(float(winner.sum()), 1.0) for winner in winners],
-            draw=min(float(sum(chances[0][a, b].sum() + chances[1][b, a].sum() for a in dry_a for b in dry_b)), 1.0),
-            health=[float(winner @ side.health) for winner, side in zip(winners, self.sides, strict=True)],
-            casts=[counts.tolist() for counts in casts],
-        )
-
-    def _tables(self) -> list[Floats]:
         a, b = self.sides
-        return [np.zeros((a.size, b.size)), np.zeros((b.size, a.size))]
+        outcome = Outcome([0, 0], 0, [0, 0], [[0] * len(side.paid) for side in self.sides], [set(), set()])
+        chances = Tables(a, b)  # that the duel comes to each state
+        window, cells = chances.windows[1 - opener]
+        cells[window.slots[a.start], b.start] = 1
+        with _one_thread():
+            for slab in reversed(slabs(a)):
+                for window, cells in chances.windows:
+                    lasting, slots = window.landings(slab)
+                    cells[slots] += cells[lasting]
+                for step in reversed(list(steps(slab, b))):
+                    self._carry(chances, step, outcome)
+                    self._worked(step.states)
+                self._close(chances, slab, outcome)
+            for _, cells in chances.windows:
+                outcome.wins[1] += float(cells[DEFEAT].sum())
+                outcome.health[1] += float(cells[DEFEAT] @ b.health)
+        return outcome
 
-    def _choose(self, after: Floats, mover: int, mine: Run, theirs: Run) -> Floats:
-        """Record the best spells of a block, and give their values."""
-        if mine.move is Move.PASS:
-            return after[mine.span, theirs.span]
-        paid = self.sides[mover].paid[:, mine.span]
-        revived = self.sides[1 - mover].revived[theirs.start : theirs.stop : theirs.stage]
-        options = np.empty((len(paid), len(mine), len(theirs)))
-        for option, targets, blow in zip(options, paid, theirs.blows, strict=True):
-            poor = np.count_nonzero(targets == CANNOT)
-            option[:poor] = -np.inf
-            if poor < len(mine):
-                values = after[targets[poor:], theirs.span]
-                if mine.move is Move.SPEND:
-                    values = blow.expect(values.reshape(-1, theirs.stage), after[targets[poor:, None], revived])
-                option[poor:] = values.reshape(-1, len(theirs))
+    def _find_best_play(self) -> None:
+        a, b = self.sides
+        values = Tables(a, b)  # wins minus losses, for the side that has just moved
+        for table in values.after:
+            table.cells[DEFEAT], table.cells[:, DEFEAT] = -1, 1
+        for slab in slabs(a):
+            if slab.move is Move.PASS:  # no step writes the draws, and their slots have been used before
+                for window, cells in values.windows:
+                    cells[window.span(slab), DEFEAT + 1 :] = 0
+            for step in steps(slab, b):
+                before = values.after[1 - step.mover].block(step.theirs, step.mine)
+                before[:] = -self._value(values.after[step.mover], step).T
+                self._worked(step.states)
+            for window, cells in values.windows:
+                lasting, slots = window.landings(slab)
+                cells[lasting] = cells[slots]
 
-        good_enough = options.max(axis=0) - TIE
-        best = self._best[mover][mine.span, theirs.span]
-        undecided = np.ones(best.shape, bool)
-        for option in options[:-1]:
-            undecided &= option < good_enough
-            best += undecided
-        chosen: Floats = options.take(best * np.intp(best.size) + np.arange(best.size).reshape(best.shape))
-        return chosen
-
-    def _carry(self, arriving: Floats, after: Floats, casts: Floats, step: Step) -> None:
-        """Move the chances of a block on to where its best spells lead."""
+    def _value(self, after: Table, step: Step) -> Floats:
+        """What the states of a step are worth to the mover."""
         mover, mine, theirs = step
-        best = self._best[mover][mine.span, theirs.span]
-        revived = self.sides[1 - mover].revived[theirs.start : theirs.stop : theirs.stage]
-        for spell, (paid, blow) in enumerate(zip(self.sides[mover].paid, theirs.blows, strict=True)):
-            cast = arriving * (best == spell)
+        if mine.move is Move.PASS:
+            return after.block(mine, theirs)
+        columns, fallen = after.columns.span(theirs), after.columns.fallen(theirs)
+        too_poor = len(mine) - self.sides[mover].can_cast(mine.span).sum(axis=1)  # these are the lowest positions
+        options = np.empty((len(too_poor), len(mine), len(theirs)))
+        for option, poor, paid, blow in zip(options, too_poor, after.rows.paid(mine), theirs.blows, strict=True):
+            option[:poor] = UNCASTABLE
+            if poor < len(mine):
+                values = after.cells[paid[poor:], columns]
+                if mine.move is Move.SPEND:
+                    values = blow.expect(values.reshape(-1, theirs.stage), after.cells[paid[poor:, None], fallen])
+                option[poor:] = values.reshape(-1, len(theirs))
+        return self._policies[mover].choose(options, mine.span, theirs.span)
+
+    def _carry(self, chances: Tables, step: Step, outcome: Outcome) -> None:
+        """Move the chances of a step's states on to where the mover's spells lead."""
+        mover, mine, theirs = step
+        after, arriving = chances.after[mover], chances.after[1 - mover].block(theirs, mine).T.copy()
+        if not arriving.any():
+            return
+        if mine.move is Move.PASS:
+            after.block(mine, theirs)[:] += arriving
+            return
+        policy, paid = self._policies[mover], after.rows.paid(mine)
+        columns, fallen = after.columns.span(theirs), after.columns.fallen(theirs)
+        for spell, share in enumerate(policy.shares(mine.span, theirs.span)):
+            cast = arriving * share
             by_row = cast.sum(axis=1)
             rows = np.flatnonzero(by_row)
             if not len(rows):
                 continue
-            casts[spell] += by_row.sum()
-            targets = paid[mine.span][rows]
+            outcome.casts[mover][spell] += float(by_row.sum())
+            if spell not in outcome.better[mover] and policy.is_better(spell, cast, mine.span, theirs.span):
+                outcome.better[mover].add(spell)
+            targets = paid[spell, rows]
             # Where several states may lead to one revival, `+=` would keep only the last of them.
             if mine.move is Move.BLEED:
-                np.add.at(after[:, theirs.span], targets, cast[rows])
+                np.add.at(after.cells[:, columns], targets, cast[rows])
             else:
-                alive, fallen = blow.spread(cast[rows].reshape(-1, theirs.stage))
-                after[targets, theirs.span] += alive.reshape(len(rows), -1)
-                np.add.at(after, (targets[:, None], revived), fallen.reshape(len(rows), -1))
+                living, falling = theirs.blows[spell].spread(cast[rows].reshape(-1, theirs.stage))
+                after.cells[targets, columns] += living.reshape(len(rows), -1)
+                np.add.at(after.cells, (targets[:, None], fallen), falling.reshape(len(rows), -1))
+
+    def _close(self, chances: Tables, slab: Run, outcome: Outcome) -> None:
+        """Count the duels that end in a slab, and free its slots."""
+        a, b = self.sides
+        for window, cells in chances.windows:
+            held = cells[window.span(slab)]
+            outcome.wins[0] += float(held[:, DEFEAT].sum())
+            outcome.health[0] += float(held[:, DEFEAT] @ a.health[slab.span])
+            if slab.move is Move.PASS:
+                outcome.draw += sum(float(held[:, run.span].sum()) for run in b.runs if run.move is Move.PASS)
+            held[:] = 0
 
 
-def _blocks(mine: Run, theirs: Run) -> Iterator[Run]:
-    return mine.split(max(1, _BLOCK // len(theirs)))
+def _one_thread() -> AbstractContextManager[object]:
+    """The matrices are small: more threads gain nothing, and on a busy machine they wait for each other."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
 
 
-def _schedule(a: Side, b: Side) -> Iterator[Step]:
-    """Steps as large as can be, each after all that it leads to. Where both pass there is none: a draw is worth 0."""
-    for run in a.runs:
-        if run.move is Move.SPEND:
-            for stage in run.split(run.stage):
-                yield from ((0, stage, other) for other in b.runs)
-                yield from ((1, other, stage) for other in b.runs)
-            continue
-        for other in b.runs:
-            if run.move is Move.BLEED and other.move is not Move.SPEND:
-                for position in run.split(1):
-                    yield from ((0, position, other), (1, other, position))
-            elif other.move is not Move.PASS:
-                for part in other.split(other.stage if other.move is Move.SPEND else 1):
-                    yield from ((1, part, run), (0, run, part))
+_thread_pools = cache(ThreadpoolController)  # finding the libraries takes longer than a small duel

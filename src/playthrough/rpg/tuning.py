@@ -1,0 +1,98 @@
+"""The value of one key that makes a game fairest."""
+
+from fractions import Fraction
+from itertools import count, permutations
+
+from playthrough.errors import PlaythroughError, located
+from playthrough.rpg.balancing import mean_scores, overall_scores
+from playthrough.rpg.game import Game
+from playthrough.rpg.gamefile import load, read_fraction
+from playthrough.rpg.odds import Progress, solve
+from playthrough.rpg.overrides import split_key
+from playthrough.rpg.play import Play, pairing
+from playthrough.rpg.results import Tuning
+
+MAX_TRIED = 201
+_USUAL_STEPS = 20
+_FRACTIONAL = ("hit", "crit", "crit_factor")
+_SAME = 1e-9
+
+Number = float | Fraction | str
+
+
+def tune(
+    game: Game,
+    key: str,
+    start: Number,
+    stop: Number,
+    *,
+    step: Number | None = None,
+    play: Play = "best",
+    progress: Progress | None = None,
+) -> Tuning:
+    """The players' overall scores as `key` goes from `start` to `stop`, and the value where they are closest."""
+    if len(game.fighters) < 2:
+        raise PlaythroughError("tuning needs two players or more, to compare their scores", file=game.file)
+    values = _values(key, start, stop, step)
+    variants = [load(game, overrides={key: value}) for value in values]
+    pairings = [[pairing(variant, a, b, play) for a, b in permutations(game.fighters, 2)] for variant in variants]
+    odds = solve((each for own in pairings for each in own), progress)
+
+    columns: list[dict[str, float | None]] = []
+    warnings = [
+        warning for variant in variants for fighter in variant.fighters.values() for warning in fighter.warnings
+    ]
+    for value, own in zip(values, pairings, strict=True):
+        # Scores against only some of the foes could not be compared with those at other values.
+        if refusals := [odds.refusals[each] for each in own if each in odds.refusals]:
+            warnings.append(f"with {key} = {value}: {refusals[0]}")
+            columns.append(dict.fromkeys(game.fighters))
+        else:
+            columns.append(overall_scores(mean_scores(game.fighters, (odds.duels[each] for each in own))))
+
+    gaps = tuple(map(_gap, columns))
+    solved = {value: gap for value, gap in zip(values, gaps, strict=True) if gap is not None}
+    if not solved:
+        with located(file=game.file):
+            raise next(iter(odds.refusals.values()))
+    fairest = [value for value, gap in solved.items() if gap <= min(solved.values()) + _SAME]
+    if len(fairest) == len(solved) > 1:
+        warnings.append(f"{key} makes no difference to the gap in this range")
+    overall = {player: tuple(column[player] for column in columns) for player in game.fighters}
+    return Tuning(key, values, overall, gaps, fairest[0], tuple(dict.fromkeys(warnings)))
+
+
+def _gap(overall: dict[str, float | None]) -> float | None:
+    scores = [score for score in overall.values() if score is not None]
+    return max(scores) - min(scores) if scores else None
+
+
+def _values(key: str, start: Number, stop: Number, step: Number | None) -> tuple[float, ...]:
+    """The values to try, rising, with both ends among them."""
+    field = split_key(key)[-1]
+    if field in ("name", "spells"):
+        raise PlaythroughError("only a number can be tuned", place=key)
+    whole = field not in _FRACTIONAL
+    low, high = sorted(_number(end, key, whole=whole) for end in (start, stop))
+    stride = _round_step(high - low, whole=whole) if step is None else _number(step, key, whole=whole)
+    if stride <= 0:
+        raise PlaythroughError(f"the `step` option must be above 0, not {step}")
+    steps = -((low - high) // stride)
+    if steps >= MAX_TRIED:
+        raise PlaythroughError(f"that is {steps + 1:,} values, and the limit is {MAX_TRIED}; raise the `step` option")
+    exact = [*(low + stride * place for place in range(steps)), high]
+    return tuple(int(value) if whole else float(value) for value in exact)
+
+
+def _number(written: Number, key: str, *, whole: bool) -> Fraction:
+    number = read_fraction(written)
+    if number is None or (whole and number.denominator != 1):
+        wanted = "whole numbers, 0 or more" if whole else "numbers such as 0.7, 2/3 or 70%"
+        raise PlaythroughError(f"its range and step must be {wanted}, not {written!r}", place=key)
+    return number
+
+
+def _round_step(span: Fraction, *, whole: bool) -> Fraction:
+    """The least of 1, 2 and 5 times a power of ten that crosses the span in the usual number of steps."""
+    sizes = (digit * Fraction(10) ** power for power in count(0 if whole else -3) for digit in (1, 2, 5))
+    return next(size for size in sizes if size * _USUAL_STEPS >= span)
