@@ -5,7 +5,9 @@ from playthrough.rpg.game import Game
 from playthrough.rpg.gamefile import load
 from playthrough.rpg.odds import duel
 from playthrough.rpg.player import Player, cast_spell, introduce, revive
-from playthrough.rpg.results import Balance, Duel, Tuning
+from playthrough.rpg.reports.balance import Balance
+from playthrough.rpg.reports.duel import Duel
+from playthrough.rpg.reports.tuning import Tuning
 from playthrough.rpg.simulation import Turn
 from playthrough.rpg.tuning import tune
 

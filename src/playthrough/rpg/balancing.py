@@ -8,7 +8,8 @@ from playthrough.errors import PlaythroughError, located
 from playthrough.rpg.game import Game
 from playthrough.rpg.odds import Progress, solve
 from playthrough.rpg.play import Play, pairing
-from playthrough.rpg.results import Balance, Duel
+from playthrough.rpg.reports.balance import Balance
+from playthrough.rpg.reports.duel import Duel
 
 Scores = dict[str, dict[str, float | None]]
 

@@ -10,7 +10,7 @@ from playthrough.rpg.limits import check_limits, lighter_order
 from playthrough.rpg.play import Pairing, Play, pairing
 from playthrough.rpg.player import whole
 from playthrough.rpg.reachable import Space, count_states, spaces
-from playthrough.rpg.results import Duel
+from playthrough.rpg.reports.duel import Duel
 from playthrough.rpg.simulation import simulate
 
 if TYPE_CHECKING:

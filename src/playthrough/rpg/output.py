@@ -2,11 +2,12 @@
 
 from string import ascii_letters
 
-from playthrough.rpg import tables
 from playthrough.rpg.player import Player
-from playthrough.rpg.results import Balance, Duel, Tuning
+from playthrough.rpg.reports.balance import SCORES_LEGEND, Balance, findings, pairings_grid
+from playthrough.rpg.reports.duel import Duel, opening_in_words
+from playthrough.rpg.reports.grid import TOO_LARGE, Grid, casts_grid, number, percent
+from playthrough.rpg.reports.tuning import TUNING_LEGEND, Tuning, values_grid, verdict
 from playthrough.rpg.simulation import Turn
-from playthrough.rpg.tables import Grid, percent
 from playthrough.terminal import say, say_table
 
 _SHADES = "·░▒▓█"
@@ -28,20 +29,20 @@ def say_duel(duel: Duel) -> None:
     if duel.play[0] == "best":
         say(f"Best opening for {a}: {duel.opening or 'none, it must pass'}")
     else:
-        say(f"Opening for {a}: {tables.opening(duel)}")
+        say(f"Opening for {a}: {opening_in_words(duel)}")
     say(f"Expected length: {duel.length:.2f} casts")
     if duel.winner_health is not None:
         say(f"Winner's expected health: {duel.winner_health:.1f}")
     if any(duel.casts):
         say()
-        _say_grid(tables.casts(zip((a, b), duel.casts, strict=True)))
+        _say_grid(casts_grid(zip((a, b), duel.casts, strict=True)))
 
 
 def say_turns(duel: Duel) -> None:
     labels, rows = _labels(duel), []
-    for number, turn in enumerate(duel.turns, 1):
+    for count, turn in enumerate(duel.turns, 1):
         states = map(_standing, turn.players, turn.lives)
-        rows.append((number, labels[turn.side == "b"], _deed(turn, labels), *states))
+        rows.append((count, labels[turn.side == "b"], _deed(turn, labels), *states))
     say()
     if rows:
         say_table(("Turn", "Player", "What happens", *labels), rows, left=range(1, 5))
@@ -53,27 +54,27 @@ def say_turns(duel: Duel) -> None:
 
 
 def say_balance(balance: Balance) -> None:
-    for line in tables.SCORES_LEGEND:
+    for line in SCORES_LEGEND:
         say(line)
     say()
     rows = [(a, *map(_shaded, row.values()), percent(balance.overall[a])) for a, row in balance.scores.items()]
     say_table(("", *balance.scores, "Overall"), rows)
-    for grid in (tables.pairings(balance), tables.casts(balance.casts.items())):
+    for grid in (pairings_grid(balance), casts_grid(balance.casts.items())):
         say()
         _say_grid(grid)
     say()
-    for finding in tables.findings(balance):
+    for finding in findings(balance):
         say(finding)
 
 
 def say_tuning(tuning: Tuning) -> None:
-    say(tables.TUNING_LEGEND)
+    say(TUNING_LEGEND)
     say()
-    _say_grid(tables.tried(tuning))
+    _say_grid(values_grid(tuning))
     say()
     _say_plot(tuning)
     say()
-    say(tables.verdict(tuning))
+    say(verdict(tuning))
 
 
 def _say_plot(tuning: Tuning) -> None:
@@ -81,7 +82,7 @@ def _say_plot(tuning: Tuning) -> None:
     marks = [player[:1].upper() for player in tuning.overall]
     if len(set(marks)) < len(marks) or not all(mark.isascii() and mark.isalnum() for mark in marks):
         marks = [ascii_letters[place % len(ascii_letters)].swapcase() for place in range(len(marks))]
-    labels, half = [tables.number(value) for value in tuning.values], _PLOT_WIDTH // 2
+    labels, half = [number(value) for value in tuning.values], _PLOT_WIDTH // 2
     margin = max(map(len, labels))
     say(f"{'':{margin}}  {'0%':<{half - 1}}50%{'100%':>{half - 1}}")
     for label, *scores in zip(labels, *tuning.overall.values(), strict=True):
@@ -124,5 +125,5 @@ def _standing(player: Player, lives: int) -> str:
 
 def _shaded(score: float | None) -> str:
     if score is None:
-        return tables.TOO_LARGE
+        return TOO_LARGE
     return f"{_SHADES[min(int(score * len(_SHADES)), len(_SHADES) - 1)] * 2} {percent(score):>6}"

@@ -10,7 +10,7 @@ from playthrough.rpg.gamefile import load, read_fraction
 from playthrough.rpg.odds import Progress, solve
 from playthrough.rpg.overrides import split_key
 from playthrough.rpg.play import Play, pairing
-from playthrough.rpg.results import Tuning
+from playthrough.rpg.reports.tuning import Tuning
 
 MAX_TRIED = 201
 _USUAL_STEPS = 20
