@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from playthrough.errors import PlaythroughError, located, suggestion
-from playthrough.files import MEGABYTE, StrPath, decode, read_bytes
+from playthrough.files import MEGABYTE, Readable, decode, name_of, read_bytes
 
 MAX_SETTINGS_BYTES = MEGABYTE
 
@@ -57,11 +57,11 @@ class Table:
         return f"{self.path}.{key}" if self.path else key
 
 
-def read_settings(path: StrPath) -> Table:
-    with located(file=str(path)):
-        text, _ = decode(read_bytes(path, MAX_SETTINGS_BYTES))
+def read_settings(source: Readable) -> Table:
+    with located(file=name_of(source)):
+        text, _ = decode(read_bytes(source, MAX_SETTINGS_BYTES))
         try:
-            return Table(tomllib.loads(_as_typed(text)), str(path))
+            return Table(tomllib.loads(_as_typed(text)), name_of(source))
         except ValueError as error:
             raise PlaythroughError(f"not valid TOML: {error}") from None
         except RecursionError:

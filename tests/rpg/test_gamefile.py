@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import pytest
 
 from playthrough import PlaythroughError, rpg
@@ -82,3 +84,8 @@ def test_hit(written):
 
 def test_by_default_a_spell_hits_for_twice_its_cost():
     assert (spell().hit, spell().dice) == (1, Dice(bonus=6))
+
+
+def test_a_game_loads_from_bytes_and_from_a_stream():
+    for source in (GAME.encode(), BytesIO(GAME.encode())):
+        assert rpg.load(source).player("ana") == rpg.Player("Zoë", 1, 10, 5)

@@ -8,7 +8,7 @@ from math import isfinite
 from numbers import Rational
 
 from playthrough.errors import PlaythroughError, suggestion
-from playthrough.files import StrPath
+from playthrough.files import Readable
 from playthrough.rpg.dice import Dice, read_dice
 from playthrough.rpg.game import Fighter, Game, Spell
 from playthrough.rpg.overrides import overridden
@@ -27,8 +27,8 @@ _REVIVAL = {"revive_health": 1, "revive_mana": 0, "revive_mana_level": 0}
 _FRACTION = re.compile(r"(\d{0,20}\.?\d{1,20})\s*(?:/\s*(\d{1,20})|(%))?")
 
 
-def load(source: StrPath | Mapping[str, object] | Game, *, overrides: Mapping[str, object] | None = None) -> Game:
-    """A game from a file, from the same tables as a dictionary, or from another game.
+def load(source: Readable | Mapping[str, object] | Game, *, overrides: Mapping[str, object] | None = None) -> Game:
+    """A game from a file (a path, bytes or a stream), from the same tables as a dictionary, or from another game.
 
     `overrides` replaces values by their full keys, such as `spells.fireball.hit`.
     """
@@ -74,9 +74,9 @@ def _game(top: Table) -> Game:
     return Game(top.file or None, tuple(spells), fighters, revival, deepcopy(dict(top.values)))
 
 
-def _read(path: StrPath) -> Table:
+def _read(source: Readable) -> Table:
     try:
-        return read_settings(path)
+        return read_settings(source)
     except PlaythroughError as error:
         if re.search("Expected newline|Invalid value", error.cause):
             error.cause += '; dice, fractions and words need quotes, as in "2d6", "2/3" and "none"'
