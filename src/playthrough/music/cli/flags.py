@@ -8,6 +8,7 @@ import click
 
 from playthrough import terminal
 from playthrough.commands import PATH
+from playthrough.errors import PlaythroughError
 from playthrough.music.options import AfterJump, Repeats, RouteOptions
 from playthrough.music.problems import Problem
 
@@ -22,11 +23,22 @@ def _counts(context: click.Context, parameter: click.Parameter, values: Iterable
     return counts
 
 
+def _tempo(context: click.Context, parameter: click.Parameter, value: str | None) -> float | None:
+    if value is None:
+        return None
+    from playthrough.music.timeline.tempo import quarters_a_minute
+
+    try:
+        return quarters_a_minute(value)
+    except PlaythroughError as error:
+        raise click.BadParameter(error.cause) from None
+
+
 piece_option = click.option("--piece", type=click.IntRange(1), metavar="N", help="Only this piece of a tune book.")
 jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: all cores]")
 like_option = click.option("--like", type=PATH, metavar="MIDI", help="Take the route of this performance.")
 tempo_option = click.option(
-    "--tempo", type=click.FloatRange(1, 10_000), metavar="BPM", help="Quarter notes a minute at the start."
+    "--tempo", callback=_tempo, metavar="BPM", help="Quarter notes a minute at the start, or a beat: 3/8=116."
 )
 _ROUTE_FLAGS = [
     click.option("--repeats", type=click.Choice(get_args(Repeats)), help="Take the repeats or not.  [default: all]"),

@@ -29,7 +29,7 @@ class Routes:
     There is no `len()`, because `count` may be larger than Python allows for it.
     """
 
-    def __init__(self, routed: RoutedPiece, *, tempo: float | None = None) -> None:
+    def __init__(self, routed: RoutedPiece, *, tempo: float | str | None = None) -> None:
         times = routed.document.timing(routed.piece)
         self._file, self._place = routed.file, routed.roadmap.place
         self._seconds = bar_seconds(times, tempo)

@@ -1,5 +1,6 @@
 """From quarter notes to seconds."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from playthrough.music.formats.document import BarTime
 
 ASSUMED_TEMPO = 120.0
 _TEMPO_RANGE = 1, 10_000
+_WITH_BEAT = re.compile(r" *(?:(\d{1,3})/([1-9]\d{0,2}) *=)? *(\d{1,9}(?:\.\d{0,20})?) *")
 _OPENING_BARS = 2  # the first mark often stands after the upbeat
 
 
@@ -24,20 +26,29 @@ class Pace(NamedTuple):
     unmarked: int  # the bars played that begin before any tempo mark
 
 
-def bar_seconds(times: Sequence[BarTime], tempo: float | None) -> list[float]:
+def quarters_a_minute(tempo: float | str) -> float:
+    """A tempo as people give it: quarter notes a minute, or a beat and its count, as in `3/8=116`."""
+    quarters, (low, high) = tempo, _TEMPO_RANGE
+    if isinstance(tempo, str) and (found := _WITH_BEAT.fullmatch(tempo)):
+        quarters = float(found[3]) * 4 * int(found[1] or 1) / int(found[2] or 4)
+    if isinstance(quarters, bool) or not (isinstance(quarters, int | float) and low <= quarters <= high):
+        allowed = f"from {low} to {high:,} quarter notes a minute, as in 96 or 3/8=116"
+        raise PlaythroughError(f"tempo must be {allowed}, not {tempo!r}")
+    return quarters
+
+
+def bar_seconds(times: Sequence[BarTime], tempo: float | str | None) -> list[float]:
     """The length of each written bar; `tempo` is as in `pace`."""
     return [sum(each.seconds for each in bar) for bar in pace(times, range(len(times)), tempo).strides]
 
 
-def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | None) -> Pace:
+def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | str | None) -> Pace:
     """How fast these bars go when they are played in this order.
 
     `tempo` replaces the opening mark, and later marks keep their proportion to it. Without an opening mark it holds
     until the first mark, and the marks stay as written.
     """
-    low, high = _TEMPO_RANGE
-    if tempo is not None and not (isinstance(tempo, int | float) and low <= tempo <= high):
-        raise PlaythroughError(f"tempo must be from {low} to {high:,} quarter notes a minute, not {tempo!r}")
+    tempo = None if tempo is None else quarters_a_minute(tempo)
     marked = list(_as_marked(times, bars))
     opening = next((mark for bar in marked[:_OPENING_BARS] for _, mark in bar if mark), None)
     scale = tempo / opening if tempo and opening else 1

@@ -152,7 +152,7 @@ def _carry(amount: float, spans: Sequence[tuple[float, float]]) -> float:
 
 
 def make_timeline(
-    routed: RoutedPiece, *, tempo: float | None, seconds: Sequence[float] | None, notes: Sequence[str] = ()
+    routed: RoutedPiece, *, tempo: float | str | None, seconds: Sequence[float] | None, notes: Sequence[str] = ()
 ) -> Timeline:
     """`seconds` is a performance's own start of each visit, and then its end; `notes` is what its match remarks."""
     if tempo is not None and seconds is not None:
