@@ -91,7 +91,7 @@ def severed_lines(voice: Voice, cuts: Sequence[Cut]) -> dict[Cut, tuple[list[str
             lone_opens[index][line] += 1
     severed = {}
     for cut, crossing in crossings(cuts, spans).items():
-        closed, reopened = (Counter(span.line for span in side) for side in crossing)
+        closed, reopened = (Counter(span.ref for span in side) for side in crossing)
         severed[cut] = (
             list((closed - lone_closes[cut.entered]).elements()),
             list((reopened - lone_opens[cut.left]).elements()),

@@ -58,8 +58,8 @@ def mend_slurs(piece: Piece, order: PlayOrder, route_cuts: Sequence[Cut], edits:
             ends.append(end)
     joined: defaultdict[End, set[int]] = defaultdict(set)
     for cut, (closed, reopened) in crossings(route_cuts, pairing.spans).items():
-        leaving = [span.line.start for span in closed]
-        arriving = [span.line.stop for span in reopened]
+        leaving = [span.ref.start for span in closed]
+        arriving = [span.ref.stop for span in reopened]
         # An end without a partner, next to the cut, was written for this very way.
         if cut.left is not None and cut.entered is not None:
             starts, stops = list(loose[cut.left, True]), list(loose[cut.entered, False])

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import product
 
+from playthrough.music.cuts.bar_repeats import displaced
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.markup import without_ids
 from playthrough.music.formats.mei.syntax import enclosing, name_of, number, staff_of, target
@@ -10,15 +11,15 @@ from playthrough.music.formats.xml import Element
 from playthrough.music.problems import Finding
 
 
-def write_out_shorthands(edits: Edits) -> None:
-    """A sign for "as the bar before" means another bar after a cut, so the notes take its place."""
+def write_out_bar_repeats(edits: Edits) -> None:
+    """Put the notes in place of each sign that no longer follows the bar that it means."""
     meant: dict[Element | None, Element | None] = {}  # for a layer with <mRpt>, the layer with its notes
     for bar, sign in edits.layout.inside["shorthands"]:
         layer = None
         if name_of(sign) == "mRpt":
             earlier = _layer_before(edits, bar, sign)
             layer = meant[enclosing(sign, "layer")] = meant.get(earlier, earlier)
-        for visit in _estranged(edits, bar, sign):
+        for visit in displaced(edits.order, bar, _reach(sign)):
             if layer is not None:
                 edits.change(visit, sign, partial(_replace, layer))
             else:
@@ -26,15 +27,13 @@ def write_out_shorthands(edits: Edits) -> None:
                 edits.findings.append(Finding("not-kept", bar, message))
 
 
-def _estranged(edits: Edits, bar: int, sign: Element) -> list[int]:
-    """The visits on which a cut falls among the bars that a sign repeats, or straight before it."""
-    size = {"multiRest": 0, "mRpt": 1, "mRpt2": 2}.get(name_of(sign), number(sign.get("num")) or 1)
-    legs, visits = edits.copies.legs, edits.order.visits.get(bar, ())
-    return [visit for visit in visits if bar - size < legs[visit].start and (legs[visit].start or visit > bar)]
+def _reach(sign: Element) -> int:
+    """How many bars a sign repeats."""
+    return {"multiRest": 0, "mRpt": 1, "mRpt2": 2}.get(name_of(sign), int(number(sign.get("num")) or 1))
 
 
 def write_out_copies(edits: Edits) -> None:
-    """`@copyof` and `@sameas` stand for content that is lost if the route omits its bar."""
+    """Put in the content for which a `@copyof` or `@sameas` stands, if the route omits its bar."""
     played = edits.order.totals
     for bar, attribute in product(played if len(played) < len(edits.texts) else (), ("copyof", "sameas")):
         if f" {attribute}=" in edits.texts[bar]:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree
 
-from playthrough.music.cuts.spanners import Span
+from playthrough.music.cuts.spanners import Segment, Span, segments
+from playthrough.music.formats.mei.anchors import outer_note, voice_of
 from playthrough.music.formats.mei.edits import Edits
-from playthrough.music.formats.mei.spanner_ends import Stretch, outer_note, severed, voice_of
 from playthrough.music.formats.mei.syntax import make, staff_of
 from playthrough.music.formats.xml import Element
 
+_Slur = tuple[str, Element, Element]  # its number, its first note and its last
 _SLURRED = etree.XPath("descendant::*[@slur]")
 _SLUR_WORDS = re.compile(r'slur="([^"]*)"')
 
@@ -18,11 +20,12 @@ _SLUR_WORDS = re.compile(r'slur="([^"]*)"')
 def mend_slur_attributes(edits: Edits) -> None:
     if not edits.cuts:
         return
-    for slur, stretches in severed(edits, list(_slur_attributes(edits))):
-        _lay_attributes(edits, slur, stretches)
+    for played in segments(edits.order, _slur_attributes(edits)).values():
+        for segment in played:
+            _draw(edits, segment)
 
 
-def _slur_attributes(edits: Edits) -> Iterator[Span[tuple[str, Element, Element]]]:
+def _slur_attributes(edits: Edits) -> Iterator[Span[_Slur]]:
     """Slurs written as `@slur`: `i1` on the first note and `t1` on the last."""
     held: dict[tuple[str, str], tuple[int, Element]] = {}
     for bar, text in enumerate(edits.texts):
@@ -51,38 +54,40 @@ def _slurs_leave(text: str) -> bool:
     return bool(unclosed)
 
 
-def _lay_attributes(edits: Edits, span: Span[tuple[str, Element, Element]], stretches: list[Stretch]) -> None:
-    label, start, end = span.line
-    staff, layer = voice_of(start, start)
-
-    def mark(visit: int, event: Element, gone: str, added: str) -> None:
-        def change(copy: Element) -> None:
-            words = [word for word in copy.attrib.pop("slur", "").split() if word not in (gone, f"m{label}")]
-            if text := " ".join([*words, added]).strip():
-                copy.set("slur", text)
-
-        edits.change(visit, event, change)
-
-    for stretch in stretches:
-        first = outer_note(edits, stretch.first, staff, layer, last=False) if stretch.reopened else start
-        last = outer_note(edits, stretch.last, staff, layer, last=True) if stretch.closed else end
-        is_drawn = first is not None and last is not None and (first is not last or stretch.first != stretch.last)
-        for visit, event, letter, is_new in (
-            (stretch.first, first, "i", stretch.reopened),
-            (stretch.last, last, "t", stretch.closed),
-        ):
-            if event is not None and is_new == is_drawn:
-                mark(visit, event, letter + label, letter + label if is_new else "")
-        if not is_drawn and stretch.reopened != stretch.closed:
-            _slur_to_barline(edits, stretch, start if stretch.closed else end)
+def _draw(edits: Edits, segment: Segment[_Slur]) -> None:
+    """Give a segment its new ends. One with a single note loses its attributes, and becomes an element."""
+    label, start, stop = segment.head.ref
+    voice = voice_of(start, start)
+    first = outer_note(edits, segment.first, voice, last=False) if segment.reopened else start
+    last = outer_note(edits, segment.last, voice, last=True) if segment.closed else stop
+    if first is not None and last is not None and (first is not last or segment.first != segment.last):
+        if segment.reopened:
+            edits.change(segment.first, first, partial(_respell, f"i{label}", is_kept=True))
+        if segment.closed:
+            edits.change(segment.last, last, partial(_respell, f"t{label}", is_kept=True))
+    elif not segment.reopened:
+        edits.change(segment.first, start, partial(_respell, f"i{label}", is_kept=False))
+        _slur_to_barline(edits, segment, start)
+    elif not segment.closed:
+        edits.change(segment.last, stop, partial(_respell, f"t{label}", is_kept=False))
+        _slur_to_barline(edits, segment, stop)
 
 
-def _slur_to_barline(edits: Edits, stretch: Stretch, note: Element) -> None:
-    """`@slur` needs two notes; an element can do with one."""
-    barlines = stretch.last - stretch.first
-    if stretch.closed:
-        barline = f"{barlines}m+{edits.beat(edits.order.bars[stretch.last])}"
-        ends = {**edits.start_at(stretch.first, note), "tstamp2": barline}
+def _respell(end: str, note: Element, *, is_kept: bool) -> None:
+    """Put one end of a slur, such as `i1`, on a note, or take it off. The note is then no middle one of that slur."""
+    words = [word for word in note.attrib.pop("slur", "").split() if word not in (end, f"m{end[1:]}")]
+    if is_kept:
+        words.append(end)
+    if words:
+        note.set("slur", " ".join(words))
+
+
+def _slur_to_barline(edits: Edits, segment: Segment[_Slur], note: Element) -> None:
+    """Add a `<slur>` from a note to the barline at the cut. `@slur` needs two notes; an element can do with one."""
+    barlines = segment.last - segment.first
+    if segment.closed:
+        barline = f"{barlines}m+{edits.beat(edits.order.bars[segment.last])}"
+        ends = {**edits.start_at(segment.first, note), "tstamp2": barline}
     else:
-        ends = {"tstamp": "0", **edits.end_at(stretch.last, note, barlines)}
-    edits.add(stretch.first, make(note, "slur", {"staff": staff_of(note)}), ends)
+        ends = {"tstamp": "0", **edits.end_at(segment.last, note, barlines)}
+    edits.add(segment.first, make(note, "slur", {"staff": staff_of(note)}), ends)

@@ -1,13 +1,12 @@
-"""Slurs, hairpins, octave lines, pedals and other lines at a cut: each is closed, opened again or left out."""
+"""Slurs, hairpins, octave lines, pedals and other spanners at a cut: each is closed, opened again or left out."""
 
 from collections.abc import Container, Iterator
 
-from playthrough.music.cuts.spanners import Span
+from playthrough.music.cuts.spanners import Segment, Span, as_written, loss, segments
+from playthrough.music.formats.mei.anchors import Anchor, Voice, last_beat, note_named, outer_note, voice_of
 from playthrough.music.formats.mei.edits import Attributes, Edits
-from playthrough.music.formats.mei.spanner_ends import Stretch, outer_note, severed, voice_of
 from playthrough.music.formats.mei.syntax import is_played, name_of, number, reach, target
 from playthrough.music.formats.xml import Element
-from playthrough.music.problems import Finding
 
 _SLURS = frozenset({"slur", "phrase"})
 _ON_NOTES = frozenset({*_SLURS, "octave", "tupletSpan"})
@@ -19,121 +18,158 @@ _SHORTEST = 0.01  # beats
 _SHAPE = dict.fromkeys(("plist", "bezier", "bulge", "join"))
 
 
-def mend_lines(edits: Edits, navigation: Container[Element]) -> None:
-    """`navigation` holds the directions that are removed anyway."""
+def mend_spanners(edits: Edits, navigation: Container[Element]) -> None:
+    """Draw the segments of each spanner that a cut touches. `navigation` holds the words that are removed anyway."""
     if not edits.cuts:
         return
-    homes = {element: bar for bar, element in edits.layout.inside["lines"] if element not in navigation}
+    homes = {element: bar for bar, element in edits.layout.inside["spanners"] if element not in navigation}
     spans = [span for element, bar in homes.items() if (span := _span(edits, bar, element))]
-    # A line that is written in another bar than its notes goes where they go.
-    strays = {
-        span
-        for span in spans
-        if homes[span.line] != span.first <= span.last and _is_apart(edits, span.first, homes[span.line])
-    }
-    for span, stretches in severed(edits, spans, strays):
-        _lay(edits, span, homes[span.line], stretches)
-    for pedal, stretches in severed(edits, list(_pedals(edits))):
-        _lay_pedal(edits, pedal.line, stretches)
+    touched = segments(edits.order, spans)
+    lefts = {cut.left for cut in edits.cuts}
+    for span in spans:
+        home = homes[span.ref]
+        if span in touched:
+            _draw(edits, span.ref, home, touched[span])
+        elif span.last < span.first:
+            if span.first in lefts:
+                _draw(edits, span.ref, home, _over_the_repeat(edits, span))
+        elif home != span.first and _is_apart(edits, span.first, home):  # it goes where its notes go
+            _draw(edits, span.ref, home, as_written(edits.order, span))
+    for played in segments(edits.order, _pedals(edits)).values():
+        for segment in played:
+            _mark_pedal(edits, segment)
+
+
+def _span(edits: Edits, home: int, spanner: Element) -> Span[Element] | None:
+    """The bars of its two ends; None if it lies within the bar in which it is written."""
+    bar_of = edits.copies.bar_of
+    last = bar_of.get(target(spanner, "endid"))
+    if last is None:
+        if not (tstamp2 := spanner.get("tstamp2")):
+            return None
+        last = min(home + reach(tstamp2)[0], len(edits.layout.bars))
+    first = bar_of.get(target(spanner, "startid"), home)
+    return None if first == last == home else Span(first, last, spanner)
+
+
+def _over_the_repeat(edits: Edits, span: Span[Element]) -> list[Segment[Element]]:
+    """The segments of a spanner that is drawn from the end of a repeat back to its start."""
+    bars = edits.order.bars
+    returns = [visit for visit in edits.order.visits[span.first] if bars[visit + 1 : visit + 2] == [span.last]]
+    return [Segment(visit, visit + 1, False, False, span, span) for visit in returns]
 
 
 def _is_apart(edits: Edits, bar: int, other: int) -> bool:
     """Whether either of two bars is ever played without the other."""
-    legs, visits = edits.copies.legs, edits.order.visits
-    return any(b not in legs[visit] for a, b in ((bar, other), (other, bar)) for visit in visits.get(a, ()))
+
+    def lacks(played: int, wanted: int) -> bool:
+        return any(wanted not in edits.copies.legs[visit] for visit in edits.order.visits.get(played, ()))
+
+    return lacks(bar, other) or lacks(other, bar)
 
 
-def _span(edits: Edits, home: int, line: Element) -> Span[Element] | None:
-    bar_of = edits.copies.bar_of
-    last = bar_of.get(target(line, "endid"))
-    if last is None:
-        if not (tstamp2 := line.get("tstamp2")):
-            return None
-        last = min(home + reach(tstamp2)[0], len(edits.layout.bars))
-    first = bar_of.get(target(line, "startid"), home)
-    return None if first == last == home else Span(first, last, line)
-
-
-def _lay(edits: Edits, span: Span[Element], home: int, stretches: list[Stretch]) -> None:
+def _draw(edits: Edits, spanner: Element, home: int, played: list[Segment[Element]]) -> None:
+    """Let the written element serve each segment that begins in its bar, and add a copy for each of the others."""
     unused = set(edits.order.visits.get(home, ()))
-    for stretch in stretches:
-        name = name_of(span.line)
-        if name in _NEEDS_BOTH_ENDS and (stretch.reopened or stretch.closed):
-            message = f"a <{name}> loses its other note where the route jumps, so it is left out there; add it by hand"
-            edits.findings.append(Finding("not-kept", span.first if stretch.closed else span.last, message))
+    for segment in played:
+        if (ends := _drawn_ends(edits, segment)) is None:
             continue
-        ends = _ends(edits, span, stretch, on_notes=name in _ON_NOTES)
-        if ends is None and name in _SLURS:  # one note is left, so it reaches to the barline
-            ends = _ends(edits, span, stretch, on_notes=False)
-        if ends is None:
-            continue
-        if stretch.first in unused and not stretch.reopened:
-            unused.remove(stretch.first)
-            edits.set(stretch.first, span.line, ends)
-        elif is_played(span.line):
-            edits.add(stretch.first, span.line, ends)
+        if segment.first in unused and not segment.reopened:
+            unused.remove(segment.first)
+            edits.set(segment.first, spanner, ends)
+        elif is_played(spanner):
+            edits.add(segment.first, spanner, ends)
     for visit in unused:
-        edits.remove(visit, span.line)
+        edits.remove(visit, spanner)
 
 
-def _ends(edits: Edits, span: Span[Element], stretch: Stretch, *, on_notes: bool) -> Attributes | None:
-    """Where one stretch of a line starts and ends, or None if nothing is left to draw."""
-    line, name, barlines = span.line, name_of(span.line), stretch.last - stretch.first
-    if stretch.reopened and name in _NOT_REOPENED:
+def _drawn_ends(edits: Edits, segment: Segment[Element]) -> Attributes | None:
+    """The attributes that place a segment, or None if it is not drawn."""
+    name = name_of(segment.head.ref)
+    if name in _NEEDS_BOTH_ENDS and not segment.is_whole:
+        edits.findings += loss(edits.order, segment, f"a <{name}>")
         return None
-    start, end = _anchor(edits, span.first, line, "startid"), _anchor(edits, span.last, line, "endid")
-    staff, layer = voice_of(line, end if start is None else start)
-    bar = edits.order.bars[stretch.last]
-    first_beat, last_beat = line.get("tstamp", "1"), reach(line.get("tstamp2", ""))[1]
-    ends: dict[str, str | None] = {}
-    if stretch.reopened:
-        start = outer_note(edits, stretch.first, staff, layer, last=False) if on_notes else None
-        first_beat = "0" if name in _SLURS else "1"
-        ends |= _OTHER_STARTS | dict({"tstamp": first_beat} if start is None else edits.start_at(stretch.first, start))
-    elif start is not None:
-        ends["startid"] = edits.copies.pinned(target(line, "startid"), stretch.first)
-    if stretch.closed:
-        end = outer_note(edits, stretch.last, staff, layer, last=True) if on_notes else None
-        last_beat = edits.beat(bar) if end is None else ""
-        ends |= _OTHER_ENDS | dict({} if end is None else edits.end_at(stretch.last, end, barlines))
-    elif end is not None:
-        ends["endid"] = edits.copies.pinned(target(line, "endid"), stretch.last)
-    if last_beat:
-        ends["tstamp2"] = f"{barlines}m+{last_beat}"
-    if not (stretch.reopened or stretch.closed):
+    if name in _NOT_REOPENED and segment.reopened:
+        return None
+    ends = _ends(edits, segment, on_notes=name in _ON_NOTES)
+    if ends is None and name in _SLURS:  # one note is left, so it reaches to the barline
+        return _ends(edits, segment, on_notes=False)
+    return ends
+
+
+def _ends(edits: Edits, segment: Segment[Element], *, on_notes: bool) -> Attributes | None:
+    """The attributes of both ends, or None if nothing lies between them. A new end is on a note or at a barline."""
+    spanner = segment.head.ref
+    start, stop = _written_start(edits, segment), _written_stop(edits, segment)
+    voice = voice_of(spanner, stop.note if start.note is None else start.note)
+    if segment.reopened:
+        start = _new_start(edits, segment, voice if on_notes else None)
+    if segment.closed:
+        stop = _new_stop(edits, segment, voice if on_notes else None)
+    ends = start.attributes | stop.attributes
+    if segment.is_whole:
         return ends
-    if not barlines:
-        begins = number(first_beat if start is None else edits.beat(bar, start)) or 0
-        length = (number(last_beat if end is None else edits.beat(bar, end)) or 0) - begins
-        if length < (-_SHORTEST if name == "octave" else _SHORTEST):  # an octave line holds even for one note
+    if segment.first == segment.last:
+        bar = edits.order.bars[segment.first]
+        least = -_SHORTEST if name_of(spanner) == "octave" else _SHORTEST  # an octave line holds even for one note
+        if stop.timestamp(edits, bar) - start.timestamp(edits, bar) < least:
             return None
-    return ends | _SHAPE | {"staff": line.get("staff", staff)}
+    return ends | _SHAPE | {"staff": spanner.get("staff", voice[0])}
 
 
-def _anchor(edits: Edits, bar: int, line: Element, attribute: str) -> Element | None:
-    name = target(line, attribute)
-    return edits.named(bar).get(name) if name in edits.copies.bar_of else None
+def _written_start(edits: Edits, segment: Segment[Element]) -> Anchor:
+    spanner = segment.head.ref
+    start = Anchor(note_named(edits, segment.head.first, spanner, "startid"), spanner.get("tstamp", "1"), {})
+    if start.note is not None and not segment.reopened:
+        start.attributes["startid"] = edits.copies.pinned(target(spanner, "startid"), segment.first)
+    return start
+
+
+def _written_stop(edits: Edits, segment: Segment[Element]) -> Anchor:
+    spanner = segment.tail.ref
+    stop = Anchor(note_named(edits, segment.tail.last, spanner, "endid"), last_beat(spanner), {})
+    if stop.note is not None and not segment.closed:
+        stop.attributes["endid"] = edits.copies.pinned(target(spanner, "endid"), segment.last)
+    if stop.beat:
+        stop.attributes["tstamp2"] = f"{segment.last - segment.first}m+{stop.beat}"
+    return stop
+
+
+def _new_start(edits: Edits, segment: Segment[Element], voice: Voice | None) -> Anchor:
+    """The first note of a voice after the cut, or without one the start of the bar."""
+    note = outer_note(edits, segment.first, voice, last=False) if voice else None
+    beat = "0" if name_of(segment.head.ref) in _SLURS else "1"
+    place = {"tstamp": beat} if note is None else edits.start_at(segment.first, note)
+    return Anchor(note, beat, {**_OTHER_STARTS, **place})
+
+
+def _new_stop(edits: Edits, segment: Segment[Element], voice: Voice | None) -> Anchor:
+    """The last note of a voice before the cut, or without one the barline."""
+    note = outer_note(edits, segment.last, voice, last=True) if voice else None
+    barlines = segment.last - segment.first
+    if note is not None:
+        return Anchor(note, "", {**_OTHER_ENDS, **edits.end_at(segment.last, note, barlines)})
+    beat = edits.beat(edits.order.bars[segment.last])
+    return Anchor(None, beat, {**_OTHER_ENDS, "tstamp2": f"{barlines}m+{beat}"})
 
 
 def _pedals(edits: Edits) -> Iterator[Span[tuple[Element, Element]]]:
-    """A pedal is mostly two marks, down and up."""
+    """The pedals that are written as two marks, down and up."""
     held: dict[tuple[str, str], tuple[int, Element]] = {}
-    for bar, mark in sorted(
-        edits.layout.inside["pedals"], key=lambda each: (each[0], number(each[1].get("tstamp")) or 0)
-    ):
-        key = edits.layout.staff_marked(mark), mark.get("func", "sustain")
-        if mark.get("dir") == "up" and key in held:
-            first, down = held.pop(key)
+    in_time = sorted(edits.layout.inside["pedals"], key=lambda each: (each[0], number(each[1].get("tstamp")) or 0))
+    for bar, mark in in_time:
+        pedal = edits.layout.staff_marked(mark), mark.get("func", "sustain")
+        if mark.get("dir") == "up" and pedal in held:
+            first, down = held.pop(pedal)
             yield Span(first, bar, (down, mark))
         elif mark.get("dir") in ("down", "half") and not (mark.get("endid") or mark.get("tstamp2")):
-            held[key] = bar, mark
+            held[pedal] = bar, mark
 
 
-def _lay_pedal(edits: Edits, marks: tuple[Element, Element], stretches: list[Stretch]) -> None:
-    down, up = marks
+def _mark_pedal(edits: Edits, segment: Segment[tuple[Element, Element]]) -> None:
+    down, up = segment.head.ref
     anew = _OTHER_STARTS | {"staff": edits.layout.staff_marked(down) or None}
-    for stretch in stretches:
-        if stretch.reopened:
-            edits.add(stretch.first, down, anew | {"tstamp": "1"})
-        if stretch.closed:
-            edits.add(stretch.last, up, anew | {"tstamp": edits.beat(edits.order.bars[stretch.last])})
+    if segment.reopened:
+        edits.add(segment.first, down, anew | {"tstamp": "1"})
+    if segment.closed:
+        edits.add(segment.last, up, anew | {"tstamp": edits.beat(edits.order.bars[segment.last])})

@@ -20,12 +20,12 @@ from playthrough.music.formats.mei.syntax import (
 )
 from playthrough.music.formats.xml import Element
 
-Kind = Literal["words", "state", "lines", "ties", "pedals", "lyrics", "breaks", "numbers", "shorthands", "barlines"]
+Kind = Literal["words", "state", "spanners", "ties", "pedals", "lyrics", "breaks", "numbers", "shorthands", "barlines"]
 _KINDS: dict[Kind, str] = {
     "words": "dir repeatMark tempo reh",
     "state": "clef keySig meterSig meterSigGrp staffDef dynam tempo",
-    "lines": "slur phrase hairpin octave bracketSpan beamSpan tupletSpan gliss trill ornam line lv harm fing pedal "
-    "dir dynam tempo",
+    "spanners": "slur phrase hairpin octave bracketSpan beamSpan tupletSpan gliss trill ornam line lv harm fing "
+    "pedal dir dynam tempo",
     "ties": "tie",
     "pedals": "pedal",
     "lyrics": "verse volta",

@@ -5,7 +5,7 @@ from functools import partial
 
 from playthrough.music.cuts.ids import PlayedIds
 from playthrough.music.formats.document import Written
-from playthrough.music.formats.mei.bar_repeats import write_out_copies, write_out_shorthands
+from playthrough.music.formats.mei.bar_repeats import write_out_bar_repeats, write_out_copies
 from playthrough.music.formats.mei.barlines import framed, framings
 from playthrough.music.formats.mei.directions import strip_navigation
 from playthrough.music.formats.mei.edits import Edits
@@ -16,7 +16,7 @@ from playthrough.music.formats.mei.restating import Restatement, restate
 from playthrough.music.formats.mei.sections import Sections
 from playthrough.music.formats.mei.signs import Piece
 from playthrough.music.formats.mei.slur_attributes import mend_slur_attributes
-from playthrough.music.formats.mei.spanners import mend_lines
+from playthrough.music.formats.mei.spanners import mend_spanners
 from playthrough.music.formats.mei.ties import mend_ties
 from playthrough.music.formats.xml import Element, prolog, remove
 from playthrough.music.limits import refuse_large_result
@@ -106,11 +106,11 @@ class _Writer:
 
     def _plan_edits(self, style: Style) -> dict[int, Restatement]:
         edits, inside = self.edits, self._piece.layout.inside
-        write_out_shorthands(edits)
+        write_out_bar_repeats(edits)
         write_out_copies(edits)
         mend_ties(edits)
         gone = {each.element for each in self._piece.navigation}
-        mend_lines(edits, gone)
+        mend_spanners(edits, gone)
         mend_slur_attributes(edits)
         for bar, element, spans in self._piece.navigation:
             edits.change_always(bar, element, partial(strip_navigation, spans=spans))

@@ -1,16 +1,113 @@
-"""The two ends of a line in the result, and how each version writes them."""
+"""The two ends of a tie, slur, ending or other spanner: how each version pairs them, and how it writes them.
 
+Version 2 gives both an id. Later versions give each a `<Spanner>` that holds the way to the other.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from html import escape
+from itertools import islice
 from typing import NamedTuple
 
 from playthrough.music.formats.musescore.durations import Event
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
 from playthrough.music.formats.musescore.ids import Ids
-from playthrough.music.formats.musescore.spanner_ends import Line, look_of
-from playthrough.music.formats.musescore.structure import Found
-from playthrough.music.formats.musescore.syntax import ZERO, child, spelt, whole
+from playthrough.music.formats.musescore.structure import Found, Sheet
+from playthrough.music.formats.musescore.syntax import ZERO, child, fraction, spelt, whole
 from playthrough.music.formats.xml import Element
+
+_VERSION_2_KINDS = (
+    *("Tie", "Slur", "HairPin", "Ottava", "Pedal", "Trill", "TextLine", "Glissando", "NoteLine"),
+    *("LetRing", "PalmMute", "Vibrato"),
+)
+
+
+class Spanner(NamedTuple):
+    """A damaged file may lack one end. `body` says how the spanner looks; only a version 2 slur keeps it apart."""
+
+    kind: str
+    start: Found | None
+    stop: Found | None
+    body: Found | None
+
+    @property
+    def pieces(self) -> list[Found]:
+        return [each for each in dict.fromkeys((self.start, self.stop, self.body)) if each]
+
+
+def spanners_of_kind(sheet: Sheet, kind: str) -> list[Spanner]:
+    if sheet.flat:
+        return [spanner for spanner in _paired_by_id(sheet.find(kind, "endSpanner")) if spanner.kind == kind]
+    return list(_paired_by_way(each for each in sheet.find("Spanner") if each.element.get("type") == kind))
+
+
+def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> list[Spanner]:
+    """The spanners other than endings from one bar into another, where `wanted` accepts the two bars."""
+    if sheet.flat:
+        spanners = _paired_by_id(sheet.find(*_VERSION_2_KINDS, "endSpanner"))
+        return [
+            spanner
+            for spanner in spanners
+            if spanner.start and spanner.stop and wanted(spanner.start.bar, spanner.stop.bar)
+        ]
+    ends = []
+    for staff, bar, measures in sheet.find("measures"):
+        other = bar + whole(measures)
+        if wanted(min(bar, other), max(bar, other)):
+            way, spanner = islice(measures.iterancestors(), 1, 3)
+            if way.tag in ("next", "prev") and spanner.tag == "Spanner" and spanner.get("type") != "Volta":
+                ends.append(Found(staff, bar, spanner))
+    return list(_paired_by_way(dict.fromkeys(ends)))
+
+
+def _paired_by_id(ends: Iterable[Found]) -> Iterator[Spanner]:
+    starts: dict[str | None, Found] = {}
+    stops: dict[str | None, Found] = {}
+    bodies: dict[str | None, Found] = {}
+    for found in ends:
+        element = found.element
+        name, role = element.get("id") or element.get("number"), element.get("type")
+        if element.tag == "endSpanner" or role == "stop":
+            stops[name] = found
+        else:
+            (starts if role == "start" else bodies)[name] = found
+    for name, body in bodies.items():
+        yield Spanner(str(body.element.tag), starts.get(name, body), stops.get(name), body)
+
+
+def _paired_by_way(ends: Iterable[Found]) -> Iterator[Spanner]:
+    """Spanners that go the same way between the same two bars have their starts and stops in the same order."""
+    starts = []
+    stops: defaultdict[object, deque[Found]] = defaultdict(deque)
+    for found in ends:
+        kind = found.element.get("type", "")
+        if (way := child(found.element, "next")) is not None:
+            staves, bars, *rest = _way(way, 1)
+            starts.append((kind, found, (kind, found.staff + staves, found.bar + bars, staves, bars, *rest)))
+        elif (way := child(found.element, "prev")) is not None:
+            stops[kind, found.staff, found.bar, *_way(way, -1)].append(found)
+        else:
+            yield Spanner(kind, found, None, found)
+    for kind, start, key in starts:
+        yield Spanner(kind, start, stops[key].popleft() if stops[key] else None, start)
+    for waiting in stops.values():
+        yield from (Spanner(stop.element.get("type", ""), None, stop, None) for stop in waiting)
+
+
+def _way(holder: Element, sign: int) -> tuple[int, ...]:
+    steps = {each.tag: each for location in holder.iterchildren("location") for each in location}
+    time = fraction(steps.get("fractions"))
+    counts = [whole(steps.get(tag)) for tag in ("staves", "measures", "voices", "notes")]
+    return *(sign * each for each in (*counts, time.numerator)), time.denominator
+
+
+def look_of(spanner: Spanner) -> Element | None:
+    """The `<HairPin>`, `<Volta>` or other element with the spanner's properties."""
+    if spanner.body is None:
+        return None
+    element = spanner.body.element
+    return next((each for each in element if each.tag == spanner.kind), None) if element.tag == "Spanner" else element
 
 
 class Anchor(NamedTuple):
@@ -56,21 +153,21 @@ def on_outer_chord(edits: Edits, near: Found, visit: int, *, closing: bool) -> A
     return None
 
 
-def draw(edits: Edits, ids: Ids, line: Line, start: Anchor, stop: Anchor) -> None:
-    """Write a line between two anchors. One that starts at a cut is a new line, without the old one's id and shape."""
-    if (look := look_of(line)) is None:
+def draw(edits: Edits, ids: Ids, spanner: Spanner, start: Anchor, stop: Anchor) -> None:
+    """Write a spanner between two anchors. One that starts at a cut is a new spanner, without the old one's id and shape."""
+    if (look := look_of(spanner)) is None:
         return
     body = markup_of(look) if start.edit.action == "before" else anew(look, "Segment", "SlurSegment")
     if look.tag == "PartialTie":
         body = "<Tie/>"
     if not edits.sheet.flat:
-        opening = f'<Spanner type="{escape(line.kind)}">'
-        _put(edits, start, f"{opening}{body}<next>{_way(start, stop)}</next></Spanner>")
-        _put(edits, stop, f"{opening}<prev>{_way(stop, start)}</prev></Spanner>")
+        opening = f'<Spanner type="{escape(spanner.kind)}">'
+        _put(edits, start, f"{opening}{body}<next>{_location(start, stop)}</next></Spanner>")
+        _put(edits, stop, f"{opening}<prev>{_location(stop, start)}</prev></Spanner>")
         return
     name = ids.number(look.get("id"))
     closing_name = ids.carried(name, start.visit, stop.visit)
-    if line.kind != "Slur":
+    if spanner.kind != "Slur":
         _put(edits, start, body)
         _put(edits, stop, f'<endSpanner id="{closing_name}"/>')
     elif (chord := start.edit.target) is not None:
@@ -87,7 +184,7 @@ def _put(edits: Edits, anchor: Anchor, markup: str) -> None:
         edits.once(anchor.staff, anchor.visit, anchor.edit._replace(markup=markup))
 
 
-def _way(here: Anchor, there: Anchor) -> str:
+def _location(here: Anchor, there: Anchor) -> str:
     time = there.event.offset - here.event.offset
     steps = {
         "staves": there.staff - here.staff or None,

@@ -1,14 +1,13 @@
-"""Bar numbers, barlines, breaks and frames in playing order."""
+"""Bar numbers and barlines in playing order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from playthrough.music.cuts.numbering import PlayedBar
-from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
+from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, restarts, uncounted_bars
-from playthrough.music.formats.musescore.structure import Found, Sheet
+from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import text_of
 from playthrough.music.formats.xml import Element
-from playthrough.music.order import PlayOrder
 from playthrough.music.signs import Fine, Jump
 
 _UNCOUNTED = Edit("top", None, "<irregular>1</irregular>")
@@ -41,17 +40,6 @@ def count_as_written(edits: Edits, played: Sequence[PlayedBar]) -> None:
 def opens_section(edits: Edits, visit: int) -> bool:
     bar = edits.order.bars[visit]
     return visit > 0 and bar in edits.sheet.section_breaks and edits.order.visits[bar][0] == visit
-
-
-def move_breaks(edits: Edits) -> None:
-    """Line and page breaks go. A section break moves to the bar on which its section now ends."""
-    for each in edits.sheet.find("LayoutBreak"):
-        edits.drop(each)
-    for following, element in edits.sheet.section_breaks.items():
-        holder = element.getparent()
-        visits = [len(edits.order.bars)] if following == edits.sheet.size else edits.order.visits[following]
-        if holder is not None and holder.tag == "Measure" and visits and visits[0]:
-            edits.once(0, visits[0] - 1, Edit("top", None, anew(element)))
 
 
 def redraw_barlines(edits: Edits, played: Sequence[PlayedBar]) -> None:
@@ -93,21 +81,3 @@ def _redraw(edits: Edits, staff: int, visit: int, closing: list[Element], look: 
             edits.once(
                 staff, visit, Edit("before", old, f"<BarLine>{look}{''.join(rest)}</BarLine>"), Edit("drop", old)
             )
-
-
-def frames_by_visit(edits: Edits) -> dict[int, list[Element]]:
-    """A frame stands before the first hearing of the bar that followed it; titles stay first, and closing text last."""
-    sheet, found = edits.sheet, dict[int, list[Element]]()
-    for bar, frames in sheet.frames.items():
-        visits = [0] if bar == 0 else [len(edits.order.bars)] if bar == sheet.size else edits.order.visits[bar]
-        if visits:
-            found.setdefault(visits[0], []).extend(frames)
-    return found
-
-
-def lost_frames(sheet: Sheet, order: PlayOrder) -> Iterator[int]:
-    """The bars that are never played, and take a frame with text or a picture with them."""
-    for bar, frames in sheet.frames.items():
-        has_content = any(True for frame in frames for _ in frame.iter("Text", "Image"))
-        if has_content and 0 < bar < sheet.size and not order.totals[bar]:
-            yield bar

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from playthrough.music.formats.musescore.anchors import look_of, spanners_of_kind
+from playthrough.music.formats.musescore.bar_repeats import read_bar_repeats
 from playthrough.music.formats.musescore.durations import Clock, Event
 from playthrough.music.formats.musescore.parts import part_of_staves
-from playthrough.music.formats.musescore.similes import read_similes
-from playthrough.music.formats.musescore.spanner_ends import lines_of_kind, look_of
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, Level, Note, Notes, Syllable
@@ -31,7 +31,7 @@ class _Reader:
         self._found = Notes(self._sheet.size)
         self._parts = part_of_staves(self._sheet)
         self._shifts = _octave_shifts(clock)
-        ties = lines_of_kind(self._sheet, "Tie")
+        ties = spanners_of_kind(self._sheet, "Tie")
         self._tied_out = {tie.start.element.getparent() for tie in ties if tie.start}
         self._tied_in = {tie.stop.element.getparent() for tie in ties if tie.stop}
         for _, _, half in self._sheet.find("PartialTie"):
@@ -39,7 +39,7 @@ class _Reader:
             (self._tied_in if is_incoming else self._tied_out).add(half.getparent())
 
     def read(self) -> Notes:
-        similes = read_similes(self._sheet)
+        similes = read_bar_repeats(self._sheet)
         for staff in filter(self._is_its_own, range(len(self._sheet.staves))):
             bars: list[list[Note]] = []
             for bar in range(self._sheet.size):
@@ -90,7 +90,7 @@ class _Reader:
         for found in self._sheet.find("Dynamic"):
             velocity = whole(child(found.element, "velocity"))
             self._add_level(found, text_of(found.element, "subtype"), velocity if velocity > 0 else None)
-        for line in lines_of_kind(self._sheet, "HairPin"):
+        for line in spanners_of_kind(self._sheet, "HairPin"):
             if line.start and line.stop and (look := look_of(line)) is not None:
                 self._add_level(line.start, DIMINUENDO if text_of(look, "subtype") in ("1", "3") else CRESCENDO)
                 self._add_level(line.stop, HAIRPIN_END)
@@ -113,7 +113,7 @@ class _Reader:
 def _octave_shifts(clock: Clock) -> dict[tuple[int, int], list[Shift]]:
     """By staff and bar. A note under an octave line is stored at the pitch where it is drawn."""
     shifts: dict[tuple[int, int], list[Shift]] = {}
-    for line in lines_of_kind(clock.sheet, "Ottava"):
+    for line in spanners_of_kind(clock.sheet, "Ottava"):
         if line.start and line.stop and (look := look_of(line)) is not None:
             semitones = _SHIFTS.get(text_of(look, "subtype") or "8va", 0)
             for bar in range(line.start.bar, line.stop.bar + 1):

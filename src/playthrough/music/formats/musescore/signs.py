@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
+from playthrough.music.formats.musescore.anchors import Spanner, look_of, spanners_of_kind
 from playthrough.music.formats.musescore.durations import Clock
-from playthrough.music.formats.musescore.spanner_ends import Line, lines_of_kind, look_of
 from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
 from playthrough.music.formats.xml import Element
@@ -33,7 +33,7 @@ class Signs:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.clock = sheet, Clock(sheet)
-        self.voltas = lines_of_kind(sheet, "Volta")
+        self.voltas = spanners_of_kind(sheet, "Volta")
         self.texts = [(each, words_of(each.element)) for each in sheet.find(*TEXTS)]
         self._roles: defaultdict[str, dict[Role, None]] = defaultdict(dict)
         for each in self.sheet.find("Jump"):
@@ -130,7 +130,7 @@ def _next(bars: Sequence[int], lowest: int, default: int) -> int:
     return bars[index] if index < len(bars) else default
 
 
-def _drawn_stop(clock: Clock, line: Line) -> int:
+def _drawn_stop(clock: Clock, line: Spanner) -> int:
     """A volta closes at the start of the bar after its last, except at the end of the piece."""
     if line.stop:
         return line.stop.bar + (clock.side(line.stop) != "start")

@@ -6,8 +6,10 @@ from html import escape
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import PlayedBar
-from playthrough.music.formats.musescore import barlines as layout
-from playthrough.music.formats.musescore.bar_repeats import spell_out_similes
+from playthrough.music.formats.musescore.anchors import spanners_over_barlines
+from playthrough.music.formats.musescore.bar_repeats import write_out_bar_repeats
+from playthrough.music.formats.musescore.barlines import count_as_played, count_as_written, redraw_barlines
+from playthrough.music.formats.musescore.breaks import frames_by_visit, move_breaks
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.extenders import shorten_extenders
 from playthrough.music.formats.musescore.ids import Ids
@@ -15,7 +17,8 @@ from playthrough.music.formats.musescore.lyrics import Verses
 from playthrough.music.formats.musescore.navigation import remove_signs
 from playthrough.music.formats.musescore.restating import restate
 from playthrough.music.formats.musescore.signs import Signs
-from playthrough.music.formats.musescore.spanners import mend_lines
+from playthrough.music.formats.musescore.spanners import mend_spanners
+from playthrough.music.formats.musescore.ties import mend_ties
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
 
@@ -33,15 +36,17 @@ def played_staves(
     """The markup of each staff."""
     route_cuts = cuts(edits.order)
     remove_signs(edits, signs, builder)
-    layout.move_breaks(edits)
-    (layout.count_as_played if style.numbers == "played" else layout.count_as_written)(edits, played)
+    move_breaks(edits)
+    (count_as_played if style.numbers == "played" else count_as_written)(edits, played)
     if route_cuts:
         restate(edits, route_cuts)
-        spell_out_similes(edits)
+        write_out_bar_repeats(edits)
         shorten_extenders(edits, route_cuts)
-    mend_lines(edits, ids, route_cuts)
+    spanners = spanners_over_barlines(edits.sheet, lambda first, last: edits.order.edges_between(first, last) > 0)
+    mend_spanners(edits, ids, [each for each in spanners if each.kind != "Tie"])
+    mend_ties(edits, ids, [each for each in spanners if each.kind == "Tie"])
     verses = Verses(edits) if style.verses == "own" else None
-    layout.redraw_barlines(edits, played)
+    redraw_barlines(edits, played)
     return (_staff(edits, staff, played, ids, verses) for staff in range(len(signs.sheet.staves)))
 
 
@@ -55,6 +60,6 @@ def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids, vers
     elif sheet.version >= 4:
         bars = [ids.renamed(markup, visit) for visit, markup in enumerate(bars)]
     bars.append(b"</Staff>")
-    for visit, frames in layout.frames_by_visit(edits).items() if staff == 0 else ():
+    for visit, frames in frames_by_visit(edits).items() if staff == 0 else ():
         bars[visit] = _INDENT.join([*map(bytes_of, frames), bars[visit]])
     return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from playthrough.music.formats.document import BarTime, Onset
+from playthrough.music.formats.musescore.anchors import look_of, spanners_of_kind
+from playthrough.music.formats.musescore.bar_repeats import read_bar_repeats
 from playthrough.music.formats.musescore.durations import Clock
-from playthrough.music.formats.musescore.similes import read_similes
-from playthrough.music.formats.musescore.spanner_ends import lines_of_kind, look_of
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of, unreadable, whole
 from playthrough.music.formats.xml import Element
@@ -51,7 +51,7 @@ def bar_onsets(clock: Clock) -> list[list[Onset]]:
     sheet = clock.sheet
     held = _held_notes(sheet)
     shifts = _octave_shifts(clock)
-    similes = read_similes(sheet)
+    similes = read_bar_repeats(sheet)
     found: list[list[Onset]] = [[] for _ in range(sheet.size)]
     for staff in filter(lambda staff: _is_pitched_and_its_own(sheet, staff), range(len(sheet.staves))):
         for bar, onsets in enumerate(found):
@@ -67,7 +67,7 @@ def _is_pitched_and_its_own(sheet: Sheet, staff: int) -> bool:
 
 
 def _held_notes(sheet: Sheet) -> set[Element | None]:
-    return {line.stop.element.getparent() for line in lines_of_kind(sheet, "Tie") if line.stop}
+    return {line.stop.element.getparent() for line in spanners_of_kind(sheet, "Tie") if line.stop}
 
 
 def _struck(clock: Clock, staff: int, bar: int, held: set[Element | None], shifts: list[Shift]) -> Iterator[Onset]:
@@ -82,7 +82,7 @@ def _struck(clock: Clock, staff: int, bar: int, held: set[Element | None], shift
 def _octave_shifts(clock: Clock) -> dict[tuple[int, int], list[Shift]]:
     """A note under an octave line is stored at the pitch where it is drawn."""
     shifts: dict[tuple[int, int], list[Shift]] = {}
-    for line in lines_of_kind(clock.sheet, "Ottava"):
+    for line in spanners_of_kind(clock.sheet, "Ottava"):
         if line.start and line.stop and (look := look_of(line)) is not None:
             semitones = _SHIFTS.get(text_of(look, "subtype") or "8va", 0)
             for bar in range(line.start.bar, line.stop.bar + 1):

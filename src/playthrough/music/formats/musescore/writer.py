@@ -9,7 +9,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.ids import PlayedIds
 from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.document import Written
-from playthrough.music.formats.musescore.barlines import lost_frames
+from playthrough.music.formats.musescore.breaks import lost_frames
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.signs import Signs

@@ -1,11 +1,13 @@
 """Keep multi-bar rests and bar-repeat signs from reaching across a cut."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from lxml import etree
 
+from playthrough.music.cuts.bar_repeats import displaced
 from playthrough.music.formats.musicxml.state import ATTRIBUTE_ORDER, opening_attributes
 from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.syntax import add_in_order, copy_for_elsewhere, discard, number_in
@@ -69,21 +71,22 @@ def _rests(rests: Found, order: PlayOrder) -> Iterator[tuple[int, Element | None
 
 
 def _bar_repeats(signs: Found, order: PlayOrder) -> Iterator[tuple[int, Element | None]]:
-    """The sign means "as the bar before", so after a cut the notes, which the file always holds, are shown once."""
-    where = [bar for bar, _ in signs]
-
-    def in_force(bar: int) -> Element | None:
-        index = bisect_right(where, bar) - 1
-        return signs[index][1] if index >= 0 and signs[index][1].get("type") == "start" else None
-
-    showing = False
-    for bars, shift in _legs(order):
-        sign = in_force(bars.start)
-        spelled = bars[: 1 if sign is None else _size(sign)]
-        stop = etree.Element("measure-repeat", type="stop") if showing else None
-        if bars.start or shift:
-            for bar in {bars.start, *where[bisect_left(where, spelled.start) : bisect_left(where, spelled.stop)]}:
-                yield bar + shift, stop if bar == bars.start else None
-            if sign is not None and spelled.stop in bars:
-                yield spelled.stop + shift, in_force(spelled.stop)
-        showing = in_force(bars[-1]) is not None and (len(spelled) < len(bars) or not (bars.start or shift))
+    """The start or stop that each visit needs. Where a sign is displaced its notes, which the file holds, are shown."""
+    written = dict(signs)
+    in_force: dict[int, Element] = {}
+    for (first, sign), (stop, _) in pairwise([*signs, (len(order.roadmap), signs[0][1])]):
+        if sign.get("type") == "start":
+            in_force |= dict.fromkeys(range(first, stop), sign)
+    spelled = {visit for bar, sign in in_force.items() for visit in displaced(order, bar, _size(sign))}
+    showing = None
+    for visit, bar in enumerate(order.bars):
+        wanted = None if visit in spelled else in_force.get(bar)
+        if wanted is showing:
+            if bar in written:
+                yield visit, None
+        elif wanted is not None:
+            if wanted is not written.get(bar):
+                yield visit, wanted
+        elif bar in in_force or bar not in written:
+            yield visit, etree.Element("measure-repeat", type="stop")
+        showing = wanted

@@ -2,13 +2,14 @@
 
 from collections.abc import Container, Mapping, Sequence
 from copy import deepcopy
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from lxml import etree
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.passes import time_through, times_through
 from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
 from playthrough.music.formats.musicxml.breaks import without_breaks
 from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
@@ -83,24 +84,13 @@ class PartEditor:
         edited: dict[Occasion, bytes] = {}
         for visit in special:
             bar = order.bars[visit]
-            time = self._time(visit) if bar in timed else None
+            time = time_through(order, visit) if bar in timed else None
             around = cuts.get(visit), cuts.get(visit + 1)
             occasion = Occasion(bar, *around, barlines.get(visit), verses.get(visit, ()), time, styles.get(visit, ()))
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
             contents[visit] = edited[occasion]
         return contents
-
-    def _time(self, visit: int) -> int:
-        """Which time through: under an ending the pass is ahead of the hearing, and after a jump behind it."""
-        return max(self.unfolding.order.hearings[visit], self.unfolding.order.passes[visit])
-
-    @cached_property
-    def _times(self) -> dict[int, set[int]]:
-        times: dict[int, set[int]] = {}
-        for visit, bar in enumerate(self.unfolding.order.bars):
-            times.setdefault(bar, set()).add(self._time(visit))
-        return times
 
     def _edited(self, occasion: Occasion) -> Element:
         source = self.part.bars[occasion.bar]
@@ -119,7 +109,10 @@ class PartEditor:
             restyling.apply(bar)
         if occasion.time is not None:
             choose_for_time(
-                bar, occasion.time, self._times[occasion.bar], all_verses=self.unfolding.style.verses == "all"
+                bar,
+                occasion.time,
+                times_through(self.unfolding.order, occasion.bar),
+                all_verses=self.unfolding.style.verses == "all",
             )
         if occasion.verses:
             self.lyrics.keep(bar, occasion.verses)

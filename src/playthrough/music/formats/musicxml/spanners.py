@@ -76,13 +76,13 @@ class Lines:
 
     def leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
         """`twins` leads from the source's elements to those of this copy."""
-        for _, _, line in self.crossings[cut].closed:
+        for _, _, line, *_ in self.crossings[cut].closed:
             # A stop without a start, as in a second ending, is the other end of this line.
             if (cut.entered, line.start.tag, _number(line.start)) not in self.stray_stops:
                 _close(bar, line, twins.get(line.start))
 
     def enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
-        for _, _, line in self.crossings[cut].reopened:
+        for _, _, line, *_ in self.crossings[cut].reopened:
             _reopen(bar, line, twins.get(line.stop))
 
 
