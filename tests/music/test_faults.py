@@ -34,7 +34,6 @@ NOT_YET = [
     "mei-ending-label-range.mei",
     "mei-repeat-mark-glyph-uri.mei",
     "mei-segno-on-right-barline.mei",
-    "mei-tied-sharp-at-start-repeat.mei",
     "metronome-tied-unit.musicxml",
     "midi-program-name.musicxml",
     "minuet-da-capo-after-variations.mscx",

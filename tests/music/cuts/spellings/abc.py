@@ -106,10 +106,8 @@ class _Reader:
             self.notes[-1].trail += ")"
         elif sign == "(":
             self.coming.lead += "("
-        elif self.bars[-1].notes:
+        elif "~" not in self.notes[-1].trail:  # after a barline it still leads from the note before
             self.notes[-1].trail += "~"
-        else:
-            self.coming.lead += "~"
 
     def _note(self, text):
         note, self.coming, step = self.coming, Note("r"), text[-1].lower()

@@ -200,7 +200,7 @@ TIES = {
     ),
     "written in the bar where it ends": (("", TIE, ""), [("a", "#a2", "#b1")]),
     "back to the start": (("", '<tie startid="#b2" endid="#a1"/>', ""), [("b", "#b2", "#a1-h2")]),
-    "half a tie that leads nowhere": (("", '<tie startid="#b2" tstamp2="0m+3"/>', ""), []),
+    "half a tie to the repeat sign": (("", '<tie startid="#b2" tstamp2="0m+3"/>', ""), [("b", "#b2", "#a1-h2")]),
 }
 
 

@@ -1,7 +1,6 @@
 """The tokens of one voice for each visit: navigation removed, and cuts mended."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 
 from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.state import StateLog
@@ -10,6 +9,8 @@ from playthrough.music.formats.abc.directions import signs_in
 from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
+from playthrough.music.formats.abc.syntax import pieces
+from playthrough.music.formats.abc.ties import held_accidentals, mend_ties, show_accidental, tie_joins
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 
@@ -63,18 +64,19 @@ class Performance:
             for index in self._again:
                 self._first[index] = [each for each in self._first[index] if not each.value.startswith("setbarnb")]
         self._cuts = {cut.visit: cut for cut in cuts(order)}
+        self._ties = tie_joins(voice, order)
         self._severed = seams.severed_lines(voice, list(self._cuts.values()))
 
     def visits(self) -> Iterator[list[Token]]:
         """A visit is given out only when the next is known, since a cut changes both."""
         order, left = self._order, list[Token]()
-        for visit, (before, bar) in enumerate(pairwise([None, *order.bars, None])):
+        for visit, bar in enumerate([*order.bars, None]):
             entered = [] if bar is None else self._first[bar]
             if bar in self._again and order.hearings[visit] > 1:
                 entered = self._again[bar]
             cut = self._cuts.get(visit)
-            if cut or self._is_repeat_sign(before, bar):
-                left, entered = self._mended(left, entered, cut)
+            if cut or visit in self._ties:
+                left, entered = self._mended(visit, left, entered)
             if cut and bar is not None:
                 entered = self._with_state(entered, cut, bar)
             if visit:
@@ -90,19 +92,19 @@ class Performance:
         wanted = ("MIDI", "setbarnb") if self._style.numbers == "written" else ("MIDI",)
         return token if token.name == "I" and token.value.startswith(wanted) else None
 
-    def _is_repeat_sign(self, before: int | None, bar: int | None) -> bool:
-        """A tie at a repeat sign may be meant for the way back only."""
-        voice = self._voice
-        return bool(
-            (before is not None and voice.bar(before).barline.ends) or (bar is not None and voice.bar(bar).starts)
-        )
-
-    def _mended(self, left: list[Token], entered: list[Token], cut: Cut | None) -> tuple[list[Token], list[Token]]:
+    def _mended(self, visit: int, left: list[Token], entered: list[Token]) -> tuple[list[Token], list[Token]]:
+        """The bars on both sides of the barline before a visit, with their ties and spanners made whole."""
+        cut, ties = self._cuts.get(visit), self._ties.get(visit)
         closed, reopened = self._severed.get(cut, ((), ())) if cut else ((), ())
-        if not (closed or reopened or any("-" in each.text for each in (*left, *entered))):
+        bar = cut.entered if cut else None
+        accidentals = held_accidentals(self._voice, bar, ties) if bar else {}
+        if not (closed or reopened or ties or accidentals):
             return left, entered
-        left, entered = seams.pieces(left), seams.pieces(entered)
-        seams.mend_ties(left, entered)
+        left, entered = pieces(left), pieces(entered)
+        if ties:
+            mend_ties(ties, left, entered)
+        for place, accidental in accidentals.items():
+            show_accidental(entered, place, accidental, self._log.opening(bar or 0).get(KEY, ""))
         for line in closed:
             seams.close_line(left, line)
         for line in reopened:

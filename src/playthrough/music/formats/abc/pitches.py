@@ -21,12 +21,12 @@ def place_of(letter: str, marks: str) -> Place:
     return letter.upper(), 4 + letter.islower() + marks.count("'") - marks.count(",")
 
 
-def _alteration(accidental: str) -> int:
+def alteration_of(accidental: str) -> int:
     return accidental.count("^") - accidental.count("_")
 
 
 @lru_cache(maxsize=256)
-def _signature(key: str) -> dict[str, int]:
+def signature(key: str) -> dict[str, int]:
     """The alteration of each step under a K: field, such as `Ador` or `D exp _b ^f`."""
     sharps = 0
     if key.startswith(("HP", "Hp")):  # the Highland pipes play F and C sharp, whether that is printed or not
@@ -34,7 +34,7 @@ def _signature(key: str) -> dict[str, int]:
     elif (found := _KEY.match(key)) and "exp" not in key:
         tonic, sign, mode = found.groups()
         sharps = _TONICS[tonic.upper()] + {"#": 7, "b": -7}.get(sign, 0) + _MODES.get(mode[:3].lower(), 0)
-    return key_signature(sharps) | {step.upper(): _alteration(sign) for sign, step in _KEY_ACCIDENTAL.findall(key)}
+    return key_signature(sharps) | {step.upper(): alteration_of(sign) for sign, step in _KEY_ACCIDENTAL.findall(key)}
 
 
 def transposition(state: Mapping[Key, str]) -> int:
@@ -67,7 +67,7 @@ class Accidentals:
         step, octave = place
         reach = place if self._reach == "octave" else (step, 0)
         if not accidental:
-            return midi_pitch(step, octave, self._carried.get(reach, _signature(state.get(KEY, ""))[step]))
+            return midi_pitch(step, octave, self._carried.get(reach, signature(state.get(KEY, ""))[step]))
         if self._reach != "not":
-            self._carried[reach] = _alteration(accidental)
-        return midi_pitch(step, octave, _alteration(accidental))
+            self._carried[reach] = alteration_of(accidental)
+        return midi_pitch(step, octave, alteration_of(accidental))

@@ -1,4 +1,4 @@
-"""Mend ties, slurs, hairpins and other lines where two bars meet that were not written side by side."""
+"""Mend slurs, hairpins and other lines where two bars meet that were not written side by side."""
 
 import re
 from collections import Counter, defaultdict, deque
@@ -7,54 +7,13 @@ from collections.abc import Sequence
 from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.spanners import Span, crossings
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
+from playthrough.music.formats.abc.syntax import TIES, note_indexes
 from playthrough.music.limits import MAX_NESTING
 
 _SLUR = ""  # other lines go by the name of their decoration
-_PIECE = re.compile(r"(\{[^{}]*\}|\(\d[\d:]*|\.?[()-])|(\[[^\[\]]*\][\d/]*|[\^_=]*+[A-Ga-gxzXZ][,']*[\d/]*)|[\^_=]+|.")
-_PITCH = re.compile(r"([\^_=]*+)([A-Ga-g])([,']*)[\d/]*(\.?-)?")
 _BRACKET = re.compile(r"\((?!\d)|\)")
 _LINE = re.compile(r"[!+](.+)([()])[!+]")
 _ALIASES = {"crescendo": "<", "diminuendo": ">"}
-_TIES = ("-", ".-")
-
-
-def pieces(tokens: Sequence[Token]) -> list[Token]:
-    """The same text with each note or chord as a token of its own."""
-    cut: list[Token] = []
-    for token in tokens:
-        if token.kind is Kind.NOTES or token.kind is Kind.PLAIN:
-            cut += [Token(Kind.NOTES if each[2] else Kind.PLAIN, each[0]) for each in _PIECE.finditer(token.text)]
-        else:
-            cut.append(token)
-    return cut
-
-
-def _notes(tokens: Sequence[Token]) -> list[int]:
-    return [index for index, token in enumerate(tokens) if token.kind is Kind.NOTES]
-
-
-def _height(pitch: re.Match[str]) -> tuple[str, int]:
-    return pitch[2].upper(), pitch[2].islower() + pitch[3].count("'") - pitch[3].count(",")
-
-
-def _goes_on(pitch: re.Match[str], note: str) -> bool:
-    return any(
-        _height(each) == _height(pitch) and each[1] in ("", pitch[1] or each[1]) for each in _PITCH.finditer(note)
-    )
-
-
-def mend_ties(left: list[Token], entered: list[Token]) -> None:
-    """A tie stays only if the same note follows. Both lists are `pieces`, and either may be empty."""
-    last, first = _notes(left)[-1:], _notes(entered)[:1]
-    held, struck = left[last[0]].text if last else "", entered[first[0]].text if first else ""
-    if last:
-        inner = _PITCH.sub(lambda each: each[0] if _goes_on(each, struck) else each[0].rstrip(".-"), held)
-        left[last[0]] = Token(Kind.NOTES, inner)
-    if not any(_goes_on(each, struck) for each in _PITCH.finditer(held)):
-        if last:
-            left[last[0] :] = [each for each in left[last[0] :] if each.text not in _TIES]
-        if first:
-            entered[: first[0]] = [each for each in entered[: first[0]] if each.text not in _TIES]
 
 
 def _edge(token: Token) -> tuple[str, str] | None:
@@ -106,12 +65,12 @@ def _bracket(line: str, bracket: str) -> Token:
 
 def close_line(tokens: list[Token], line: str) -> None:
     """End a line on the bar's last note; one that would cover only that note is removed."""
-    *_, before, last = [-1, -1, *_notes(tokens)]
+    *_, before, last = [-1, -1, *note_indexes(tokens)]
     own = [index for index in range(before + 1, len(tokens)) if (_edge(tokens[index]) or ("?",))[0] == line]
     if own and _edge(tokens[own[-1]]) == (line, "("):
         del tokens[own[-1]]
     elif line == _SLUR:
-        tied = any(each.text in _TIES for each in tokens[last + 1 : last + 2])
+        tied = any(each.text in TIES for each in tokens[last + 1 : last + 2])
         tokens.insert(last + 1 + tied, _bracket(line, ")"))
     else:
         tokens.insert(max(last, 0), _bracket(line, ")"))
@@ -119,14 +78,14 @@ def close_line(tokens: list[Token], line: str) -> None:
 
 def reopen_line(tokens: list[Token], line: str) -> None:
     """Begin a line on the bar's first note; one that would cover only that note is removed."""
-    first, second, *_ = [*_notes(tokens), len(tokens), len(tokens)]
+    first, second, *_ = [*note_indexes(tokens), len(tokens), len(tokens)]
     own = [index for index in range(second if line == _SLUR else first) if (_edge(tokens[index]) or ("?",))[0] == line]
     if own and _edge(tokens[own[0]]) == (line, ")"):
         del tokens[own[0]]
         return
     while first and (
         tokens[first - 1].kind is Kind.WORDS
-        or (tokens[first - 1].kind is Kind.PLAIN and tokens[first - 1].text not in (" ", *_TIES))
+        or (tokens[first - 1].kind is Kind.PLAIN and tokens[first - 1].text not in (" ", *TIES))
     ):
         first -= 1
     tokens.insert(first, _bracket(line, "("))

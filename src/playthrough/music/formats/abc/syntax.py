@@ -1,9 +1,10 @@
 """The pieces of text that a tune's body is made of."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
-from playthrough.music.formats.abc.structure import Barline
+from playthrough.music.formats.abc.structure import Barline, Kind, Token
 
 # Music has no use for the letters h to t, so a line with several of them and no barline is a remark.
 _PROSE = r"""^(?![^|\n]*+\|)(?=[^"!+\[%\n]*?[io])(?=(?:[^"!+\[%\nh-tw]*+[h-tw]){2}).*\n?"""
@@ -24,6 +25,8 @@ _PATTERN = rf"""
   | (?P<unclosed>"|%%begintext|\[[A-Za-z]:(?![|:]))
   | (?P<other>.)
 """
+_PIECE = re.compile(r"(\{[^{}]*\}|\(\d[\d:]*|\.?[()-])|(\[[^\[\]]*\][\d/]*|[\^_=]*+[A-Ga-gxzXZ][,']*[\d/]*)|[\^_=]+|.")
+TIES = ("-", ".-")
 
 
 @lru_cache(maxsize=16)
@@ -48,3 +51,19 @@ def as_comment(text: str) -> str:
     """The comment in a line, fit to stand on a line of its own, where `%%` would begin a directive."""
     comment = text[text.index("%") :]
     return f"% {comment[1:]}" if comment.startswith("%%") else comment
+
+
+def pieces(tokens: Sequence[Token]) -> list[Token]:
+    """The same text with each note or chord as a token of its own."""
+    cut: list[Token] = []
+    for token in tokens:
+        if token.kind is Kind.NOTES or token.kind is Kind.PLAIN:
+            cut += [Token(Kind.NOTES if each[2] else Kind.PLAIN, each[0]) for each in _PIECE.finditer(token.text)]
+        else:
+            cut.append(token)
+    return cut
+
+
+def note_indexes(tokens: Sequence[Token]) -> list[int]:
+    """Where the notes, chords and rests stand among some `pieces`."""
+    return [index for index, token in enumerate(tokens) if token.kind is Kind.NOTES]

@@ -1,16 +1,16 @@
-"""Ties at a cut: one holds if the next bar played takes it up, and is removed if not."""
+"""Ties at a cut: each is joined to its other half, or removed."""
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
-from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.ties import EdgeNote, Side, ties_along
 from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
 from playthrough.music.formats.kern.signs import Piece
-from playthrough.music.formats.kern.spines import MAX_COLUMNS, Spine
+from playthrough.music.formats.kern.spines import MAX_COLUMNS, Spine, voice_of
+from playthrough.music.formats.kern.structure import Bar
 from playthrough.music.formats.kern.syntax import COMMENT, NOTES, Records
 from playthrough.music.order import PlayOrder
 
@@ -21,59 +21,48 @@ _LEFT_RINGING = re.compile(r"!LO:T:(?:.*:)?lv\b")
 _SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 
 
-class End(NamedTuple):
-    """One end of a tie whose other end is not in its bar."""
+class Head(NamedTuple):
+    """One note of a token, which may be a chord."""
 
-    spine: Spine
-    pitch: int
     place: Place
-    note: int  # within the chord
+    position: int  # within the chord
+    text: str
 
 
-class Ends(NamedTuple):
-    arriving: list[End]
-    leaving: list[End]
+def mend_ties(piece: Piece, order: PlayOrder, edits: Edits) -> None:
+    over_barlines = cache(lambda bar: _over_barlines(piece.records, piece.bars[bar]))
+    for visit, join in ties_along(order, lambda bar, side: over_barlines(bar)[side], partial(_sounding, piece)):
+        for start, stop in join.joined:
+            if not _starts_tie(start.text):
+                _change(edits, visit - 1, start, _with_start)
+            if not _stops_tie(stop.text):
+                _change(edits, visit, stop, _with_stop)
+        for start in join.loose_out:
+            _change(edits, visit - 1, start, _without_start)
+        for stop in join.loose_in:
+            _change(edits, visit, stop, _without_stop)
 
 
-def mend_ties(piece: Piece, order: PlayOrder, route_cuts: Sequence[Cut], edits: Edits) -> None:
-    """A tie written for the way back dangles on the way on, so barlines with a sign are looked at as cuts are."""
-    edges = {each.at for each in piece.roadmap.marks}
-    edges |= {edge for plan in piece.roadmap.plans for _, bars, _ in plan.passages for edge in (bars.start, bars.stop)}
-    edges |= {cut.entered for cut in route_cuts if cut.entered is not None}
-    edges |= {cut.left + 1 for cut in route_cuts if cut.left is not None}
-    count = len(piece.bars)
-
-    @cache
-    def ends(bar: int) -> Ends:
-        if not 0 <= bar < count:
-            return Ends([], [])
-        return _loose_ends(piece.records, piece.bars[bar].first, piece.bars[bar].stop)
-
-    for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count])):
-        runs_on = entered == left + 1
-        if not runs_on or entered in edges:
-            leaving, arriving = _unmatched(ends(left).leaving, ends(entered).arriving, any_spine=runs_on)
-            for end in leaving:
-                _change(edits, visit - 1, end, _without_start)
-            for end in arriving:
-                _change(edits, visit, end, _without_stop)
+def _change(edits: Edits, visit: int, head: Head, change: Callable[[str], str]) -> None:
+    notes = edits.get(visit, head.place).split(" ")
+    notes[head.position] = change(notes[head.position])
+    edits.put(visit, head.place, " ".join(notes))
 
 
-def _unmatched(leaving: Sequence[End], arriving: Sequence[End], *, any_spine: bool) -> tuple[list[End], list[End]]:
-    """As written, a tie may cross from one staff to another."""
-    for field in (slice(0, 2), slice(1, 2))[: 1 + any_spine]:
-        waiting: dict[object, list[End]] = {}
-        for end in arriving:
-            waiting.setdefault(end[field], []).append(end)
-        leaving = [end for end in leaving if not (waiting.get(end[field]) and waiting[end[field]].pop(0))]
-        arriving = [end for rest in waiting.values() for end in rest]
-    return list(leaving), list(arriving)
+def _starts_tie(note: str) -> bool:
+    return "[" in note or "_" in note
 
 
-def _change(edits: Edits, visit: int, end: End, change: Callable[[str], str]) -> None:
-    notes = edits.get(visit, end.place).split(" ")
-    notes[end.note] = change(notes[end.note])
-    edits.put(visit, end.place, " ".join(notes))
+def _stops_tie(note: str) -> bool:
+    return "]" in note or "_" in note
+
+
+def _with_start(note: str) -> str:
+    return note.replace("]", "_") if "]" in note else f"[{note}"
+
+
+def _with_stop(note: str) -> str:
+    return _START.sub("", note) + "_" if "[" in note else f"{note}]"
 
 
 def _without_start(note: str) -> str:
@@ -84,31 +73,44 @@ def _without_stop(note: str) -> str:
     return ("[" if "_" in note else "") + _MIDDLE.sub("", _STOP.sub("", note))
 
 
-def _loose_ends(records: Records, start: int, stop: int) -> Ends:
-    arriving: list[End] = []
-    sounding: defaultdict[int, deque[End]] = defaultdict(lambda: deque(maxlen=MAX_COLUMNS))
-    for line in records.of_kind(NOTES, start, stop):
-        tied = _tied_notes(records, line) if _TIE.search(records.lines[line]) else []
-        for end, note in tied:
-            if "]" in note or "_" in note:
-                if held := sounding.get(end.pitch):
-                    held.remove(next((each for each in held if each.spine == end.spine), held[0]))
-                else:
-                    arriving.append(end)
-        for end, note in tied:
-            if ("[" in note or "_" in note) and not _rings_on(records, end.place):
-                sounding[end.pitch].append(end)
-    return Ends(arriving, [end for held in sounding.values() for end in held])
+def _over_barlines(records: Records, bar: Bar) -> dict[Side, list[EdgeNote[Head]]]:
+    """The notes of a bar with a tie whose other end is not in it."""
+    arriving: list[EdgeNote[Head]] = []
+    held: defaultdict[object, deque[EdgeNote[Head]]] = defaultdict(lambda: deque(maxlen=MAX_COLUMNS))
+    for line in records.of_kind(NOTES, bar.first, bar.stop):
+        notes = list(_notes(records, line, _TIE)) if _TIE.search(records.lines[line]) else []
+        for note in (each for each in notes if _stops_tie(each.ref.text)):
+            if starts := held[note.pitch]:
+                starts.remove(next((each for each in starts if each.staff == note.staff), starts[0]))
+            else:
+                arriving.append(note)
+        for note in notes:
+            if _starts_tie(note.ref.text) and not _rings_on(records, note.ref.place):
+                held[note.pitch].append(note)
+    return {"first": arriving, "last": [note for starts in held.values() for note in starts]}
 
 
-def _tied_notes(records: Records, line: int) -> list[tuple[End, str]]:
-    return [
-        (End(spine, _semitones(pitch), Place(line, column), index), note)
-        for column, (spine, token) in records.cells(line)
-        if spine.has_notes
-        for index, note in enumerate(token.split(" "))
-        if _TIE.search(note) and (pitch := _PITCH.search(note))
-    ]
+def _sounding(piece: Piece, bar: int, side: Side) -> list[EdgeNote[Head]]:
+    """The first or the last notes of each voice of a bar, unless a rest stands there."""
+    records = piece.records
+    lines = records.of_kind(NOTES, piece.bars[bar].first, piece.bars[bar].stop)
+    outer: dict[tuple[Spine, int], Place] = {}
+    for line in lines if side == "first" else reversed(lines):
+        for column, (spine, token) in records.cells(line):
+            if token != "." and "q" not in token.lower():
+                outer.setdefault((spine, voice_of(records.layouts[line], column)), Place(line, column))
+    places = set(outer.values())
+    notes = (note for line in sorted({each.line for each in places}) for note in _notes(records, line, _PITCH))
+    return [note for note in notes if note.ref.place in places]
+
+
+def _notes(records: Records, line: int, wanted: re.Pattern[str]) -> Iterator[EdgeNote[Head]]:
+    """The pitched notes of a line that hold what is `wanted`."""
+    for column, (spine, token) in records.cells(line):
+        for position, text in enumerate(token.split(" ")) if spine.has_notes else ():
+            if wanted.search(text) and "r" not in text and (pitch := _PITCH.search(text)):
+                voice = voice_of(records.layouts[line], column)
+                yield EdgeNote(_semitones(pitch), spine, voice, Head(Place(line, column), position, text))
 
 
 def _semitones(pitch: re.Match[str]) -> int:

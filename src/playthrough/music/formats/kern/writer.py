@@ -34,7 +34,7 @@ class Writer:
         self._cuts = {cut.visit: cut for cut in route_cuts}
         self._edits = Edits(self._records)
         self.findings = sever_held_notes(piece, route_cuts, self._edits)
-        mend_ties(piece, order, route_cuts, self._edits)
+        mend_ties(piece, order, self._edits)
         mend_slurs(piece, order, route_cuts, self._edits)
         restate_levels(piece, route_cuts, self._edits)
         sung = choose_verses(piece, order, self._edits) if style.verses == "own" else set()

@@ -52,7 +52,9 @@ class Marks:
             yield end, self._staves(mark), Level(end_offset, HAIRPIN_END)
 
     def _named(self, name: str) -> Iterator[tuple[int, Element]]:
-        return ((bar, each) for bar, each in self._layout.inside["spanners"] if name_of(each) == name and is_played(each))
+        return (
+            (bar, each) for bar, each in self._layout.inside["spanners"] if name_of(each) == name and is_played(each)
+        )
 
     def _staves(self, mark: Element) -> list[str]:
         return self._layout.staff_marked(mark).split()

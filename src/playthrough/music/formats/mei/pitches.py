@@ -20,7 +20,7 @@ class Pitches:
     """Those of one staff in one bar, asked for in order of time. `tied` lasts from bar to bar."""
 
     def __init__(self, state: Mapping[Key, Value], staff: str, tied: dict[Place, int]) -> None:
-        self._signature = _signature_of(state.get((staff, "keySig")))
+        self._signature = signature_of(state.get((staff, "keySig")))
         self._shift = _setting(state, staff, "trans.semi", 0)
         self._default_octave = _setting(state, staff, "oct.default", 4)
         self._carried: dict[tuple[str, Place], int] = {}
@@ -31,13 +31,13 @@ class Pitches:
         if (place := _place_of(note, self._default_octave)) is None:
             return None
         step, octave = place
-        if (printed := _stated_alteration(note, "accid")) is not None:
+        if (printed := stated_alteration(note, "accid")) is not None:
             alteration = self._carried[drawn_on, place] = printed
         elif tied_in and place in self._tied:
             alteration = self._tied[place]
         else:
             alteration = self._carried.get((drawn_on, place), self._signature.get(step, 0))
-        if (sounded := _stated_alteration(note, "accid.ges")) is not None:
+        if (sounded := stated_alteration(note, "accid.ges")) is not None:
             alteration = sounded
         if tied_out:
             self._tied[place] = alteration
@@ -51,7 +51,7 @@ def _place_of(note: Element, default_octave: int) -> Place | None:
     return (step, default_octave if octave is None else int(octave)) if step in SEMITONES else None
 
 
-def _stated_alteration(note: Element, attribute: str) -> int | None:
+def stated_alteration(note: Element, attribute: str) -> int | None:
     """What `@accid` or `@accid.ges` says, on the note or on its `<accid>`."""
     for holder in note.iter(str(note.tag), "{*}accid") if len(note) else (note,):
         if (name := holder.get(attribute)) in _ALTERATIONS:
@@ -59,7 +59,7 @@ def _stated_alteration(note: Element, attribute: str) -> int | None:
     return None
 
 
-def _signature_of(key: Value | None) -> dict[str, int]:
+def signature_of(key: Value | None) -> dict[str, int]:
     """The alteration of each step under a key signature."""
     if key is None:
         return {}

@@ -131,10 +131,18 @@ def pitch_of(note: Element | None) -> int:
 
 def in_place(edits: Edits, found: Found, visit: int) -> Anchor:
     """Where an end stands in the source."""
-    holder, index = found.element.getparent(), 0
-    if holder is not None and holder.tag == "Note" and (chord := holder.getparent()) is not None:
-        index = sorted(chord.iterchildren("Note"), key=pitch_of).index(holder)
+    index = _place_in_chord(found.element.getparent())
     return Anchor(found.staff, visit, edits.clock.event(found), Edit("before", found.element), index)
+
+
+def on_note(edits: Edits, note: Found, visit: int) -> Anchor:
+    return Anchor(note.staff, visit, edits.clock.event(note), Edit("top", note.element), _place_in_chord(note.element))
+
+
+def _place_in_chord(note: Element | None) -> int:
+    if note is None or note.tag != "Note" or (chord := note.getparent()) is None:
+        return 0
+    return sorted(chord.iterchildren("Note"), key=pitch_of).index(note)
 
 
 def at_barline(edits: Edits, staff: int, visit: int, *, closing: bool) -> Anchor:
@@ -154,7 +162,7 @@ def on_outer_chord(edits: Edits, near: Found, visit: int, *, closing: bool) -> A
 
 
 def draw(edits: Edits, ids: Ids, spanner: Spanner, start: Anchor, stop: Anchor) -> None:
-    """Write a spanner between two anchors. One that starts at a cut is a new spanner, without the old one's id and shape."""
+    """Write a spanner between two anchors. One that starts at a cut is new, without the old id and shape."""
     if (look := look_of(spanner)) is None:
         return
     body = markup_of(look) if start.edit.action == "before" else anew(look, "Segment", "SlurSegment")

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping, Sequence
 from copy import deepcopy
-from functools import cache, partial
 from typing import NamedTuple
 
 from lxml import etree
@@ -20,7 +19,7 @@ from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
 from playthrough.music.formats.musicxml.techniques import Manners
-from playthrough.music.formats.musicxml.ties import show_accidental, ties_at
+from playthrough.music.formats.musicxml.ties import TieChange, tie_changes
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -48,6 +47,7 @@ class Occasion(NamedTuple):
     verses: Verses
     time: int | None
     restylings: Sequence[Restyling]
+    ties: Sequence[TieChange]
 
 
 class PartEditor:
@@ -67,7 +67,6 @@ class PartEditor:
         self.loudness = Loudness(part, found)
         self.instruments = Instruments(unfolding.root, found)
         self.manners = Manners(found["words"], unfolding.order.roadmap)
-        self.ties = cache(partial(ties_at, part.bars))
 
     def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
@@ -77,16 +76,25 @@ class PartEditor:
             plain[bar] = without_breaks(plain[bar], is_first=bar == order.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
         verses, styles = self.lyrics.sung(order), restylings(self.part.found["attributes"], order)
+        ties = tie_changes(self.part.bars, order)
         unlike = timed | self.signed
         special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses} - {-1, len(order.bars)}
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses, *ties} - {-1, len(order.bars)}
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
             bar = order.bars[visit]
             time = time_through(order, visit) if bar in timed else None
             around = cuts.get(visit), cuts.get(visit + 1)
-            occasion = Occasion(bar, *around, barlines.get(visit), verses.get(visit, ()), time, styles.get(visit, ()))
+            occasion = Occasion(
+                bar,
+                *around,
+                barlines.get(visit),
+                verses.get(visit, ()),
+                time,
+                styles.get(visit, ()),
+                ties.get(visit, ()),
+            )
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
             contents[visit] = edited[occasion]
@@ -95,12 +103,14 @@ class PartEditor:
     def _edited(self, occasion: Occasion) -> Element:
         source = self.part.bars[occasion.bar]
         bar = deepcopy(source)
-        at_cut = occasion.before or occasion.after
+        at_cut = occasion.before or occasion.after or occasion.ties
         twins = dict(zip(source.iter("note", *LINE_TAGS), bar.iter("note", *LINE_TAGS), strict=True)) if at_cut else {}
         if occasion.bar in self.signed:
             strip_navigation(bar, occasion.bar, self.unfolding.builder)
         if occasion.barline or occasion.bar not in self.unfolding.finals:
             set_barline(bar, occasion.barline)
+        for tie in occasion.ties:
+            tie.apply(twins[tie.note], self.state.in_force(occasion.bar, "key"))
         if occasion.before:
             self._enter(bar, occasion.before, twins)
         if occasion.after:
@@ -120,10 +130,6 @@ class PartEditor:
 
     def _enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
         self.state.enter(bar, cut)
-        ties = self.ties(cut.left, cut.entered)[1]
-        ties.apply(twins)
-        for note in ties.loose:
-            show_accidental(twins[note], self.state.in_force(cut.entered or 0, "key"))
         self.lines.enter(bar, cut, twins)
         tempo = [deepcopy(self.tempos[cut])] if cut in self.tempos else []
         in_words = self.manners.restated(cut, has_tempo=bool(tempo))
@@ -132,7 +138,6 @@ class PartEditor:
 
     def _leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
         self.state.leave(bar)
-        self.ties(cut.left, cut.entered)[0].apply(twins)
         self.lines.leave(bar, cut, twins)
 
 

@@ -1,12 +1,13 @@
-"""Join the ties that meet across a cut, and remove those that would dangle."""
+"""Ties at a cut: each is joined to its other half, or removed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from lxml import etree
 
+from playthrough.music.cuts.ties import EdgeNote, Side, accidentals_due, ties_along
 from playthrough.music.formats.musicxml.syntax import (
     INSTANT,
     Placed,
@@ -18,11 +19,46 @@ from playthrough.music.formats.musicxml.syntax import (
     placed,
     text_element,
 )
+from playthrough.music.formats.notes import SEMITONES, key_signature
 from playthrough.music.formats.xml import Element
+from playthrough.music.order import PlayOrder
 
-Pitch = tuple[str | None, float, str | None]
-_FIFTHS = tuple("FCGDAEB")
 _ACCIDENTALS: dict[float, str] = {-2: "flat-flat", -1: "flat", 0: "natural", 1: "sharp", 2: "double-sharp"}
+
+
+class TieChange(NamedTuple):
+    """A note of the source that gains or loses one end of a tie."""
+
+    note: Element
+    kind: str  # start or stop
+    is_tied: bool
+
+    def apply(self, twin: Element, key: Element | None) -> None:
+        """Change the note's copy; `key` is the signature at the start of its bar."""
+        if self.is_tied:
+            add_tie(twin, self.kind)
+            return
+        remove_tie(twin, self.kind)
+        if self.kind == "stop":
+            _show_accidental(twin, key)
+
+
+def tie_changes(bars: Sequence[Element], order: PlayOrder) -> dict[int, tuple[TieChange, ...]]:
+    """The changes to one part, for each visit that needs any."""
+    edges = cache(lambda bar: _Edges(bars[bar]))
+    changes: defaultdict[int, list[TieChange]] = defaultdict(list)
+    joins = ties_along(order, lambda bar, side: edges(bar).tied[side], lambda bar, side: edges(bar).sounding(side))
+    for visit, join in joins:
+        for start, stop in join.joined:
+            if not _has_tie(start, "start"):
+                changes[visit - 1].append(TieChange(start, "start", is_tied=True))
+            if not _has_tie(stop, "stop"):
+                changes[visit].append(TieChange(stop, "stop", is_tied=True))
+        for start in join.loose_out:
+            changes[visit - 1].append(TieChange(start, "start", is_tied=False))
+        for stop in join.loose_in:
+            changes[visit].append(TieChange(stop, "stop", is_tied=False))
+    return {visit: tuple(own) for visit, own in changes.items()}
 
 
 def add_tie(note: Element, kind: str) -> None:
@@ -43,14 +79,24 @@ def remove_tie(note: Element, kind: str) -> None:
             discard(each)
 
 
-def show_accidental(note: Element, key: Element | None) -> None:
-    """A note that is no longer tied in must show the accidental that it had from the bar before."""
-    step, alter, _ = _pitch(note)
-    fifths = 0 if key is None else int(number_in(key.findtext("fifths"), key))
-    if step not in _FIFTHS or note.find("pitch") is None or note.find("accidental") is not None:
+def _has_tie(note: Element, kind: str) -> bool:
+    """Whether this end of a tie both sounds and is drawn."""
+    return (
+        not _is_half_tie(note) and len({each.tag for each in note.iter("tie", "tied") if each.get("type") == kind}) > 1
+    )
+
+
+def _show_accidental(note: Element, key: Element | None) -> None:
+    """Print the accidental that a note had through its tie."""
+    if (step := note.findtext("pitch/step")) is None or (bar := note.getparent()) is None:
         return
-    if alter != (fifths + 6 - _FIFTHS.index(step)) // 7 and alter in _ACCIDENTALS:
-        add_to_note(note, text_element("accidental", _ACCIDENTALS[alter]))
+    fifths = 0 if key is None else int(number_in(key.findtext("fifths"), key))
+    in_time = (each.element for each in sorted(placed(bar), key=lambda each: each.onset))
+    notes = [note, *(each for each in in_time if each is not note and _place(each) == _place(note))]
+    readings = [(int(_alter(each)), each.find("accidental") is not None) for each in notes]
+    for index in accidentals_due(key_signature(fifths).get(step, 0), readings):
+        if name := _ACCIDENTALS.get(_alter(notes[index])):
+            add_to_note(notes[index], text_element("accidental", name))
 
 
 def _is_half_tie(note: Element) -> bool:
@@ -58,101 +104,68 @@ def _is_half_tie(note: Element) -> bool:
     return [each.get("type") for each in note.iter("tied")] == ["start", "stop"] and len(note.findall("tie")) < 2
 
 
-def _pitch(note: Element) -> Pitch:
+def _place(note: Element) -> tuple[str | None, ...]:
+    """The staff, and the line or space on it."""
+    return note.findtext("staff"), note.findtext("pitch/step"), note.findtext("pitch/octave")
+
+
+def _alter(note: Element) -> float:
+    return number_in(note.findtext("pitch/alter"), note)
+
+
+def _pitch(note: Element) -> Hashable:
+    """In semitones, since a tie may join two spellings of one pitch."""
     for pitch in note.iterchildren("pitch"):
-        return pitch.findtext("step"), number_in(pitch.findtext("alter"), pitch), pitch.findtext("octave")
-    return note.findtext("unpitched/display-step"), 0.0, note.findtext("unpitched/display-octave")
+        parts = {each.tag: each.text for each in pitch}
+        octave, alter = number_in(parts.get("octave"), pitch), number_in(parts.get("alter"), pitch)
+        return 12 * octave + SEMITONES.get(parts.get("step") or "", 0) + alter
+    return note.findtext("unpitched/display-step"), note.findtext("unpitched/display-octave")
 
 
-class Edges:
+def _edge_note(note: Element) -> EdgeNote[Element]:
+    """A voice may move between the staves of its part, so those count as one."""
+    return EdgeNote(_pitch(note), None, note.findtext("voice"), note)
+
+
+class _Edges:
     """The notes of one bar that a tie joins, or could join, to the bars around it."""
 
     def __init__(self, bar: Element) -> None:
-        self.bar = bar
-        self.tied_in: list[Element] = []
-        self.tied_out: list[Element] = []
+        self._bar = bar
+        self.tied: dict[Side, list[EdgeNote[Element]]] = {"first": [], "last": []}
         if next(bar.iter("tie", "tied"), None) is not None:
             self._find_loose_ends()
 
     @cached_property
-    def notes(self) -> list[Placed]:
-        return [each for each in placed(self.bar) if each.element.tag == "note"]
+    def _notes(self) -> list[Placed]:
+        return [each for each in placed(self._bar) if each.element.tag == "note"]
 
-    def first_notes(self) -> list[Element]:
-        return [note for note, onset, end in self.notes if onset < INSTANT < end and note.find("rest") is None]
-
-    def last_notes(self) -> list[Element]:
-        length = length_of(self.notes)
-        return [note for note, onset, end in self.notes if onset < length - INSTANT < end and note.find("rest") is None]
+    def sounding(self, side: Side) -> list[EdgeNote[Element]]:
+        moment = INSTANT if side == "first" else length_of(self._notes) - INSTANT
+        return [
+            _edge_note(note) for note, onset, end in self._notes if onset < moment < end and note.find("rest") is None
+        ]
 
     def _find_loose_ends(self) -> None:
-        waiting: defaultdict[Pitch, list[Element]] = defaultdict(list)
-        for note, onset, _ in sorted(self.notes, key=lambda each: each.onset):
-            if not (kinds := {each.get("type") for each in note.iter("tie", "tied")}):
-                continue
-            if _is_half_tie(note):
-                kinds = {each.get("type") for each in note.iter("tie")} or {"stop" if onset < INSTANT else "start"}
-            open_ties = waiting[_pitch(note)]
+        waiting: defaultdict[Hashable, list[Element]] = defaultdict(list)
+        tied = {each.getparent() for each in self._bar.iter("tie")}
+        tied.update(note for each in self._bar.iter("tied") for note in each.iterancestors("note"))
+        for note, onset, _ in sorted(
+            (each for each in self._notes if each.element in tied), key=lambda each: each.onset
+        ):
+            kinds, open_ties = _kinds(note, onset), waiting[_pitch(note)]
             if "stop" in kinds:
                 if open_ties:
                     open_ties.pop()
                 else:
-                    self.tied_in.append(note)
+                    self.tied["first"].append(_edge_note(note))
             if "start" in kinds:
                 open_ties.append(note)
-        self.tied_out = [note for notes in waiting.values() for note in notes]
+        self.tied["last"] = [_edge_note(note) for notes in waiting.values() for note in notes]
 
 
-class TieEnds(NamedTuple):
-    """The notes on one side of a cut whose ties join, and those whose ties go."""
-
-    kind: str
-    joined: list[Element]
-    loose: list[Element]
-
-    def apply(self, twins: Mapping[Element, Element]) -> None:
-        for note in self.joined:
-            add_tie(twins[note], self.kind)
-        for note in self.loose:
-            remove_tie(twins[note], self.kind)
-
-
-def ties_at(bars: Sequence[Element], left: int | None, entered: int | None) -> tuple[TieEnds, TieEnds]:
-    def edges(bar: int | None, step: int = 0) -> Edges:
-        return Edges(bars[bar + step] if bar is not None and 0 <= bar + step < len(bars) else etree.Element("measure"))
-
-    leaving, arriving = edges(left), edges(entered)
-    starts, stops = list(leaving.tied_out), list(arriving.tied_in)
-    pairs = _paired(starts, stops)
-    # A tie that has no partner as written can only be meant for this cut.
-    if starts:
-        free = [note for note in arriving.first_notes() if note not in arriving.tied_in]
-        pairs += _paired(_unanswered(starts, edges(left, 1).tied_in), free)
-    if stops:
-        free = [note for note in leaving.last_notes() if note not in leaving.tied_out]
-        pairs += _paired(free, _unanswered(stops, edges(entered, -1).tied_out))
-    firsts, seconds = [first for first, _ in pairs], [second for _, second in pairs]
-    return (
-        TieEnds("start", firsts, [note for note in starts if note not in firsts]),
-        TieEnds("stop", seconds, [note for note in stops if note not in seconds]),
-    )
-
-
-def _unanswered(notes: Iterable[Element], partners: Iterable[Element]) -> list[Element]:
-    answered = {_pitch(note) for note in partners}
-    return [note for note in notes if _pitch(note) not in answered]
-
-
-def _paired(starts: list[Element], stops: list[Element]) -> list[tuple[Element, Element]]:
-    """Pairs of one pitch, in one voice if possible. They are taken out of both lists."""
-    pairs = []
-    for same_voice in (True, False):
-        waiting: defaultdict[object, list[Element]] = defaultdict(list)
-        for stop in stops:
-            waiting[_pitch(stop), same_voice and stop.findtext("voice")].append(stop)
-        for start in list(starts):
-            if partners := waiting[_pitch(start), same_voice and start.findtext("voice")]:
-                pairs.append((start, partners.pop(0)))
-                starts.remove(start)
-                stops.remove(pairs[-1][1])
-    return pairs
+def _kinds(note: Element, onset: float) -> set[str | None]:
+    """The ends of ties that a note has. A half tie that does not say which it is goes by its place in the bar."""
+    if _is_half_tie(note):
+        return {each.get("type") for each in note.iter("tie")} or {"stop" if onset < INSTANT else "start"}
+    return {each.get("type") for each in note.iter("tie", "tied")}

@@ -1,0 +1,149 @@
+"""Which ties join where two bars meet, and which go."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from playthrough.music.order import PlayOrder
+from playthrough.music.signs import Heading, MovementEnd
+
+Ref = TypeVar("Ref")
+Side = Literal["first", "last"]
+
+
+class EdgeNote(NamedTuple, Generic[Ref]):
+    """A note beside a barline. Across a cut a tie stays on its staff, and if it can in its voice."""
+
+    pitch: Hashable
+    staff: Hashable
+    voice: Hashable
+    ref: Ref
+
+
+class TieJoin(NamedTuple, Generic[Ref]):
+    """The notes that are tied from one bar into the next one played, and those that lose their half of a tie."""
+
+    joined: list[tuple[Ref, Ref]]
+    loose_out: list[Ref]
+    loose_in: list[Ref]
+
+
+EdgeNotes = Callable[[int, Side], Sequence[EdgeNote[Ref]]]
+Likeness = Callable[[EdgeNote[Ref]], Hashable]
+
+
+def tie_boundaries(order: PlayOrder) -> set[int]:
+    """The boundaries at which ties need a look: those of cuts, and of signs, where a tie may serve another way."""
+    signed = {each.at for each in order.roadmap.marks if not isinstance(each.sign, MovementEnd | Heading)}
+    planned = {edge for plan in order.roadmap.plans for _, bars, _ in plan.passages for edge in (bars.start, bars.stop)}
+    turns = {edge for before, leg in pairwise(order.legs) for edge in (before.bars.stop, leg.bars.start)}
+    outer = {order.bars[0], order.bars[-1] + 1} - {0, len(order.roadmap)}
+    return signed | planned | turns | outer
+
+
+def ties_along(
+    order: PlayOrder, tied: EdgeNotes[Ref], sounding: EdgeNotes[Ref], *, marks_one_end: bool = False
+) -> Iterator[tuple[int, TieJoin[Ref]]]:
+    """The ties at each of the `tie_boundaries` that play passes, with the visit that follows there.
+
+    `tied` gives the notes with a tie over a bar's first or last barline, and `sounding` all the notes that touch it.
+    `marks_one_end` is for a notation in which no half of a tie has a written partner.
+    """
+    boundaries, count = tie_boundaries(order), len(order.roadmap)
+    meetings = [
+        (visit, left, entered)
+        for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count]))
+        if entered != left + 1 or entered in boundaries
+    ]
+    joiner = _Joiner(count, {(left, entered) for _, left, entered in meetings}, tied, sounding, marks_one_end)
+    join = cache(joiner.join)
+    for visit, left, entered in meetings:
+        if any(ties := join(left, entered)):
+            yield visit, ties
+
+
+class _Joiner(Generic[Ref]):
+    def __init__(
+        self, count: int, ways: set[tuple[int, int]], tied: EdgeNotes[Ref], sounding: EdgeNotes[Ref], one_end: bool
+    ) -> None:
+        self._tied = cache(lambda bar, side: tied(bar, side) if 0 <= bar < count else ())
+        self._sounding = cache(lambda bar, side: sounding(bar, side) if 0 <= bar < count else ())
+        self._marks_one_end = one_end
+        self._neighbours: defaultdict[tuple[int, Side], set[int]] = defaultdict(set)
+        for left, entered in ways:
+            self._neighbours[left, "last"].update((entered, left + 1))
+            self._neighbours[entered, "first"].update((left, entered - 1))
+
+    def join(self, left: int, entered: int) -> TieJoin[Ref]:
+        """The ties between two bars. Two halves join, and a half with no partner on any way may take an untied note."""
+        runs_on = entered == left + 1
+        outgoing, incoming = list(self._tied(left, "last")), list(self._tied(entered, "first"))
+        joined = _take_pairs(outgoing, incoming, across_staves=runs_on)
+        if lone := self._without_partner(outgoing, left, "last"):
+            joined += _take_pairs(lone, self._untied(entered, "first"))
+        # A tie that only arrives was drawn for another way in: from the bar written before, it would be drawn whole.
+        if (self._marks_one_end or not runs_on) and (lone := self._without_partner(incoming, entered, "first")):
+            joined += _take_pairs(self._untied(left, "last"), lone)
+        starts, stops = {start for start, _ in joined}, {stop for _, stop in joined}
+        return TieJoin(
+            [(start.ref, stop.ref) for start, stop in joined],
+            [note.ref for note in outgoing if note not in starts],
+            [note.ref for note in incoming if note not in stops],
+        )
+
+    def _without_partner(self, halves: list[EdgeNote[Ref]], bar: int, side: Side) -> list[EdgeNote[Ref]]:
+        """The halves that are answered in no bar beside theirs, as written or as played."""
+        if self._marks_one_end or not halves:
+            return list(halves)
+        facing: Side = "first" if side == "last" else "last"
+        answered = {note.pitch for other in self._neighbours[bar, side] for note in self._tied(other, facing)}
+        return [note for note in halves if note.pitch not in answered]
+
+    def _untied(self, bar: int, side: Side) -> list[EdgeNote[Ref]]:
+        taken = {(note.pitch, note.staff, note.voice) for note in self._tied(bar, side)}
+        return [note for note in self._sounding(bar, side) if (note.pitch, note.staff, note.voice) not in taken]
+
+
+def accidentals_due(in_key: int, notes: Sequence[tuple[int, bool]]) -> list[int]:
+    """Which notes must now print an accidental, when the first of them is no longer tied in.
+
+    `notes` are those of a bar on one line or space, each as its alteration and whether it prints one already. An
+    accidental holds to the barline, so the note after may need its own to undo it.
+    """
+    due, in_force = [], in_key
+    for index, (alteration, is_printed) in enumerate(notes[:2]):
+        if is_printed:
+            break
+        if alteration != in_force:
+            due.append(index)
+        in_force = alteration
+    return due
+
+
+def _take_pairs(
+    starts: list[EdgeNote[Ref]], stops: list[EdgeNote[Ref]], *, across_staves: bool = False
+) -> list[tuple[EdgeNote[Ref], EdgeNote[Ref]]]:
+    """Pairs of one pitch, the most alike first. They are taken out of both lists."""
+    likenesses: list[Likeness[Ref]] = [
+        lambda note: (note.pitch, note.staff, note.voice),
+        lambda note: (note.pitch, note.staff),
+    ]
+    if across_staves:
+        likenesses.append(lambda note: note.pitch)
+    pairs: list[tuple[EdgeNote[Ref], EdgeNote[Ref]]] = []
+    for likeness in likenesses:
+        if not (starts and stops):
+            break
+        waiting: defaultdict[Hashable, deque[EdgeNote[Ref]]] = defaultdict(deque)
+        for stop in stops:
+            waiting[likeness(stop)].append(stop)
+        unpaired = []
+        for start in starts:
+            if partners := waiting[likeness(start)]:
+                pairs.append((start, partners.popleft()))
+            else:
+                unpaired.append(start)
+        starts[:], stops[:] = unpaired, [stop for rest in waiting.values() for stop in rest]
+    return pairs
