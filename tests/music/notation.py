@@ -1,7 +1,7 @@
 """Roadmaps in a notation that a musician can read.
 
 A dot is a bar. `|:` and `:|` are repeats, `:|3` has a count, `[1,2` opens an ending and `]` closes it, `||` ends a
-movement, and `|.` is an inferred end of a movement. Anything else is printed words, with `_` for a space.
+movement, `|.` is an inferred end of one, and `=` a double bar. Anything else is printed words, with `_` for a space.
 """
 
 from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
@@ -13,7 +13,7 @@ from playthrough.music.words.navigation import read_words
 
 
 def roadmap(written, **details):
-    builder, bars, ending = RoadmapBuilder(), 0, None
+    builder, bars, ending, doubles = RoadmapBuilder(), 0, None, set()
 
     def close(length):
         nonlocal ending
@@ -24,6 +24,8 @@ def roadmap(written, **details):
     for token in written.split():
         if token == ".":
             bars += 1
+        elif token == "=":
+            doubles.add(bars - 1)
         elif token == "|:":
             builder.add(bars, RepeatStart())
         elif token.startswith(":|"):
@@ -40,7 +42,7 @@ def roadmap(written, **details):
             opens = any(isinstance(sign, Segno | Coda | Heading) for sign in read_words(text).signs)
             builder.add_words(bars if opens else bars - 1, text)
     close(None)
-    return builder.build([str(number) for number in range(1, bars + 1)], **details)
+    return builder.build([str(number) for number in range(1, bars + 1)], double_bars=doubles, **details)
 
 
 def path(written, **options):

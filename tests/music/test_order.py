@@ -251,4 +251,4 @@ def test_every_route_ends_whatever_the_signs(written, repeats, after_jump):
     chart = make_chart(roadmap(written), {"repeats": repeats, "after_jump": after_jump})
     assert follow(chart).bars[0] == 0
     assert count_routes(chart)[0] >= 1
-    assert chart.aims or chart.skipped or fewest_bars(chart.loops) <= len(follow(chart).bars)
+    assert chart.jumps or chart.skipped or fewest_bars(chart.loops) <= len(follow(chart).bars)

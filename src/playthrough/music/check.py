@@ -3,59 +3,77 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from playthrough.music.cuts.numbering import movement_ends
 from playthrough.music.engine.chart import Chart
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import ERRORS, Finding
 from playthrough.music.signs import Coda, Fine, Mark, MovementEnd, RepeatEnd, Segno, ToCoda, printed
 
+_DOUBTS_ABOUT_SIGNS = ("unclear-words", "jump-moved", "parts-disagree")
+
 
 def findings(chart: Chart, order: PlayOrder, *, as_written: bool) -> list[Finding]:
-    """Every problem, by bar. Bars that the user's own options leave out are none."""
+    """Every problem: music that is never played first, then by bar. What the user's options leave out is none."""
     found = list(chart.findings)
     if chart.plan and not chart.plan.takes_repeats:  # the signs decide nothing, so doubts about them do not matter
-        found = [each for each in found if each.code not in ("unclear-words", "jump-moved", "parts-disagree")]
+        found = [each for each in found if each.code not in _DOUBTS_ABOUT_SIGNS]
     if not any(each.code in ERRORS for each in found):
         if as_written:
             found += _never_played(order)
         if not chart.plan:
-            found += [*_unused_signs(chart), *_programs_differ(chart)]
-    return sorted(found, key=lambda each: each.bar)
+            found += [*_unused_signs(chart, order), *_programs_differ(chart)]
+    return sorted(found, key=lambda each: (each.code != "never-played", each.bar))
 
 
 def _never_played(order: PlayOrder) -> Iterator[Finding]:
     roadmap = order.roadmap
     if len(order.totals) == len(roadmap):
         return
+    runs = [list(run) for played, run in groupby(range(len(roadmap)), order.totals.__contains__) if not played]
+    lost = len({roadmap.positions[bar] for run in runs for bar in run})
+    share = f"{lost:,} of {roadmap.positions[-1]:,} written bars {'is' if lost == 1 else 'are'} never played"
     codas = {each.at for each in roadmap.marks if isinstance(each.sign, Coda)}
-    for played, run in groupby(range(len(roadmap)), order.totals.__contains__):
-        if not played:
-            bars = list(run)
-            what = f"bar {roadmap.ranges(bars)} is" if len(bars) == 1 else f"bars {roadmap.ranges(bars)} are"
-            advice = "no jump leads to this coda; write al Coda" if bars[0] in codas else "mend the signs before it"
-            yield Finding("never-played", bars[0], f"{what} never played: {advice}, or remove what is not needed")
+    for bars in runs:
+        which = f"{'bar' if len(bars) == 1 else 'bars'} {roadmap.ranges(bars)}"
+        advice = "no jump leads to this coda; write al Coda" if bars[0] in codas else "mend the signs before it"
+        message = f"{share} ({'among them ' if runs[1:] else ''}{which}): {advice}, or remove what is not needed"
+        yield Finding("never-played", bars[0], message)
 
 
-def _unused_signs(chart: Chart) -> Iterator[Finding]:
-    used = [each for aim in chart.aims for each in (aim.target, aim.stop, aim.resume) if each]
+def _unused_signs(chart: Chart, order: PlayOrder) -> Iterator[Finding]:
+    unused = [each for each in chart.roadmap.marks if isinstance(each.sign, Segno | Coda | ToCoda | Fine)]
+    unused = [each for each in unused if each not in chart.node_of]
+    if not unused:
+        return
+    used = [each for jump in chart.jumps for each in (jump.target, jump.stop, jump.resume) if each]
     implied = {each.at for each in used if each.source == "implied"}
-    marks = chart.roadmap.marks
-    closings = {len(chart.roadmap), *(each.at for each in marks if isinstance(each.sign, MovementEnd))}
-    worded = {aim.mark.bar for aim in chart.aims}
+    jump_bars = {jump.mark.bar for jump in chart.jumps}
+    closing = _closing_bars(order)
 
-    def is_needed(each: Mark) -> bool:
+    def is_harmless(each: Mark) -> bool:
         match each.sign:
             case Fine():
-                return each.at not in closings and not (each.source == "words" and each.bar in worded)
+                return each.bar in closing or (each.source == "words" and each.bar in jump_bars)
             case Coda(late=late):  # the word alone may be a heading
-                return each.source != "words" and each.at + late not in implied
+                return each.source == "words" or each.at + late in implied
             case Segno():
-                return each.bar not in worded and each.at not in implied
-        return isinstance(each.sign, ToCoda)
+                return each.bar in jump_bars or each.at in implied
+        return False
 
-    for each in filter(is_needed, marks):
-        if each not in chart.node_of:
+    for each in unused:
+        if not is_harmless(each):
             message = f"no jump uses this {printed(each.sign)}, so it is passed; add the D.C. or D.S., or remove it"
             yield Finding("unused-sign", each.bar, message)
+
+
+def _closing_bars(order: PlayOrder) -> set[int]:
+    """The bars in which a Fine only says that a movement is over: its last, as written or played, or just before."""
+    roadmap = order.roadmap
+    written = [len(roadmap) - 1, *(each.bar for each in roadmap.marks if isinstance(each.sign, MovementEnd))]
+    lasts = {*written, *(order.bars[visit] for visit in movement_ends(order) if order.bars)}
+    others = [each for each in roadmap.marks if not isinstance(each.sign, Fine)]
+    signed = {*roadmap.double_bars, *(each.at - 1 for each in others)}
+    return lasts | {last - 1 for last in lasts if last - 1 not in signed}
 
 
 def _programs_differ(chart: Chart) -> Iterator[Finding]:
@@ -64,7 +82,7 @@ def _programs_differ(chart: Chart) -> Iterator[Finding]:
             bracket = loop.bracket_over(end.bar)
             if not (bracket and bracket.passes and isinstance(end.sign, RepeatEnd)):
                 continue
-            returns = sum(index not in loop.last_passes for index in loop.passes_through(bracket))
+            returns = sum(each != loop.end_of_round(each) for each in loop.passes_through(bracket))
             if end.sign.times is not None and end.sign.times <= returns:
                 message = (
                     f"the endings send the player back {returns} times from here, but the repeat count is "

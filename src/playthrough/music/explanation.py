@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from playthrough.music.order import Leg, PlayOrder
-from playthrough.music.signs import Heading, Jump, is_trio, printed
+from playthrough.music.signs import Heading, Jump, MovementEnd, is_trio, printed
 from playthrough.text import ordinal
 
 
@@ -46,5 +46,11 @@ def _reason(order: PlayOrder, leg: Leg) -> str:
         case "plan", Heading(name):
             return f"section {name}, as the file's order says" if name else "as the file's order says"
         case _:
-            trio = any(each.at == leg.bars.start and is_trio(each.sign) for each in order.roadmap.marks)
-            return f"on to the next {'trio' if trio else 'movement'} after the Fine {where}"
+            return f"on to the next {_section_at(order, leg.bars.start)} after the Fine {where}"
+
+
+def _section_at(order: PlayOrder, bar: int) -> str:
+    signs = [each.sign for each in order.roadmap.marks if each.at == bar]
+    if any(map(is_trio, signs)):
+        return "trio"
+    return "movement" if any(isinstance(sign, MovementEnd) for sign in signs) else "section"

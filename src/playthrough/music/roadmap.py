@@ -1,7 +1,7 @@
 """The bars and signs of one piece, free of any format."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -40,6 +40,8 @@ class Roadmap:
     title: str = ""
     place: str = ""  # where a piece stands in a book, such as "tune 3, line 40"
     starts_optional: bool = False  # the format's custom is to leave start repeats out
+    double_bars: Collection[int] = ()  # the bars that a double or final barline closes
+    fermatas: Sequence[int] = ()  # in order, the bars whose barline has one that may stand for a Fine
 
     def __len__(self) -> int:
         return len(self.labels)

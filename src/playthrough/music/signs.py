@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
+Time = int | Literal["last"] | None  # the hearing of its bar that a sign names, as "2nd time to Coda" does
+
 
 @dataclass(frozen=True, slots=True)
 class RepeatStart:
@@ -16,6 +18,7 @@ class RepeatEnd:
 
     times: int | None = None  # plays in all; None where the file does not say, which means 2
     after_jump: bool | None = None
+    counts_passes: bool = False  # under an ending, `times` may be that of the whole repeat, not of this sign
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,7 @@ class Ending:
 
     passes: tuple[int, ...]  # empty for a blank bracket, which takes the next number
     length: int | None = None  # in bars; None for one never closed, which reaches to the next end repeat
+    shown: tuple[int, ...] | None = None  # the passes printed, where the file stores `passes` apart from its text
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +47,18 @@ class Coda:
 
 @dataclass(frozen=True, slots=True)
 class ToCoda:
-    """Where to leave for the coda, after a jump."""
+    """Where to leave for the coda: after a jump, or at the time that it names."""
 
     label: str | None = None
+    time: Time = None
 
 
 @dataclass(frozen=True, slots=True)
 class Fine:
-    """Where to stop, after a jump."""
+    """Where to stop: after a jump, or at the time that it names."""
 
     label: str | None = None
+    time: Time = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +72,8 @@ class Jump:
     coda: str | None = None  # label of the coda, where it is not that of the To Coda
     repeats: bool | None = None
     times: int = 1
+    time: Time = None
+    stored_without_stop: bool = False  # its playback data plays on to the end, whatever is printed on the way
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,9 +147,12 @@ def mark(sign: Sign, bar: int, source: Source = "notation") -> Mark:
     return Mark(sign, bar, bar + (rank < Rank.TARGET), rank, source)
 
 
+_TRIOS = ("trio", "alternativo", "minore", "maggiore")
+
+
 def is_trio(sign: Sign) -> bool:
     """Whether this heads the middle of a dance, before which its da capo ends."""
-    return isinstance(sign, Heading) and (sign.name in ("trio", "alternativo") or sign.name.endswith(" 2"))
+    return isinstance(sign, Heading) and (sign.name in _TRIOS or sign.name.endswith(" 2"))
 
 
 def printed(sign: Sign) -> str:

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, ToCoda
 from playthrough.music.words.navigation import read_words, without
-from playthrough.music.words.vocabulary import VOCABULARY
+from playthrough.music.words.vocabulary import EVERYDAY, HEADINGS, NUMBERS, ORDINALS, VOCABULARY
 
+ROWS = [row for table in (VOCABULARY, EVERYDAY, HEADINGS, NUMBERS, ORDINALS) for row in table.values()]
 SIGNS = {
     Jump("start"): ["D.C.", "d. c.", "DC", "Da Capo", "\U0001d10a", "von Anfang", "Desde el principio"],
     Jump("start", until="fine"): [
@@ -17,7 +18,8 @@ SIGNS = {
         "Desde el principio hasta el fin",
         "D.C.alFine",
         "D.C. a Fin",
-        "Aria da capo al fine",
+        "<b>Da Capo al Fine.</b>",
+        'D.C. <font face="ScoreText"></font>al Fine',
     ],
     Jump("segno", until="fine"): [
         "Dal Segno\nsino al fine",
@@ -68,17 +70,25 @@ SIGNS = {
         "Menuett wiederholen",
     ],
     Jump("start", "minuet", repeats=False): ["Menuetto da capo senza Ritornello.", "Minuet D.C. senza replica"],
-    Fine(): ["Fine", "FINE.", "[Fine]", "Ende", "Fin", "Fine (last time)", "Fine on D.C.", "Fine del Menuetto"],
+    Fine(): ["Fine", "FINE.", "[Fine]", "Ende", "Fin", "Fine on D.C.", "Fine del Menuetto"],
     ToCoda(): [
         "To Coda",
         "to 𝄌",
         "al Coda",
         "zur Coda",
-        "Last time to Coda",
         "Allez à la coda",
+        'To <font size="20"/><sym>coda</sym>',
         "To Coda (on D.S.)",
-        "4th time to ⊕",
     ],
+    Fine(time="last"): ["Fine (last time)", "Fine l'ultima volta"],
+    Fine(time=2): ["Fine 2nd time", "2. Mal Ende", "Fine (second time only)"],
+    ToCoda(time="last"): ["Last time to Coda"],
+    ToCoda(time=2): ["2x to Coda", "To Coda (2nd x)", "seconda volta al Coda", "au 2e Couplet aller au signe 𝄌"],
+    ToCoda(time=4): ["4th time to ⊕"],
+    Jump("segno", time=2): ["2nd time D.S.", "D.S. 2nd time only"],
+    Jump("start", "aria", "fine"): ["Aria da capo al fine"],
+    Jump("start", "gavotte"): ["Gavotte I da capo", "Gavotta I. D.C."],
+    Jump("start", "minuet 2"): ["Menuetto II D.C.", "Da capo Menuet II"],
     Coda(): ["Coda", "CODA", "𝄌", "\ue049", "𝄌 Coda", "Coda I"],
     Segno(): ["Segno", "\ue047", "\ue04a"],
     Segno("2"): ["𝄋𝄋", "Segno II"],
@@ -116,6 +126,32 @@ def test_counts(text):
         "no D.C.",
         "back to flute",
         "con moto",
+        "effacé, comme au début",
+        "Mouvement du début",
+        "Allegro du début",
+        "Come al principio",
+        "Reprenez comme au commencement",
+        "Reprenez le mouvement",
+        "Tempo wie vom Anfang",
+        "softly from the top",
+        "à mi-voix, très fin",
+        "très fin",
+        "léger, fin",
+        "(e d+ d c+)",
+        "(d c)",
+        "G D C",
+        "D/C",
+        "repeat 8va",
+        "Repeat is optional",
+        "(The repeat ad lib.)",
+        "Repeat \ue520\ue520",
+        "* These four bars of coda added by the editor, can be omitted.",
+        "8va 2nd time",
+        "tacet 1st time",
+        "Vamp till cue",
+        "3rd Verse",
+        "men. mosso",
+        "theme in the bass",
     ],
 )
 def test_expression_and_remarks_are_no_signs(text):
@@ -136,6 +172,8 @@ def test_expression_and_remarks_are_no_signs(text):
         "D.C. senza intro",
         "Go back to bar 5",
         "Back to A",
+        "repeat from bar 9",
+        "Repeat from the beginning, softly",
     ],
 )
 def test_what_looks_like_navigation_is_flagged(text):
@@ -152,6 +190,11 @@ def test_what_looks_like_navigation_is_flagged(text):
         ("D.S. 2x", (Jump("segno"),), "2x"),
         ("morendo (Fine)", (Fine(),), "morendo"),
         ("𝄋 a tempo", (Segno(),), "a tempo"),
+        ("D.C. al Fine, poco più mosso", (Jump("start", until="fine"),), "poco più mosso"),
+        ("D.C. (2nd time slower)", (Jump("start"),), "(2nd time slower)"),
+        ("III. Menuetto", (Heading("minuet"),), "III. Menuetto"),
+        ("2e Menuet", (Heading("minuet 2"),), "2e Menuet"),
+        ("1re VAR.", (Heading("variation"),), "1re VAR."),
         ("Trio. Vivace.", (Heading("trio"),), "Trio. Vivace."),
     ],
 )
@@ -161,11 +204,11 @@ def test_other_words_stay(text, signs, rest):
 
 
 def test_no_spelling_has_two_meanings():
-    spellings = [spelling.strip() for row in VOCABULARY.values() for spelling in row.split("|")]
+    spellings = [spelling.strip() for row in ROWS for spelling in row.split("|")]
     assert [each for each in set(spellings) if spellings.count(each) > 1] == []
 
 
-PHRASES = [row.split("|")[0].strip() for row in VOCABULARY.values()] + ["3", "2nd", "2.", "dolce", "(", ".", "\n"]
+PHRASES = [row.split("|")[0].strip() for row in ROWS] + ["3", "2nd", "2.", "dolce", "(", ".", "\n"]
 
 
 @given(st.lists(st.sampled_from(PHRASES), max_size=6).map(" ".join))

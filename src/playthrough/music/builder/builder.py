@@ -1,39 +1,30 @@
-"""Gather the signs that an adapter finds, in any order and from any part, and give its printed words their place."""
+"""Gather the signs that an adapter finds, in any order and from any part, and make a roadmap of them."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
-from playthrough.music.builder.merging import Marks, completed, contradiction, merged_parts, reconciled
+from playthrough.music.builder.dances import find_named_dances
+from playthrough.music.builder.directions import Directions
+from playthrough.music.builder.endings import settle_endings
+from playthrough.music.builder.merging import Marks, merged_parts, reconciled
+from playthrough.music.builder.movements import Barlines, add_movement_ends
 from playthrough.music.limits import MAX_ENDING_NUMBER
 from playthrough.music.problems import Code, Finding
 from playthrough.music.roadmap import Plan, Roadmap
-from playthrough.music.signs import (
-    Coda,
-    Ending,
-    Fine,
-    Jump,
-    Mark,
-    MovementEnd,
-    RepeatEnd,
-    RepeatStart,
-    Sign,
-    Source,
-    ToCoda,
-    is_trio,
-    mark,
-    printed,
-)
-from playthrough.music.words.navigation import is_weak_fine, read_words
+from playthrough.music.signs import Coda, Jump, Mark, RepeatEnd, Segno, Sign, Source, is_trio, mark
+from playthrough.music.words.navigation import read_words
+from playthrough.music.words.reading import Span
+from playthrough.music.words.terms import without_markup
 
 
 def parse_passes(text: str) -> tuple[int, ...]:
     """The passes of an ending as it is printed: `1.`, `1, 3`, `1-3`, `1.-3.`."""
     passes: set[int] = set()
-    for first, last in re.findall(r"(\d{1,9})(?:\.?\s*[-–]\s*(\d{1,9}))?", text[:1000]):
-        passes.update([int(first)], range(int(first), min(int(last or first), MAX_ENDING_NUMBER + 1) + 1))
+    for first, last in re.findall(r"(\d{1,9})(?:\.?\s*[-–—]\s*(\d{1,9}))?", without_markup(text[:1000])):
+        highest = min(int(last or first), MAX_ENDING_NUMBER + 1)
+        passes.update([int(first)], range(int(first), highest + 1))
     return tuple(sorted(passes - {0}))
 
 
@@ -43,20 +34,16 @@ class RoadmapBuilder:
     def __init__(self) -> None:
         self.findings: list[Finding] = []
         self._parts: defaultdict[str, list[Mark]] = defaultdict(list)
-        self._counts: dict[tuple[int, str], int] = {}
-        self._fragments: dict[tuple[int, str], None] = {}
-        self._jump_words: dict[int, str] = {}
-        self._kept: set[tuple[int, str]] = set()
-        self._weak_fines: set[tuple[int, str]] = set()
-        self._double_bars: set[int] = set()
-        self._has_jumps = False
+        self._directions = Directions(self.findings)
+        self._stored_jumps: dict[int, Jump] = {}
+
+    @property
+    def has_jumps(self) -> bool:
+        """Whether a jump was given. Without one, an adapter need not look for fermatas."""
+        return any(isinstance(each.sign, Jump) for marks in self._parts.values() for each in marks)
 
     def add(self, bar: int, sign: Sign, source: Source = "notation", *, part: str = "") -> None:
         self._parts[part].append(mark(sign, bar, source))
-
-    def add_double_bar(self, bar: int) -> None:
-        """A double or final barline closes this bar: a likely place for a jump whose words begin early."""
-        self._double_bars.add(bar)
 
     def report(self, code: Code, bar: int, message: str) -> None:
         self.findings.append(Finding(code, bar, message))
@@ -69,122 +56,91 @@ class RoadmapBuilder:
         `late` says that it stands in the later half of its bar. Returns whether it may be navigation.
         """
         reading = read_words(text)
-        if reading.times is not None:
-            self._counts[bar, text] = reading.times
-        if reading.fragment:
-            self._fragments[bar, text] = None
-        elif reading.unclear:
-            self._report_unclear(bar, text, reading.signs)
-        if any(isinstance(sign, Jump) for sign in reading.signs):
-            self._jump_words[bar] = text
-        if not playback and is_weak_fine(text):
-            self._weak_fines.add((bar, text))
+        self._directions.note(bar, text, has_playback=bool(playback))
+        if not reading.signs and not playback:
+            return bool(reading.spans)
+        for stored in playback:
+            if isinstance(stored, Jump):
+                self._stored_jumps[bar] = stored
         in_print: Source = "notation" if reading.drawn else "words"
         for sign, source in reconciled(bar, reading.signs, playback, in_print, self.findings):
             self.add(bar, replace(sign, late=late) if isinstance(sign, Coda) else sign, source, part=part)
         return bool(reading.spans or playback)
 
-    def navigation_in(self, bar: int, text: str) -> Sequence[tuple[int, int]]:
+    def navigation_in(self, bar: int, text: str) -> Sequence[Span]:
         """After `build`: the characters of a direction that unfolding removes (see `words.without`)."""
-        reading = read_words(text)
-        is_heading = not self._has_jumps and not reading.drawn and any(isinstance(s, Coda) for s in reading.signs)
-        return () if is_heading or (bar, text) in self._kept else reading.spans
+        return self._directions.navigation_in(bar, text)
 
     def build(
         self,
         labels: Sequence[str],
         *,
+        double_bars: Collection[int],
+        final_bars: Collection[int] = (),
+        fermatas: Collection[int] = (),
+        opens_movement: Callable[[int], bool] = lambda bar: False,
         positions: Sequence[int] | None = None,
         plans: Iterable[Plan] = (),
         title: str = "",
         place: str = "",
         starts_optional: bool = False,
     ) -> Roadmap:
+        """The roadmap of the signs given so far.
+
+        `double_bars` are the bars that a double or final barline closes, `final_bars` those with a final one, and
+        `fermatas` those with a fermata over that barline. `opens_movement` says whether a bar states a metre together
+        with a tempo or other words; it is asked about few bars, so it may be slow.
+        """
         positions = range(1, len(labels) + 1) if positions is None else positions
-        unsigned = Roadmap(labels, positions, ())
+        unsigned = Roadmap(labels, positions, (), title=title, place=place, starts_optional=starts_optional)
         marks = merged_parts(self._parts, unsigned, self.findings)
-        self._has_jumps = any(kind is Jump for _, kind, _ in marks)
-        if not self._has_jumps:
-            self._drop_weak_fines(marks)
-        self._apply_fragments(marks)
-        if self._counts:
-            self._apply_counts(marks)
-        if self._jump_words:
-            self._join_al_coda(marks)
-            self._move_early_jumps(marks, unsigned)
-        labelled = {(bar, kind) for bar, kind, identity in marks if identity is not None}
-        distinct = [m for (bar, kind, identity), m in marks.items() if identity or (bar, kind) not in labelled]
-        distinct.sort(key=lambda each: each.place)
-        findings = tuple(dict.fromkeys(self.findings))
-        return Roadmap(labels, positions, distinct, tuple(plans), findings, title, place, starts_optional)
+        repeat_ends = {bar for bar, kind, _ in marks if kind is RepeatEnd}
+        barlines = Barlines({*double_bars, *final_bars, *repeat_ends}, {*final_bars, *repeat_ends})
 
-    def report_contradiction(self, bar: int, words: object, data: object) -> None:
-        self.findings.append(contradiction(bar, words, data))
+        self._restore_stored_da_capos(marks)
+        self._directions.complete_signs(marks)
+        add_movement_ends(marks, labels, barlines, opens_movement, self._directions.movement_headings, self.findings)
+        for bar in find_named_dances(marks, unsigned, self.findings):
+            self._directions.keep_jump_words(bar)
+        fermatas = _likeliest_fines(fermatas, barlines, marks)
+        self._directions.move_early_jumps(marks, unsigned, barlines.double, fermatas)
+        settle_endings(marks, self.findings)
 
-    def _report_unclear(self, bar: int, text: str, signs: Sequence[Sign]) -> None:
-        outcome = f"only '{printed(signs[-1])}' is followed" if signs else "it is ignored"
-        shown = " ".join(text.split())
-        advice = "write it as a plain sign, or state the route with the `order` option"
-        self.report("unclear-words", bar, f"'{shown}' looks like navigation, but {outcome}; {advice}")
+        return replace(
+            unsigned,
+            marks=_distinct(marks),
+            plans=tuple(plans),
+            findings=tuple(dict.fromkeys(self.findings)),
+            double_bars=barlines.double,
+            fermatas=fermatas,
+        )
 
-    def _drop_weak_fines(self, marks: Marks) -> None:
-        """With no jump to ask for it, such a Fine is only a word."""
-        for bar, _ in self._weak_fines:
-            if (fine := marks.get((bar, Fine, None))) and fine.source == "words":
-                del marks[bar, Fine, None]
-        self._kept |= self._weak_fines
-
-    def _apply_fragments(self, marks: Marks) -> None:
-        for bar, text in self._fragments:
-            if jump := marks.get((bar, Jump, None)):
-                whole = read_words(f"{self._jump_words.get(bar, printed(jump.sign))} {text}").signs
-                marks[bar, Jump, None] = replace(jump, sign=completed(jump.sign, whole[-1])) if whole else jump
+    def _restore_stored_da_capos(self, marks: Marks) -> None:
+        """A printed D.S. cannot overrule the playback data of a da capo in a piece that has no segno."""
+        if not self._stored_jumps or any(kind is Segno for _, kind, _ in marks):
+            return
+        for bar, stored in self._stored_jumps.items():
+            printed = marks.get((bar, Jump, None))
+            if stored.to != "start" or not printed or not isinstance(printed.sign, Jump) or printed.sign.to == "start":
                 continue
-            self._kept.add((bar, text))
-            if read_words(text).unclear:
-                self._report_unclear(bar, text, ())
+            marks[bar, Jump, None] = mark(replace(printed.sign, to="start", label=None), bar, "playback")
+            self.findings[:] = [each for each in self.findings if each[:2] != ("playback-contradicts-words", bar)]
+            message = "D.S. is printed, but there is no segno, so the D.C. of the playback data is followed"
+            self.report("playback-contradicts-words", bar, f"{message}; add a segno, or print D.C.")
 
-    def _join_al_coda(self, marks: Marks) -> None:
-        """The words "al Coda", set apart from their jump, are no second place to leave."""
-        first_exit = min((bar for bar, kind, _ in marks if kind in (ToCoda, Coda)), default=0)
-        for bar in self._jump_words:
-            jump, stop = marks.get((bar, Jump, None)), marks.get((bar, ToCoda, None))
-            if not (jump and stop and stop.source != "playback" and first_exit < bar):
-                continue
-            if isinstance(jump.sign, Jump) and jump.sign.until is None:
-                marks[bar, Jump, None] = replace(jump, sign=replace(jump.sign, until="coda"))
-                del marks[bar, ToCoda, None]
 
-    def _move_early_jumps(self, marks: Marks, roadmap: Roadmap) -> None:
-        """Long words start a bar or two before their barline. Taken literally, those bars would never be played."""
-        closings = {bar for bar, kind, _ in marks if kind in (RepeatEnd, MovementEnd)} | {len(roadmap) - 1}
-        closings |= self._double_bars | {bar - 1 for bar, kind, _ in marks if kind in (RepeatStart, Ending)}
-        codas = {bar for bar, kind, _ in marks if kind is Coda}
-        stops = [each.bar for each in marks.values() if isinstance(each.sign, Fine) or is_trio(each.sign)]
-        first_stop = min(stops, default=len(roadmap))
-        for key, each in list(marks.items()):
-            bar = each.bar
-            if key[1] is not Jump or each.source != "words" or bar < first_stop or bar in closings or bar + 1 in codas:
-                continue
-            later = next((later for later in (bar + 1, bar + 2) if later in closings), None)
-            if later is not None and (later, Jump, None) not in marks:
-                marks[later, Jump, None] = mark(marks.pop(key).sign, later, "words")
-                message = (
-                    f"the {printed(each.sign)} is taken at the end of bar {roadmap.name(later)}, where the section ends"
-                )
-                self.report("jump-moved", bar, f"{message}; move its words there")
+def _likeliest_fines(fermatas: Collection[int], barlines: Barlines, marks: Marks) -> list[int]:
+    """The fermatas that may stand for a Fine. One on a single barline is only a pause, if anything else may be it."""
+    if not fermatas:
+        return []
+    on_double_bars = [bar for bar in fermatas if bar in barlines.double and (bar, Jump, None) not in marks]
+    if on_double_bars or any(is_trio(each.sign) for each in marks.values()):
+        return sorted(on_double_bars)
+    return sorted(fermatas)
 
-    def _apply_counts(self, marks: Marks) -> None:
-        """A count such as "3x" belongs to the repeat in which it stands."""
-        ends = sorted(bar for bar, kind, _ in marks if kind is RepeatEnd)
-        starts = sorted(bar for bar, kind, _ in marks if kind is RepeatStart)
-        for (bar, text), times in self._counts.items():
-            end = next(iter(ends[bisect_left(ends, bar) :][:1]), None)
-            if end is None or bisect_left(starts, bar + 1) < bisect_left(starts, end + 1):
-                self._kept.add((bar, text))
-                message = f"'{' '.join(text.split())}' stands in no repeat, so it is ignored; add repeat signs"
-                self.report("unclear-words", bar, message)
-            elif isinstance(sign := marks[end, RepeatEnd, None].sign, RepeatEnd):
-                if sign.times not in (None, 2, times):
-                    self.report_contradiction(bar, f"{times} times", sign.times)
-                marks[end, RepeatEnd, None] = mark(replace(sign, times=times), end, "words")
+
+def _distinct(marks: Marks) -> list[Mark]:
+    """The marks by place. A sign with no label is the same as a labelled one of its kind in its bar."""
+    labelled = {(bar, kind) for bar, kind, identity in marks if identity is not None}
+    distinct = [each for (bar, kind, identity), each in marks.items() if identity or (bar, kind) not in labelled]
+    return sorted(distinct, key=lambda each: each.place)

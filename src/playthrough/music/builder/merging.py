@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
@@ -13,7 +14,6 @@ from playthrough.music.signs import (
     Heading,
     Jump,
     Mark,
-    MovementEnd,
     RepeatEnd,
     RepeatStart,
     Segno,
@@ -26,6 +26,11 @@ from playthrough.music.signs import (
 # Parts may leave these signs out, but where two parts both have them they must agree.
 _COMPARED = (RepeatStart, RepeatEnd, Ending, Jump, Fine, ToCoda, Segno)
 Marks = dict[tuple[int, type[Sign], object], Mark]  # by bar, kind and label
+
+
+def bars_of(marks: Marks, *kinds: type[Sign]) -> list[int]:
+    """The bars that hold a sign of these kinds, in order."""
+    return sorted({bar for bar, kind, _ in marks if kind in kinds})
 
 
 def contradiction(bar: int, words: object, data: object) -> Finding:
@@ -44,7 +49,7 @@ def reconciled(
     for data in playback:
         if twin := next((sign for sign in unmatched if _may_print(sign, data)), None):
             unmatched.remove(twin)
-            signs.append((completed(data, twin), "playback"))
+            signs.append((_as_printed(bar, data, twin, findings), "playback"))
         else:
             unprinted.append(data)
     if unmatched and unprinted:
@@ -56,11 +61,11 @@ def reconciled(
 def merged_parts(parts: Mapping[str, Sequence[Mark]], roadmap: Roadmap, findings: list[Finding]) -> Marks:
     marks: Marks = {}
     bars = range(len(roadmap))  # a coda or segno may stand after the last, where it points at nothing
-    for each in _agreed(parts, roadmap, findings) if len(parts) > 1 else next(iter(parts.values()), ()):
+    found = _agreed(parts, roadmap, findings) if len(parts) > 1 else next(iter(parts.values()), ())
+    for each in found:
         if each.bar in bars:
             key = (each.bar, type(each.sign), _identity(each.sign))
             marks[key] = _joined(marks[key], each, findings) if key in marks else each
-    _join_brackets(marks)
     return marks
 
 
@@ -72,43 +77,52 @@ def completed(first: Sign, second: Sign) -> Sign:
     return replace(first, **{name: getattr(second, name) for name in names if getattr(first, name) is None})
 
 
+def _as_printed(bar: int, data: Sign, written: Sign, findings: list[Finding]) -> Sign:
+    """The sign of the playback data, with what its print adds. The print says where a jump stops, and a stop when."""
+    sign = completed(data, written)
+    if isinstance(sign, Jump) and isinstance(written, Jump) and {sign.until, written.until} == {"fine", "coda"}:
+        findings.append(contradiction(bar, printed(written), printed(sign)))
+        return replace(sign, until=written.until, stop=None, coda=None)
+    if isinstance(sign, Fine | ToCoda) and isinstance(written, Fine | ToCoda) and written.time:
+        return replace(sign, time=written.time)
+    return sign
+
+
 def _agreed(parts: Mapping[str, Sequence[Mark]], roadmap: Roadmap, findings: list[Finding]) -> Iterator[Mark]:
     """All parts' marks, less those of a part that puts a sign elsewhere than the parts above it."""
-    agreed: defaultdict[type[Sign], dict[tuple[int, object], str]] = defaultdict(dict)
+    agreed: defaultdict[type[Sign], dict[_Spot, str]] = defaultdict(dict)  # with the first part to have each
     for part, marks in parts.items():
-        by_kind: defaultdict[type[Sign], dict[tuple[int, object], Sign]] = defaultdict(dict)
-        for each in marks:
-            if type(each.sign) in _COMPARED and each.bar < len(roadmap):
-                by_kind[type(each.sign)][each.bar, _gist(each.sign)] = each.sign
         overruled = set()
-        for kind, own in by_kind.items():
+        for kind, own in _spots_by_kind(marks, len(roadmap)).items():
             extra, lacking = own.keys() - agreed[kind].keys(), agreed[kind].keys() - own.keys()
-            if extra and lacking:
-                here, there = (min(keys, key=lambda key: key[0]) for keys in (extra, lacking))
-                where = "otherwise" if here[0] == there[0] else f"in bar {roadmap.name(there[0])}"
-                message = (
-                    f"part {part} has the {printed(own[here])} here, but part {agreed[kind][there]} has it {where}"
-                )
-                findings.append(Finding("parts-disagree", here[0], f"{message}, and is followed; make the parts agree"))
-                overruled |= {(kind, *key) for key in extra}
-            else:
+            if not (extra and lacking):
                 agreed[kind] |= dict.fromkeys(extra, part)
-        yield from (m for m in marks if not overruled or (type(m.sign), m.bar, _gist(m.sign)) not in overruled)
+                continue
+            here, there = min(extra, key=_bar_of), min(lacking, key=_bar_of)
+            where = "otherwise" if here.bar == there.bar else f"in bar {roadmap.name(there.bar)}"
+            message = f"part {part} has the {printed(own[here])} here, but part {agreed[kind][there]} has it {where}"
+            findings.append(Finding("parts-disagree", here.bar, f"{message}, and is followed; make the parts agree"))
+            overruled |= {(kind, spot) for spot in extra}
+        for each in marks:
+            if not overruled or (type(each.sign), _Spot(each.bar, _gist(each.sign))) not in overruled:
+                yield each
 
 
-def _join_brackets(marks: Marks) -> None:
-    """An ending may be drawn in pieces, one a system, with no sign between them."""
-    for key in sorted((key for key in marks if key[1] is Ending and key[2]), key=lambda key: -key[0]):
-        bar, _, passes = key
-        if not isinstance(ending := marks[key].sign, Ending) or not ending.length:
-            continue
-        after = bar + ending.length
-        closed = any((after - 1, kind, None) in marks for kind in (RepeatEnd, Jump, MovementEnd))
-        piece = marks.get((after, Ending, passes))
-        if piece and isinstance(piece.sign, Ending) and not closed and (after, RepeatStart, None) not in marks:
-            length = piece.sign.length and ending.length + piece.sign.length
-            marks[key] = replace(marks[key], sign=replace(ending, length=length))
-            del marks[after, Ending, passes]
+class _Spot(NamedTuple):
+    bar: int
+    gist: object
+
+
+def _bar_of(spot: _Spot) -> int:
+    return spot.bar
+
+
+def _spots_by_kind(marks: Sequence[Mark], size: int) -> dict[type[Sign], dict[_Spot, Sign]]:
+    by_kind: defaultdict[type[Sign], dict[_Spot, Sign]] = defaultdict(dict)
+    for each in marks:
+        if type(each.sign) in _COMPARED and each.bar < size:
+            by_kind[type(each.sign)][_Spot(each.bar, _gist(each.sign))] = each.sign
+    return by_kind
 
 
 def _joined(first: Mark, second: Mark, findings: list[Finding]) -> Mark:
@@ -148,5 +162,7 @@ def _gist(sign: Sign) -> object:
 
 def _may_print(sign: Sign, data: Sign) -> bool:
     if isinstance(data, Jump):
-        return sign.to == data.to if isinstance(sign, Jump) else isinstance(sign, Segno) and data.to == "segno"
+        if isinstance(sign, Jump):
+            return sign.to == data.to
+        return isinstance(sign, Segno) and data.to == "segno"
     return type(sign) is type(data) or (isinstance(sign, Coda) and isinstance(data, ToCoda))

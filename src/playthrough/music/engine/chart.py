@@ -1,20 +1,21 @@
 """A roadmap with its signs linked and the options applied: all that a walk needs, and nothing that it changes."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
-from playthrough.music.engine.jumps import Aim, Aimer
-from playthrough.music.engine.loops import Loop, fewest_bars, to_loop
+from playthrough.music.engine.jumps import LinkedJump, link_jumps
+from playthrough.music.engine.landmarks import Landmarks
+from playthrough.music.engine.loops import Loop, fewest_bars, to_loop, with_jump_on_each_pass
 from playthrough.music.engine.pairing import Pairing
 from playthrough.music.engine.plans import choose_plan, laid_out
+from playthrough.music.engine.timed_stops import TimedStop, fitted_to_loops, link_timed_stops
 from playthrough.music.limits import refuse_long_route
 from playthrough.music.options import AfterJump, RouteOptions, repeat_counts
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Plan, Roadmap
-from playthrough.music.signs import Heading, Mark, MovementEnd, Rank
+from playthrough.music.signs import Heading, Mark, Rank
 
 
 class Act(Enum):
@@ -25,6 +26,7 @@ class Act(Enum):
     LEAVE = auto()  # the repeat and its endings lie behind
     JUMP = auto()
     STOP = auto()
+    TIMED_STOP = auto()
     PASSAGE = auto()  # of a plan
 
 
@@ -32,7 +34,7 @@ class Node(NamedTuple):
     act: Act
     mark: Mark
     loop: int = -1
-    link: int = -1  # for an ending, its bracket; for a jump, its aim
+    link: int = -1  # for an ending, its bracket; for a jump or a timed stop, its index in the chart
 
 
 class Chart(NamedTuple):
@@ -46,7 +48,8 @@ class Chart(NamedTuple):
     loops: Sequence[Loop]
     spans: Sequence[range]  # the nodes of each loop
     bracket_ends: dict[tuple[int, int], int]
-    aims: Sequence[Aim]
+    jumps: Sequence[LinkedJump]
+    timed_stops: Sequence[TimedStop]
     skipped: frozenset[int]  # loops that the options leave out
     after_jump: AfterJump
     findings: Sequence[Finding]
@@ -56,48 +59,57 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
     findings = list(roadmap.findings)
     plan = choose_plan(roadmap, options, findings)
     walked, origins = laid_out(roadmap, plan) if plan else (roadmap, range(len(roadmap)))
-    first = Mark(MovementEnd(), 0, 0, -1, "implied")
-    last = Mark(MovementEnd(), len(walked) - 1, len(walked), sys.maxsize, "implied")
+
     found: list[Finding] = []
-    aims = Aimer(walked, first, last, found).aims()
+    landmarks = Landmarks(walked)
+    jumps = link_jumps(landmarks, found)
+    timed_stops = link_timed_stops(landmarks, jumps)
+    loops = _loops(walked, jumps, timed_stops, found)
+    jumps = [with_jump_on_each_pass(jump, loops) for jump in jumps]
+    findings += [each._replace(bar=origins[each.bar]) for each in found]
+
+    counted = _apply_counts(loops, roadmap, origins, options)
+    timed_stops = fitted_to_loops(timed_stops, loops, jumps, counted)
+    skipped = frozenset(range(len(loops))) - counted if options.get("repeats") == "none" else frozenset()
+    if not jumps and not timed_stops and options.get("order") is None:
+        refuse_long_route(fewest_bars([loop for number, loop in enumerate(loops) if number not in skipped]))
+
+    nodes = [*_landing_nodes(landmarks, jumps, timed_stops), *_jump_nodes(jumps, timed_stops), *_loop_nodes(loops)]
+    if plan:
+        nodes += _passage_nodes(walked)
+    nodes.sort(key=lambda node: node.mark.place)
+    node_of = {node.mark: number for number, node in enumerate(nodes)}
+    leaves = {node.loop: number for number, node in enumerate(nodes) if node.act is Act.LEAVE}
+    spans = [range(node_of[loop.start], leaves[number]) for number, loop in enumerate(loops)]
+    return Chart(
+        roadmap=roadmap,
+        plan=plan,
+        origins=origins,
+        nodes=nodes,
+        runs=_runs(nodes, origins),
+        fresh=_fresh(len(nodes), [*spans, *(_reach(jump, node_of) for jump in jumps)]),
+        node_of=node_of,
+        loops=loops,
+        spans=spans,
+        bracket_ends={(node.loop, node.link): number for number, node in enumerate(nodes) if node.act is Act.PASS},
+        jumps=jumps,
+        timed_stops=timed_stops,
+        skipped=skipped,
+        after_jump=options.get("after_jump", "written"),
+        findings=list(dict.fromkeys(findings)),
+    )
+
+
+def _loops(
+    roadmap: Roadmap, jumps: Sequence[LinkedJump], timed_stops: Sequence[TimedStop], findings: list[Finding]
+) -> list[Loop]:
     loops, passes = [], 0
-    for group in Pairing(walked, aims, found).groups():
-        if loop := to_loop(group, walked, aims, found):
+    for group in Pairing(roadmap, jumps, findings, [stop.resume for stop in timed_stops]).groups():
+        if loop := to_loop(group, roadmap, jumps, findings):
             loops.append(loop)
             passes += len(loop.numbers) if loop.brackets else 0
             refuse_long_route(passes)
-    findings += [each._replace(bar=origins[each.bar]) for each in found]
-    counted = _apply_counts(loops, roadmap, origins, options)
-    skipped = frozenset(range(len(loops))) - counted if options.get("repeats") == "none" else frozenset()
-    if not aims and options.get("order") is None:
-        refuse_long_route(fewest_bars([loop for number, loop in enumerate(loops) if number not in skipped]))
-    nodes = [Node(Act.PASS, first), *_jump_nodes(aims, first, last), *_loop_nodes(loops), Node(Act.PASS, last)]
-    if plan:
-        nodes += [
-            Node(Act.PASSAGE, each)
-            for each in walked.marks
-            if isinstance(each.sign, Heading) and each.source == "implied"
-        ]
-    nodes.sort(key=lambda node: node.mark.place)
-    index = {node.mark: number for number, node in enumerate(nodes)}
-    leaves = {node.loop: number for number, node in enumerate(nodes) if node.act is Act.LEAVE}
-    spans = [range(index[loop.start], leaves[number]) for number, loop in enumerate(loops)]
-    return Chart(
-        roadmap,
-        plan,
-        origins,
-        nodes,
-        _runs(nodes, origins),
-        _fresh(len(nodes), [*spans, *(_reach(aim, index) for aim in aims)]),
-        index,
-        loops,
-        spans,
-        {(node.loop, node.link): number for number, node in enumerate(nodes) if node.act is Act.PASS},
-        aims,
-        skipped,
-        options.get("after_jump", "written"),
-        list(dict.fromkeys(findings)),
-    )
+    return loops
 
 
 def _apply_counts(loops: list[Loop], roadmap: Roadmap, origins: Sequence[int], options: RouteOptions) -> set[int]:
@@ -114,12 +126,23 @@ def _apply_counts(loops: list[Loop], roadmap: Roadmap, origins: Sequence[int], o
     return counted
 
 
-def _jump_nodes(aims: Sequence[Aim], first: Mark, last: Mark) -> Iterator[Node]:
-    stops = dict.fromkeys(aim.stop for aim in aims if aim.stop)
-    landings = dict.fromkeys(each for aim in aims for each in (aim.target, aim.resume) if each)
-    yield from (Node(Act.STOP, each) for each in stops)
-    yield from (Node(Act.PASS, each) for each in landings if each not in (first, last))
-    yield from (Node(Act.JUMP, aim.mark, link=number) for number, aim in enumerate(aims))
+def _landing_nodes(landmarks: Landmarks, jumps: Sequence[LinkedJump], timed_stops: Sequence[TimedStop]) -> list[Node]:
+    landings = [landmarks.first]
+    for jump in jumps:
+        landings += filter(None, (jump.target, jump.resume))
+    landings += [stop.resume for stop in timed_stops]
+    return [Node(Act.PASS, each) for each in dict.fromkeys([*landings, landmarks.last])]
+
+
+def _jump_nodes(jumps: Sequence[LinkedJump], timed_stops: Sequence[TimedStop]) -> list[Node]:
+    stops = {jump.stop: Node(Act.STOP, jump.stop) for jump in jumps if jump.stop}
+    stops |= {stop.mark: Node(Act.TIMED_STOP, stop.mark, link=number) for number, stop in enumerate(timed_stops)}
+    return [*stops.values(), *(Node(Act.JUMP, jump.mark, link=number) for number, jump in enumerate(jumps))]
+
+
+def _passage_nodes(laid: Roadmap) -> list[Node]:
+    headings = [each for each in laid.marks if isinstance(each.sign, Heading)]
+    return [Node(Act.PASSAGE, each) for each in headings if each.source == "implied"]
 
 
 def _loop_nodes(loops: Sequence[Loop]) -> Iterator[Node]:
@@ -142,10 +165,10 @@ def _runs(nodes: Sequence[Node], origins: Sequence[int]) -> list[range]:
     ]
 
 
-def _reach(aim: Aim, index: dict[Mark, int]) -> range:
+def _reach(jump: LinkedJump, node_of: dict[Mark, int]) -> range:
     """The nodes within which it matters whether this jump was taken."""
-    stop = index[aim.stop or aim.mark]
-    return range(min(index[aim.target], index[aim.resume or aim.mark]), max(index[aim.mark], stop))
+    first = min(node_of[jump.target], node_of[jump.resume or jump.mark])
+    return range(first, max(node_of[jump.mark], node_of[jump.stop or jump.mark]))
 
 
 def _fresh(count: int, spans: Sequence[range]) -> list[bool]:

@@ -2,68 +2,26 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from playthrough.music.engine.jumps import Aim
+from playthrough.music.engine.groups import Bracket, Group
+from playthrough.music.engine.jumps import LinkedJump
 from playthrough.music.limits import MAX_ENDING_NUMBER, MAX_NESTING
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Coda, Ending, Mark, MovementEnd, RepeatEnd, RepeatStart, mark
 
 
-class Bracket(NamedTuple):
-    mark: Mark
-    bars: range
-    passes: frozenset[int]
-
-
-class Group:
-    """One repeat while it is being read."""
-
-    def __init__(self, start: Mark, jump_bars: Sequence[int]) -> None:
-        self.start = start
-        self.ends: list[Mark] = []
-        self.brackets: list[Bracket] = []
-        self._jump_bars = jump_bars
-
-    @property
-    def extent(self) -> int:
-        return max([each.at for each in self.ends[-1:]] + [each.bars.stop for each in self.brackets], default=0)
-
-    @property
-    def highest(self) -> int:
-        return max((max(each.passes) for each in self.brackets), default=0)
-
-    def covers(self, bar: int) -> bool:
-        return any(bar in each.bars for each in self.brackets)
-
-    def repeats_in(self, bracket: Bracket) -> bool:
-        return any(end.bar in bracket.bars for end in self.ends)
-
-    def jumps_in(self, bars: range) -> bool:
-        return bisect_left(self._jump_bars, bars.start) < bisect_left(self._jump_bars, bars.stop)
-
-    def leads_back(self, bracket: Bracket) -> bool:
-        return self.repeats_in(bracket) or self.jumps_in(bracket.bars)
-
-    def stranded(self) -> list[Bracket]:
-        """Endings after which another pass is due, though nothing in them leads back."""
-        highest = self.highest
-        return [each for each in self.brackets if max(each.passes) < highest and not self.leads_back(each)]
-
-    def is_complete(self) -> bool:
-        return any(map(self.leads_back, self.brackets)) and not self.stranded()
-
-
 class Pairing:
-    def __init__(self, roadmap: Roadmap, aims: Sequence[Aim], findings: list[Finding]) -> None:
+    """`landings` are where play goes on after stops that need no jump. Faults go to `findings`."""
+
+    def __init__(
+        self, roadmap: Roadmap, jumps: Sequence[LinkedJump], findings: list[Finding], landings: Sequence[Mark] = ()
+    ) -> None:
         self.roadmap, self.findings = roadmap, findings
-        self.jump_bars = [aim.mark.bar for aim in aims]
+        self.jump_bars = [jump.mark.bar for jump in jumps]
         self.signs = [m for m in roadmap.marks if isinstance(m.sign, RepeatStart | RepeatEnd | Ending | MovementEnd)]
         self.unopened = {m.at: m for m in self.signs if isinstance(m.sign, RepeatStart)}
-        # Play never runs into a coda or past a jump that has a stop, so an implied repeat does not reach across.
-        codas = [aim.resume.at for aim in aims if aim.resume and isinstance(aim.resume.sign, Coda)]
-        self.fences = sorted({0, *codas, *(aim.mark.at for aim in aims if aim.stop and aim.stop.at <= aim.mark.at)})
+        self.fences = _fences(jumps, landings)
         self.open: list[Group] = []
         self.found: list[Group] = []
         self.closed: Group | None = None  # the latest, while a further ending could still join it
@@ -79,22 +37,22 @@ class Pairing:
                 case RepeatEnd():
                     self._end(here)
                 case Ending() as ending:
-                    self._ending(here, ending, self._ending_stop(index, ending))
+                    self._ending(here, ending, self._reach_over_bridge(index, ending, self._ending_stop(index, ending)))
                 case _:
                     self.open, self.closed, self.floor, self.follows_repeat = [], None, here.at, False
         return self.found
 
     def _close(self) -> None:
-        self.closed = self.open.pop()
+        group = self.open.pop()
+        # A repeat that starts in a last ending outlasts the repeat of that ending, though it is closed first.
+        if self.closed is None or self.closed.extent <= group.extent:
+            self.closed = group
         self.floor, self.follows_repeat = max(self.floor, self.closed.extent), True
 
     def _retire(self, here: Mark) -> None:
         """Close the groups whose endings lie behind."""
         while self.open and (top := self.open[-1]).brackets and here.bar >= top.extent:
-            begins_anew = isinstance(here.sign, RepeatStart) or (
-                isinstance(here.sign, Ending) and 1 in here.sign.passes and here.at > top.extent and bool(top.ends)
-            )
-            if not (begins_anew or top.is_complete()):
+            if not (_begins_anew(here, top) or top.is_complete()):
                 break
             self._close()
 
@@ -141,8 +99,7 @@ class Pairing:
         bracket = Bracket(here, range(here.at, stop), frozenset(ending.passes or [group.highest + 1]))
         if max(max(bracket.passes), len(group.brackets) + 1) > MAX_ENDING_NUMBER:
             raise self.roadmap.error(here.bar, f"more endings than the limit of {MAX_ENDING_NUMBER}")
-        if not any(bracket[1:] == other[1:] for other in group.brackets):
-            group.brackets.append(bracket)
+        group.add(bracket)
 
     def _continues(self, group: Group, here: Mark, ending: Ending) -> bool:
         if self.open and self.open[-1].brackets and self.open[-1].extent == here.at:
@@ -157,10 +114,46 @@ class Pairing:
             return
         by_jump = not group.leads_back(last) and group.jumps_in(range(here.at - 1, here.at))
         if group.extent == here.at or by_jump:
-            group.brackets[-1] = last._replace(bars=range(last.bars.start, here.at))
-            reading = f"it is read as far as bar {self.roadmap.name(here.at - 1)}, so lengthen the bracket"
-            message = f"the ending stops short of its {'jump' if by_jump else 'repeat sign'}; {reading}"
-            self.findings.append(Finding("ending-too-short", last.mark.bar, message))
+            group.lengthen_last(here.at)
+            self._report_short(last.mark, here.at, "jump" if by_jump else "repeat sign")
+
+    def _report_short(self, ending: Mark, stop: int, sign: str) -> None:
+        reading = f"it is read as far as bar {self.roadmap.name(stop - 1)}, so lengthen the bracket"
+        message = f"the ending stops short of its {sign}; {reading}"
+        self.findings.append(Finding("ending-too-short", ending.bar, message))
+
+    def _reach_over_bridge(self, index: int, ending: Ending, stop: int) -> int:
+        """Where a middle ending closes. A chart brackets only the first bar of a bridge that leads back."""
+        here = self.signs[index]
+        group = self.closed or (self.open[-1] if self.open else None)
+        if not (group and group.brackets and group.extent == here.at and group.leads_back(group.brackets[-1])):
+            return stop
+        end = self._unmatched_end(index)
+        if end is None or self.signs[end].at <= stop or group.jumps_in(range(here.at, stop)):
+            return stop
+        at = self.signs[end].at
+        following = self.signs[end + 1] if end + 1 < len(self.signs) else None
+        if not following or following.at != at or not isinstance(following.sign, Ending):
+            return stop
+        if min(following.sign.passes, default=0) != max(ending.passes, default=0) + 1:
+            return stop
+        self._report_short(here, at, "repeat sign")
+        return at
+
+    def _unmatched_end(self, index: int) -> int | None:
+        """The index of the next end repeat that closes no later start, unless an ending or a movement comes first."""
+        depth = 0
+        for later in range(index + 1, len(self.signs)):
+            match self.signs[later].sign:
+                case RepeatStart():
+                    depth += 1
+                case RepeatEnd() if depth:
+                    depth -= 1
+                case RepeatEnd():
+                    return later
+                case _:
+                    break
+        return None
 
     def _ending_stop(self, index: int, ending: Ending) -> int:
         """The boundary at which an ending closes."""
@@ -172,3 +165,18 @@ class Pairing:
             return at + 1
         next_ending = isinstance(following.sign, Ending) and 1 not in following.sign.passes
         return following.at if next_ending or isinstance(following.sign, RepeatEnd) else at + 1
+
+
+def _fences(jumps: Sequence[LinkedJump], landings: Sequence[Mark]) -> list[int]:
+    """The boundaries that play never runs across, and so no implied repeat does: a coda, or a jump with a stop."""
+    resumes = [*landings, *(jump.resume for jump in jumps if jump.resume)]
+    codas = [each.at for each in resumes if isinstance(each.sign, Coda)]
+    dead_ends = [jump.mark.at for jump in jumps if jump.stop and jump.stop.at <= jump.mark.at]
+    return sorted({0, *codas, *dead_ends})
+
+
+def _begins_anew(here: Mark, group: Group) -> bool:
+    """Whether a sign after the group's endings belongs to another repeat."""
+    if isinstance(here.sign, Ending):
+        return 1 in here.sign.passes and here.at > group.extent and bool(group.ends)
+    return isinstance(here.sign, RepeatStart)

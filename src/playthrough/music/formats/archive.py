@@ -1,11 +1,17 @@
 """Zipped scores, and which member is the score."""
 
+import re
+from functools import cached_property
+from itertools import chain
+
 from playthrough.archive import ZipReader
 from playthrough.errors import PlaythroughError
+from playthrough.music.formats.registry import Format, head_of
 from playthrough.music.formats.xml import parse_xml
 from playthrough.music.limits import MAX_UNPACKED_BYTES
 
 CONTAINER = "META-INF/container.xml"
+_STYLE = ".mss"  # of MuseScore: it begins as a score does
 
 
 class Archive(ZipReader):
@@ -14,13 +20,36 @@ class Archive(ZipReader):
     def __init__(self, data: bytes) -> None:
         super().__init__(data, MAX_UNPACKED_BYTES)
 
-    def score_name(self, suffixes: tuple[str, ...]) -> str:
-        """The first member with a score's suffix, in the container's order; failing that, the first one listed."""
-        listed = []
-        if CONTAINER in self.names:
-            listed = [each.get("full-path", "") for each in parse_xml(self.read(CONTAINER)).iter("{*}rootfile")]
+    @cached_property
+    def listed(self) -> list[str]:
+        """The members that the container names, in its order; none if it is missing or broken."""
+        if CONTAINER not in self.names:
+            return []
+        container = self.read(CONTAINER)
+        try:
+            paths = [each.get("full-path", "") for each in parse_xml(container).iter("{*}rootfile")]
+        except PlaythroughError:  # as when an exporter does not escape the apostrophe in a title
+            return []
+        return [path for path in paths if path in self.names]
+
+    def score_name(self, form: Format) -> str:
+        """The first score that the container lists, whatever its name; failing that, the first in the archive."""
+        for name in self.listed:
+            if name.lower().endswith(form.suffixes) or (not name.endswith(_STYLE) and self._holds(name, form)):
+                return name
         others = [name for name in self.names if not name.startswith(("META-INF/", "__MACOSX/"))]
-        present = [name for name in listed if name in self.names]
-        for name in (*(each for each in (*present, *others) if each.lower().endswith(suffixes)), *present):
+        named = [name for name in others if name.lower().endswith(form.suffixes)]
+        if len(named) > 1:
+            named = self._likeliest([name for name in named if self._holds(name, form)] or named)
+        unnamed = (name for name in others if not name.endswith(_STYLE) and self._holds(name, form))
+        for name in chain(named, unnamed, self.listed):
             return name
         raise PlaythroughError("this zip archive holds no score")
+
+    def _holds(self, name: str, form: Format) -> bool:
+        return bool(re.search(form.signature, head_of(self.read(name))))
+
+    def _likeliest(self, names: list[str]) -> list[str]:
+        """The names, led by those that a broken container mentions, and then by those in no folder."""
+        container = self.read(CONTAINER) if CONTAINER in self.names else b""
+        return sorted(names, key=lambda name: (name.encode(errors="replace") not in container, "/" in name))

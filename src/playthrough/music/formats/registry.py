@@ -32,7 +32,7 @@ MUSESCORE = Format("musescore", "MuseScore", (".mscx",), r"<museScore\b", ".mscz
 FORMATS = (
     MUSICXML,
     MUSESCORE,
-    Format("mei", "MEI", (".mei", ".xml"), r"<(\w+:)?mei(Corpus)?\b"),
+    Format("mei", "MEI", (".mei", ".xml"), r"<(\w+:)?(mei(Corpus)?\b|music\s[^>]*music-encoding)"),
     Format("kern", "Humdrum kern", (".krn", ".kern"), r"(^|[\r\n\t])\*\*kern\b"),
     Format("abc", "ABC", (".abc",), r"(^|[\r\n])(X:[ \t]*\d|%abc)"),
 )
@@ -49,14 +49,18 @@ def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\3\4", b"PK\5\6"))
 
 
+def head_of(data: bytes) -> str:
+    """The start of a file, to look for a signature in. Without zero bytes and its mark, any Unicode shows as ASCII."""
+    return data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+
+
 def detect(data: bytes, name: str) -> Format:
     """The format that the suffix names, unless the content shows another."""
     suffix = suffix_of(name)
     named = [each for each in FORMATS if suffix in each.all_suffixes]
     if is_zip(data):
         return MUSESCORE if b".mscx" in data[-_HEAD_BYTES:] or suffix == MUSESCORE.zipped else MUSICXML
-    # Without its zero bytes and its byte-order mark, any Unicode encoding shows the signature as ASCII.
-    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+    head = head_of(data)
     found = next((each for each in (*named, *FORMATS) if re.search(each.signature, head)), None)
     if found or named:
         return found or named[0]

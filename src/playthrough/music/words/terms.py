@@ -2,44 +2,83 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from playthrough.music.words.vocabulary import COMPOUNDS, NUMBERS, VOCABULARY
+from playthrough.music.words.vocabulary import (
+    COMPOUNDS,
+    EVERYDAY,
+    HEADINGS,
+    NUMBERS,
+    ORDINALS,
+    SYMBOLS,
+    VOCABULARY,
+)
 
 _LONGEST_PHRASE = 4
-_ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|e|er|[eè]?me|tes)\b|\.(?= ?(?:x|mal)\b))"
+_ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|\.?e|er|re|[eè]re|[eè]?me|tes)\b|\.(?= ?(?:x|mal|strophe|vers)\b))"
 _RUN_TOGETHER = r"d[cs](?=al(?:fine|coda))|al(?=fine|coda)|(?:vier|fünf|sechs|acht)(?=mal)"
-# Compiled on first use, since many scores have no words.
+# Patterns are compiled on first use, since many scores have no words.
 _WORD = rf"(?i:{_ORDINAL}|{_RUN_TOGETHER})|\d+|[^\W\d_]+|[×§⊕⨁\ue045-\ue04b\U0001d109-\U0001d10c]"
-_NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "ordinal", "time", "during"})
+_MARKUP = r"<sym>(\w*)</sym>|</?(?:font|[bius]|su[bp])(?:\s[^<>]*)?/?>"
+_NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "time", "during", "as"})
 
 
 class Term(NamedTuple):
-    kind: str  # from the vocabulary or its compounds, "number", or "" for any other word
+    kind: str  # from the vocabulary or its compounds, "number", "ordinal", or "" for any other word
     word: str  # its first
     start: int
     stop: int
+    number: int | None = None  # the value of a number, an ordinal or an "nth time"
+    everyday: bool = False
+
+
+class _Meaning(NamedTuple):
+    kind: str
+    number: int | None = None
+    everyday: bool = False
 
 
 def terms_of(text: str) -> list[Term]:
     terms: list[Term] = []
-    for term in _phrases_in(text):
-        before = terms[-1] if terms else term._replace(kind="")
-        kind = COMPOUNDS.get((before.kind, term.kind))
-        if kind is not None and before.word not in ("1st", "1.", "1a"):  # the first time is never the last
-            terms[-1] = Term(kind, before.word, before.start, term.stop)
+    for term in _phrases_in(without_markup(text)):
+        if terms and (compound := _compound(terms[-1], term)):
+            terms[-1] = compound
             continue
-        if before.kind == "a" and len(terms) > 1 and term.kind in ("fine", "coda", "coda sign"):
-            terms[-1] = before._replace(kind="until")
+        if len(terms) > 1 and terms[-1].kind == "a" and term.kind in ("fine", "coda", "coda sign"):
+            terms[-1] = terms[-1]._replace(kind="until")
         terms.append(term)
     return [term._replace(kind="") if term.kind in _NOTHING_ALONE else term for term in terms]
 
 
+def kinds_of(terms: Sequence[Term]) -> list[str]:
+    return [term.kind for term in terms]
+
+
+def without_markup(text: str) -> str:
+    """The text at the same length, with spaces for the tags of MuseScore, which its exports leave in."""
+    if "<" not in text:
+        return text
+    return re.sub(_MARKUP, lambda tag: SYMBOLS.get(tag[1], "").ljust(len(tag[0])), text)
+
+
+def _compound(first: Term, second: Term) -> Term | None:
+    kind = COMPOUNDS.get((first.kind, second.kind))
+    if kind is None:
+        return None
+    return Term(kind, first.word, first.start, second.stop, first.number, second.everyday)
+
+
 @cache
-def _phrases() -> dict[tuple[str, ...], str]:
-    table = {**VOCABULARY, "number": " | ".join(NUMBERS.values())}
-    return {tuple(phrase.split()): kind for kind, spellings in table.items() for phrase in spellings.split("|")}
+def _meanings() -> dict[tuple[str, ...], _Meaning]:
+    rows = [
+        *((_Meaning(kind), spellings) for kind, spellings in (VOCABULARY | HEADINGS).items()),
+        *((_Meaning(kind, everyday=True), spellings) for kind, spellings in EVERYDAY.items()),
+        *((_Meaning("number", number), spellings) for number, spellings in NUMBERS.items()),
+        *((_Meaning("ordinal", number), spellings) for number, spellings in ORDINALS.items()),
+    ]
+    return {tuple(phrase.split()): meaning for meaning, spellings in rows for phrase in spellings.split("|")}
 
 
 def _folded(word: str) -> str:
@@ -51,12 +90,30 @@ def _folded(word: str) -> str:
 def _phrases_in(text: str) -> list[Term]:
     found = list(re.finditer(_WORD, text))
     words = tuple(_folded(each.group()) for each in found)
-    terms, index, phrases = [], 0, _phrases()
+    terms = []
+    index = 0
     while index < len(words):
-        word, longest = words[index], min(_LONGEST_PHRASE, len(words) - index)
-        size = next((size for size in range(longest, 1, -1) if words[index : index + size] in phrases), 1)
-        unlisted = "number" if word.isdecimal() else "ordinal" if word[:1].isdecimal() else ""
-        kind = phrases.get(words[index : index + size], unlisted)
-        terms.append(Term(kind, word, found[index].start(), found[index + size - 1].end()))
-        index += size
+        phrase = _longest_phrase(words[index : index + _LONGEST_PHRASE])
+        start, stop = found[index].start(), found[index + len(phrase) - 1].end()
+        kind, number, everyday = _meaning(phrase, text[start:stop])
+        terms.append(Term(kind, phrase[0], start, stop, number, everyday))
+        index += len(phrase)
     return terms
+
+
+def _longest_phrase(words: tuple[str, ...]) -> tuple[str, ...]:
+    meanings = _meanings()
+    while len(words) > 1 and words not in meanings:
+        words = words[:-1]
+    return words
+
+
+def _meaning(phrase: tuple[str, ...], printed: str) -> _Meaning:
+    meaning = _meanings().get(phrase, _Meaning(""))
+    if phrase[0][:1].isdecimal():
+        number = int("".join(filter(str.isdecimal, phrase[0]))[:9])
+        return _Meaning(meaning.kind or ("number" if phrase[0].isdecimal() else "ordinal"), number)
+    if phrase == ("d", "c") and "." not in printed:
+        # Without a dot these may be the names of notes or chords: "d c", "D/C", "G D C".
+        return meaning._replace(everyday=True) if printed.split() == ["D", "C"] else _Meaning("")
+    return meaning

@@ -10,11 +10,11 @@ from playthrough.music.limits import MAX_PIECES, refuse_many_pieces
 _REFERENCE = re.compile(r"^[ \t]*X[ \t]*:|^x:[ \t]*\d+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[Kk]:.*\n?", re.MULTILINE)
 _EMPTY_LINE_OR_TEXT = re.compile(r"^(?:[^\S\n]*\n|(?P<text>%%begintext))", re.MULTILINE)
-_FIELD = re.compile(r"^[ \t]*([A-Za-z]):(.*)", re.MULTILINE)
+_FIELD = re.compile(r"^[ \t]*([A-Za-z+]):(.*)", re.MULTILINE)
 _MUSIC = re.compile(
-    r"^(?![ \t]*+(?:[A-Za-z]:|%))(?=[^|\n]*+(?:(?<=:)\||\|[^|\n]*+\|)).*?[A-Ga-gz][\d/,') ]*+:?\|", re.MULTILINE
+    r"^(?![ \t]*+(?:[A-Za-z+]:|%))(?=[^|\n]*+(?:(?<=:)\||\|[^|\n]*+\|)).*?[A-Ga-gz][\d/,') ]*+:?\|", re.MULTILINE
 )
-_BARRED_LINE = re.compile(r"^(?![ \t]*+(?:[A-Za-z]:|%))[^|\n]*+\|", re.MULTILINE)
+_BARRED_LINE = re.compile(r"^(?![ \t]*+(?:[A-Za-z+]:|%))[^|\n]*+\|", re.MULTILINE)
 _VERSION = re.compile(r"%abc-(2\.[1-9]|[3-9])")
 _CHARSET = re.compile(
     rb"(?:%%|I:)[ \t]*abc-charset[ \t]+((?i:iso-8859-\d\d?|latin-?\d|windows-125\d|cp125\d|koi8-[ru]))"
@@ -66,7 +66,14 @@ def uncommented(value: str) -> str:
 
 
 def fields_of(header: str) -> Fields:
-    return [(name.replace("k", "K"), uncommented(value)) for name, value in _FIELD.findall(header)]
+    """The fields by letter and value. A `+:` line continues the one before."""
+    fields: list[tuple[str, list[str]]] = []
+    for name, value in _FIELD.findall(header):
+        if name != "+":
+            fields.append((name.replace("k", "K"), [uncommented(value)]))
+        elif fields:
+            fields[-1][1].append(uncommented(value))
+    return [(name, " ".join(lines).strip()) for name, lines in fields]
 
 
 def entries(text: str) -> Iterator[Entry]:

@@ -18,8 +18,7 @@ class Words(NamedTuple):
     late: bool
 
 
-def add_directions(tune: Tune, builder: RoadmapBuilder) -> list[Sign]:
-    """Returns the signs that were found."""
+def add_directions(tune: Tune, builder: RoadmapBuilder) -> None:
     signs: list[Sign] = []
     for voice in tune.voices:
         for bar, text, late in _words(tune, voice):
@@ -27,7 +26,6 @@ def add_directions(tune: Tune, builder: RoadmapBuilder) -> list[Sign]:
             signs += read_words(text).signs
     if any(isinstance(sign, Jump) for sign in signs):
         _add_headings(tune, signs, builder)
-    return signs
 
 
 def signs_in(voice: Voice, index: int) -> Iterator[Words]:

@@ -11,6 +11,8 @@ from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.structure import Tune
 from playthrough.music.limits import MAX_NESTING, refuse_long_route
 from playthrough.music.roadmap import Passage, Plan
+from playthrough.music.signs import Coda, Heading
+from playthrough.music.words.navigation import read_words
 
 _ORDER = re.compile(r"[\s.(]*[A-Z][A-Z\d\s.()]*")
 _DRESSED_LABEL = re.compile(r"(?i:part )?[(\"']?([A-Z])[)\"']?")
@@ -93,9 +95,22 @@ def part_label(value: str) -> str:
     return found[1] if (found := _DRESSED_LABEL.fullmatch(value)) else value
 
 
+def is_remark(value: str, order: str) -> bool:
+    """Whether a `P:` in the music only prints words, as in `P:dc` or `P:slowly`, and begins no part of this order."""
+    label = part_label(value)
+    if len(label) < 2:
+        return False
+    reading = read_words(label)
+    if any(isinstance(sign, Coda | Heading) for sign in reading.signs):
+        return False
+    return bool(reading.spans) or (label[0].islower() and label[0].upper() not in order)
+
+
 def _labels(tune: Tune) -> list[tuple[int, str]]:
     """The parts that any voice marks, by bar."""
-    found = dict.fromkeys((bar, part_label(token.value)) for bar, token in tune.body_fields("P"))
+    order = tune.header("P")
+    fields = [(bar, token.value) for bar, token in tune.body_fields("P") if not is_remark(token.value, order)]
+    found = dict.fromkeys((bar, part_label(value)) for bar, value in fields)
     return sorted(found, key=lambda label: label[0])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.abc.book import Entry, fields_of, uncommented
-from playthrough.music.formats.abc.plans import part_joins, part_label
+from playthrough.music.formats.abc.plans import is_remark, part_joins, part_label
 from playthrough.music.formats.abc.structure import Bar, Barline, Kind, Token, Tune, Underlay, Voice
 from playthrough.music.formats.abc.syntax import as_comment, pattern, read_barline
 from playthrough.music.limits import MAX_ROUTE_BARS
@@ -42,7 +42,8 @@ class _Scanner:
         self.voice = Voice(declared[0] if declared else "1")
         self.voices: dict[str, Voice] = {}
         self.prelude: list[Token] = []
-        self.joins = part_joins(next((value for name, value in self.fields if name == "P"), ""))
+        self.order = next((value for name, value in self.fields if name == "P"), "")
+        self.joins = part_joins(self.order)
         self.part = ""
         self.at = 0
         self.has_voices = "V:" in entry.body
@@ -226,7 +227,7 @@ class _Scanner:
             return
         if token.name == "U":
             self._define(token.value)
-        if token.name == "P" and self.joins is not None:
+        if token.name == "P" and self.joins is not None and not is_remark(token.value, self.order):
             self._begin_part(part_label(token.value)[:1].upper(), self.joins)
         if token.kind is Kind.INLINE and not self.line_has_music:
             self._begin_music()

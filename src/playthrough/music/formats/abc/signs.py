@@ -1,17 +1,21 @@
 """A tune's roadmap."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.directions import add_directions
 from playthrough.music.formats.abc.plans import Bracket, Order, read_order
-from playthrough.music.formats.abc.structure import Bar, Tune, Voice
+from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
 from playthrough.music.formats.abc.warnings import report_doubts
 from playthrough.music.formats.abc.words import less_navigation, printed_words
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Ending, Jump, RepeatEnd, RepeatStart
+from playthrough.music.signs import Ending, RepeatEnd, RepeatStart
+
+_FERMATA = re.compile(r"(?:H|[!+](?:inverted)?fermata[!+])[\sy]*$")
 
 
 class Reading(NamedTuple):
@@ -28,9 +32,9 @@ class Reading(NamedTuple):
 
 def read_signs(tune: Tune) -> Reading:
     builder, count = RoadmapBuilder(), len(tune.lead.bars)
-    signs = add_directions(tune, builder)
-    has_jumps = any(isinstance(sign, Jump) for sign in signs)
-    report_doubts(tune, signs, builder)
+    add_directions(tune, builder)
+    has_jumps = builder.has_jumps
+    report_doubts(tune, builder)
     brackets = [list(_brackets(voice.bars, builder)) for voice in tune.voices]
     order = read_order(tune, max(brackets, key=len), builder, has_jumps=has_jumps)
     for voice, own in zip(tune.voices, brackets, strict=True):
@@ -40,6 +44,9 @@ def read_signs(tune: Tune) -> Reading:
     positions = tune.positions()
     roadmap = builder.build(
         list(map(str, positions)),
+        double_bars={index for index, bar in enumerate(tune.lead.bars) if bar.barline.double},
+        fermatas=_barline_fermatas(tune) if has_jumps else (),
+        opens_movement=partial(_opens_movement, tune.lead),
         positions=positions,
         plans=order.plans,
         title=tune.header("T"),
@@ -49,6 +56,21 @@ def read_signs(tune: Tune) -> Reading:
     if roadmap.marks or roadmap.plans:
         _require_voices_in_step(tune)
     return Reading(tune, roadmap, builder, order)
+
+
+def _barline_fermatas(tune: Tune) -> set[int]:
+    """The bars that end with a fermata and no note for it."""
+    return {index for voice in tune.voices for index, bar in enumerate(voice.bars) if _FERMATA.search(_unquoted(bar))}
+
+
+def _unquoted(bar: Bar) -> str:
+    shown = (each for each in bar.tokens if each.kind in (Kind.NOTES, Kind.PLAIN, Kind.WORDS))
+    return "".join(each.value or each.text for each in shown if not each.text.startswith('"'))
+
+
+def _opens_movement(voice: Voice, index: int) -> bool:
+    fields = {token.name for token in voice.bar(index).tokens}
+    return "M" in fields and not fields.isdisjoint("QT")
 
 
 def _brackets(bars: list[Bar], builder: RoadmapBuilder) -> Iterator[Bracket]:

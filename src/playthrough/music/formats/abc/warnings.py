@@ -1,11 +1,11 @@
 """Warn of what a reader would take for a sign, but ABC does not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune
-from playthrough.music.signs import Fine, Jump, Sign
+from playthrough.music.signs import Fine, Jump
 from playthrough.music.words.navigation import read_words
 
 _BARE_JUMP = r"\bD\. ?[CS]\.(?![A-Ga-g^_=])|\b(?i:fine|da capo|dal segno|coda)\b"
@@ -22,11 +22,10 @@ _MISSPELLINGS = {
 # Most tunes have none of these, and are spared the look at each bar.
 _SUSPECT = re.compile(rf'[|\n][ \t]*+\d|:(?<![|:\dA-Zw]:)(?![|:])|\| +:|: +\||\["|{_FALSE_ENDING}|{_BARE_JUMP}')
 _BARE_COUNT = re.compile(r"\s*(\(?x\d+\)?)\s*")
-_FERMATA = re.compile(r"(?:H|[!+]fermata[!+])[\sy]*$")
 
 
-def report_doubts(tune: Tune, signs: Sequence[Sign], builder: RoadmapBuilder) -> None:
-    for doubts in (_misspellings(tune), _bare_counts(tune), _unread_lines(tune), _fermatas(tune, signs)):
+def report_doubts(tune: Tune, builder: RoadmapBuilder) -> None:
+    for doubts in (_misspellings(tune), _bare_counts(tune), _unread_lines(tune)):
         for bar, message in doubts:
             builder.report("unclear-words", min(bar, len(tune.lead.bars) - 1), message)
 
@@ -64,17 +63,7 @@ def _unread_lines(tune: Tune) -> Iterator[tuple[int, str]]:
         for bar, remark in voice.remarks:
             advice = "begin it with N: or %, or put it in quotes beside its note"
             yield bar, f"the line '{remark[:40]}' is no music, and is only copied; {advice}"
-    for bar, field in tune.body_fields("PI"):
+    for bar, field in tune.body_fields("I" if tune.header("P") else "PI"):  # an order of parts settles the route
         words = field.value if field.name == "P" else "".join(re.findall(r"^(?:text|center) (.*)", field.value))
         if len(words) > 2 and any(isinstance(sign, Jump | Fine) for sign in read_words(words).signs):
             yield bar, f"'{field.text[:40]}' belongs to no note, so it is ignored; put the words in quotes beside one"
-
-
-def _fermatas(tune: Tune, signs: Sequence[Sign]) -> Iterator[tuple[int, str]]:
-    """Old books mark the end of a da capo with a fermata over the double bar."""
-    if any(isinstance(sign, Fine) for sign in signs) or tune.header("P"):
-        return
-    if any(isinstance(sign, Jump) and sign.until is None for sign in signs):
-        for index, bar in enumerate(tune.lead.bars[:-1]):
-            if (bar.barline.double or bar.barline.ends) and _FERMATA.search(_text(bar)):
-                yield index, "the fermata on this barline is not taken for a Fine; if play ends here, add !fine!"

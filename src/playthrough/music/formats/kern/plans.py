@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder
@@ -94,22 +94,79 @@ def copy_label(written: str, hearing: int, taken: Container[str]) -> str:
 
 def make_plans(records: Records, outline: Outline, sections: Sequence[Passage], builder: RoadmapBuilder) -> list[Plan]:
     """The unnamed list comes first. Bars before the first label are played once, as `thru` has it."""
-    passages = {section.name: section for section in sections}
-    counts = Counter(section.name for section in sections)
     lead = [Passage("opening", range(each.bars.start)) for each in sections[:1] if each.bars.start]
-    firsts: dict[str, Expansion] = {}
-    plans = []
+    by_name: defaultdict[str, list[Expansion]] = defaultdict(list)
     for each in outline.expansions:
-        place = f"{each} in line {records.line_number(each.line)}"
-        if (first := firsts.setdefault(each.name, each)) is not each:
-            if first.labels != each.labels:
-                builder.report("plan-ignored", 0, f"{place} differs from the first, which is followed; keep one")
-        elif fault := _fault(each.labels, counts, passages):
-            builder.report("plan-ignored" if each.name else "bad-plan", 0, f"{place} {fault}")
+        by_name[each.name].append(each)
+    scopes = _scopes(outline, sections)
+    plans = []
+    for name, expansions in by_name.items():
+        if scopes and all(_fits(each, scopes[_scope_of(each, scopes)].sections) for each in expansions):
+            played = _scope_by_scope(scopes, expansions)
         else:
-            played = [*lead, *(passages[label] for label in each.labels or ())]
-            plans.append(Plan(each.name, played, default=not each.name))
+            played = _by_first_list(records, expansions, sections, builder)
+        if played:
+            plans.append(Plan(name, [*lead, *played], default=not name))
     return sorted(plans, key=lambda plan: not plan.default)
+
+
+class _Scope(NamedTuple):
+    """The sections that one unnamed list orders: those after it, as far as the next."""
+
+    expansion: Expansion
+    sections: Sequence[Passage]
+    last_label: int  # its line
+
+
+def _scopes(outline: Outline, sections: Sequence[Passage]) -> list[_Scope]:
+    """One for each unnamed list, if there are several and each keeps to its own sections; else none."""
+    unnamed = [each for each in outline.expansions if not each.name]
+    lines = list(outline.labels)
+    edges = [0, *(bisect_left(lines, each.line) for each in unnamed[1:]), len(lines)]
+    scopes = []
+    for each, (first, stop) in zip(unnamed, pairwise(edges), strict=False):
+        if not _fits(each, sections[first:stop]):
+            return []
+        scopes.append(_Scope(each, sections[first:stop], lines[stop - 1]))
+    return scopes if len(scopes) > 1 else []
+
+
+def _scope_of(expansion: Expansion, scopes: Sequence[_Scope]) -> int:
+    return min(bisect_left(scopes, expansion.line, key=lambda scope: scope.last_label), len(scopes) - 1)
+
+
+def _fits(expansion: Expansion, sections: Sequence[Passage]) -> bool:
+    return _fault(expansion.labels, sections) is None
+
+
+def _scope_by_scope(scopes: Sequence[_Scope], expansions: Sequence[Expansion]) -> list[Passage]:
+    """The passages of lists with one name. Where there is none of that name, the unnamed list holds."""
+    own = {_scope_of(each, scopes): each for each in reversed(expansions)}
+    played = []
+    for index, scope in enumerate(scopes):
+        played += _passages(own.get(index, scope.expansion), scope.sections)
+        refuse_long_route(len(played))
+    return played
+
+
+def _by_first_list(
+    records: Records, expansions: Sequence[Expansion], sections: Sequence[Passage], builder: RoadmapBuilder
+) -> list[Passage]:
+    first, *later = expansions
+    for each in later:
+        if each.labels != first.labels:
+            place = f"{each} in line {records.line_number(each.line)}"
+            builder.report("plan-ignored", 0, f"{place} differs from the first, which is followed; keep one")
+    if fault := _fault(first.labels, sections):
+        place = f"{first} in line {records.line_number(first.line)}"
+        builder.report("plan-ignored" if first.name else "bad-plan", 0, f"{place} {fault}")
+        return []
+    return _passages(first, sections)
+
+
+def _passages(expansion: Expansion, sections: Sequence[Passage]) -> list[Passage]:
+    by_name = {section.name: section for section in sections}
+    return [by_name[label] for label in expansion.labels or ()]
 
 
 def expanded_plan(records: Records, count: int, builder: RoadmapBuilder) -> list[Plan]:
@@ -121,12 +178,14 @@ def expanded_plan(records: Records, count: int, builder: RoadmapBuilder) -> list
     return [Plan("", [Passage("thru", range(count))])]
 
 
-def _fault(labels: Sequence[str] | None, counts: Counter[str], passages: Mapping[str, Passage]) -> str | None:
+def _fault(labels: Sequence[str] | None, sections: Sequence[Passage]) -> str | None:
     if labels is None:
         return "is not closed; end it with ]"
+    counts = Counter(section.name for section in sections)
     for label in labels:
         if not counts[label]:
             return f"names the section '{label}', which has no label; add *>{label}, or correct the list"
         if counts[label] > 1:
             return f"names the section '{label}', but {counts[label]} sections have that label; rename all but one"
-    return None if any(passages[label].bars for label in labels) else "plays no bar; name the sections in it"
+    with_bars = {section.name for section in sections if section.bars}
+    return "plays no bar; name the sections in it" if with_bars.isdisjoint(labels) else None

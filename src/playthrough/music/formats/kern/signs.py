@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -29,11 +29,15 @@ from playthrough.music.formats.kern.structure import (
 )
 from playthrough.music.formats.kern.syntax import COMMENT, GLOBAL, INTERPRETATION, Records
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno
+from playthrough.music.signs import Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
+from playthrough.music.words.headings import heads_later_movement
 from playthrough.music.words.navigation import read_words
 
 _REPEAT_END = re.compile(r":[|!]|::")
 _REPEAT_START = re.compile(r"[|!]:|::")
+_SPECIAL_BARLINE = re.compile(r"==|[|:;]")
+_METRE = re.compile(r"\*M\d")
+_TEMPO_OR_WORDS = re.compile(r"\*MM\d|!!!OMD|LO:TX")
 _JUMP_COMMENT = re.compile(r"(?<![^\t])!!? *+([Dd][^\t]{1,40})(?![^\t])")
 _TITLE = re.compile(r"!!!OTL[^:]*:(.*)")
 
@@ -74,7 +78,8 @@ def read_piece(records: Records, place: str) -> Piece:
     counted = list(bar_labels([numbers[index] for index, bar in enumerate(bars) if index == 0 or bar.barlines]))
     labels = [counted[position - 1] for position in positions]
 
-    repeat_ends = _add_barlines(builder, records, [*(bar.barlines for bar in bars), closing], labels)
+    barlines = _read_barlines(builder, records, [*(bar.barlines for bar in bars), closing])
+    repeat_ends = barlines.repeat_ends
     sections = find_sections(outline.labels, bars)
     names, endings = set(outline.labels.values()), set()
     for (name, stretch, _), number in find_endings(sections, repeat_ends):
@@ -89,7 +94,17 @@ def read_piece(records: Records, place: str) -> Piece:
         plans = expanded_plan(records, len(bars), builder) if repeat_ends else []
         _report_comments(records, bars, builder, directions)
     titles = (found[1].strip() for line in records.of_kind(GLOBAL) if (found := _TITLE.match(records.lines[line])))
-    roadmap = builder.build(labels, positions=positions, plans=plans, title=next(titles, ""), place=place)
+    roadmap = builder.build(
+        labels,
+        double_bars=barlines.double,
+        final_bars=barlines.final,
+        fermatas=barlines.fermatas,
+        opens_movement=partial(_opens_movement, records, bars),
+        positions=positions,
+        plans=plans,
+        title=next(titles, ""),
+        place=place,
+    )
     spans = {(each.line, each.column): builder.navigation_in(each.bar, each.text) for each in directions}
     return Piece(
         records,
@@ -102,25 +117,38 @@ def read_piece(records: Records, place: str) -> Piece:
     )
 
 
-def _add_barlines(
-    builder: RoadmapBuilder, records: Records, boundaries: Sequence[Sequence[int]], labels: Sequence[str]
-) -> set[int]:
-    """Returns the bars in which a repeat closes."""
-    repeat_ends = set()
+class _Barlines(NamedTuple):
+    """The bars that each kind of barline closes."""
+
+    repeat_ends: set[int]
+    double: set[int]
+    final: set[int]
+    fermatas: set[int]
+
+
+def _read_barlines(builder: RoadmapBuilder, records: Records, boundaries: Sequence[Sequence[int]]) -> _Barlines:
+    found = _Barlines(set(), set(), set(), set())
     for bar, barlines in enumerate(boundaries):
-        text = "".join([records.lines[line] for line in barlines])
-        if "==" in text or "||" in text or "|!" in text:
-            builder.add_double_bar(bar - 1)
-        restarts = 0 < bar < len(labels) and labels[bar] in ("0", "1") and labels[bar - 1] != "0"
-        for token in barline_tokens(records, barlines) if restarts or ":" in text else ():
+        if not any(_SPECIAL_BARLINE.search(records.lines[line]) for line in barlines):
+            continue
+        for token in barline_tokens(records, barlines):
             if _REPEAT_END.search(token):
                 builder.add(bar - 1, RepeatEnd())
-                repeat_ends.add(bar - 1)
+                found.repeat_ends.add(bar - 1)
             if _REPEAT_START.search(token):
                 builder.add(bar, RepeatStart())
-            if restarts and is_final(token) and labels[bar] != labels[bar - 1]:
-                builder.add(bar - 1, MovementEnd(firm=False))
-    return repeat_ends
+            if is_final(token):
+                found.final.add(bar - 1)
+            if is_final(token) or "||" in token:
+                found.double.add(bar - 1)
+            if ";" in token:
+                found.fermatas.add(bar - 1)
+    return found
+
+
+def _opens_movement(records: Records, bars: Sequence[Bar], bar: int) -> bool:
+    head = "\n".join(records.lines[bars[bar].start : bars[bar].first])
+    return bool(_METRE.search(head) and _TEMPO_OR_WORDS.search(head))
 
 
 def _directions(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
@@ -159,7 +187,8 @@ def _texts(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
         if record.startswith("!!!OMD"):
             heading = record.partition(":")[2].strip()
             signs = read_words(heading).signs
-            texts = [heading] if signs and all(isinstance(sign, Heading) for sign in signs) else []
+            heads = all(isinstance(sign, Heading) for sign in signs) if signs else heads_later_movement(heading)
+            texts = [heading] if heads else []
         elif "LO:TX" in record:
             texts = list(map(printed_text, records.tokens(line) if records.kinds[line] == COMMENT else [record]))
         else:

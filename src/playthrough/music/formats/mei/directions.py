@@ -22,6 +22,7 @@ _FUNCTIONS = {
         for stop, more in (("", ""), ("alfine", " al Fine"), ("alcoda", " al Coda"))
     },
 }
+_NOT_OF_A_DIR = ("func", "type", "altsym", "fontfam", "fontname", "fontsize", "fontstyle", "fontweight")
 _GLYPHS = SYMBOLS | {"daCapo": "\U0001d10a", "dalSegno": "\U0001d109"}
 
 
@@ -66,8 +67,9 @@ def strip_navigation(element: Element, spans: Sequence[tuple[int, int]]) -> None
         remove(element)
     elif name_of(element) == "repeatMark" or _function(element):
         element.tag = tag_like(element, "dir")
-        for name in ("func", "type", "glyph.auth", "glyph.name", "glyph.num"):
-            element.attrib.pop(name, "")
+        for name in list(element.attrib):
+            if name in _NOT_OF_A_DIR or name.startswith("glyph."):
+                del element.attrib[name]
 
 
 def _function(element: Element) -> str:

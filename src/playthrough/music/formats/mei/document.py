@@ -26,7 +26,7 @@ class MeiDocument(Document):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._root = parse_xml(source)
-        if name_of(self._root) not in ("mei", "meiCorpus"):
+        if name_of(self._root) not in ("mei", "meiCorpus", "music"):
             raise PlaythroughError(f"this is no MEI score: its root element is <{name_of(self._root)}>, not <mei>")
         if re.search(rb"""startid=["'][^#]""", source):
             _complete_pointers(self._root)

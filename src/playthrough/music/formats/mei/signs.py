@@ -1,24 +1,26 @@
 """Read the roadmap of one piece."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
 from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
 from playthrough.music.formats.mei.directions import read_direction
-from playthrough.music.formats.mei.durations import quarters
+from playthrough.music.formats.mei.placing import Placer
 from playthrough.music.formats.mei.structure import Box, Layout
-from playthrough.music.formats.mei.syntax import ID, enclosing, is_played, name_of, number, target
+from playthrough.music.formats.mei.syntax import enclosing, is_played, name_of
 from playthrough.music.formats.xml import Element
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Coda, Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart
+from playthrough.music.signs import Coda, Ending, Heading, Jump, MovementEnd, RepeatEnd, RepeatStart, Sign
 from playthrough.music.words.navigation import read_words
 
 REPEAT_ENDS = frozenset({"rptend", "rptboth"})
 REPEAT_STARTS = frozenset({"rptstart", "rptboth"})
 REPEATS = REPEAT_ENDS | REPEAT_STARTS
+_FINAL = frozenset({"end", "dblheavy"})
+_DOUBLE = _FINAL | {"dbl"}
 
 
 class Navigation(NamedTuple):
@@ -35,95 +37,111 @@ class Piece(NamedTuple):
     navigation: Sequence[Navigation]
 
 
+class _Words(NamedTuple):
+    """A direction that may be navigation."""
+
+    bar: int
+    owner: int  # the bar whose sign it is: a neighbour, if it stands on the barline that they share
+    element: Element
+    text: str
+    is_named: bool  # an attribute says that it is a sign
+
+
 def read_piece(layout: Layout, positions: Sequence[int], place: str) -> Piece:
-    builder = RoadmapBuilder()
-    _read_barlines(layout, builder)
+    builder, placer = RoadmapBuilder(), Placer(layout)
+    barlines = list(_barlines(layout))
+    _add_repeats(layout, barlines, builder)
     for box in layout.boxes.values():
         _read_box(box, builder)
-    directions = _read_words(layout, builder)
-    trios = _trios(layout, [(bar, text) for bar, _, text, _ in directions]) if len(layout.movements) > 1 else set()
-    for movement, following in pairwise(layout.movements):
-        builder.add(movement.last, MovementEnd(firm=following not in trios))
-    labels = [each.measure.get("n", "").strip() or str(n) for n, each in zip(positions, layout.bars, strict=True)]
-    roadmap = builder.build(labels, positions=positions, title=_title(layout.root), place=place)
+    directions = _read_words(layout, placer, builder)
+    for movement in layout.movements[:-1]:
+        builder.add(movement.last, MovementEnd())
+    roadmap = builder.build(
+        [each.measure.get("n", "").strip() or str(n) for n, each in zip(positions, layout.bars, strict=True)],
+        double_bars={edge - 1 for _, edge, form in barlines if form in _DOUBLE},
+        final_bars={edge - 1 for _, edge, form in barlines if form in _FINAL},
+        fermatas=placer.barline_fermatas() if builder.has_jumps else (),
+        opens_movement=partial(_opens_movement, layout),
+        positions=positions,
+        title=_title(layout.root),
+        place=place,
+    )
     if layout.expansions:
         from playthrough.music.formats.mei.plans import Expansions
 
         expansions = Expansions(layout, roadmap)
         roadmap = replace(roadmap, plans=expansions.plans(), findings=(*roadmap.findings, *expansions.findings))
     navigation = []
-    for bar, element, text, is_named in directions:
-        if (spans := builder.navigation_in(bar, text)) or is_named:
-            navigation.append(Navigation(bar, element, spans))
+    for each in directions:
+        if (spans := builder.navigation_in(each.owner, each.text)) or each.is_named:
+            navigation.append(Navigation(each.bar, each.element, spans or _all_but_words(each.text)))
     return Piece(layout, roadmap, navigation)
 
 
-def _read_barlines(layout: Layout, builder: RoadmapBuilder) -> None:
+def _all_but_words(text: str) -> Sequence[tuple[int, int]]:
+    """The words of a jump that is not taken stay, though its attributes go."""
+    return [(0, 0)] if any(isinstance(sign, Jump) for sign in read_words(text).signs) else []
+
+
+def _barlines(layout: Layout) -> Iterator[tuple[int, int, str]]:
+    """Each barline that is stated: its bar, its boundary and its form."""
     for bar, written in enumerate(layout.bars):
         for edge, side in ((bar, "left"), (bar + 1, "right")):
-            form = written.measure.get(side)
-            if form in REPEAT_ENDS and edge > written.movement.first:
-                builder.add(edge - 1, RepeatEnd())
-            if form in REPEAT_STARTS and edge <= written.movement.last:
-                builder.add(edge, RepeatStart())
+            if form := written.measure.get(side):
+                yield bar, edge, form
+
+
+def _add_repeats(layout: Layout, barlines: Sequence[tuple[int, int, str]], builder: RoadmapBuilder) -> None:
+    for bar, edge, form in barlines:
+        movement = layout.bars[bar].movement
+        if form in REPEAT_ENDS and edge > movement.first:
+            builder.add(edge - 1, RepeatEnd())
+        if form in REPEAT_STARTS and edge <= movement.last:
+            builder.add(edge, RepeatStart())
+
+
+def _opens_movement(layout: Layout, bar: int) -> bool:
+    written = layout.bars[bar]
+    between = [*(each for box in written.boxes if box.first == bar for each in box.before), *written.before]
+    inside = [each for definition in between for each in definition.iter("*")]
+    has_metre = any(each.get("meter.count") or name_of(each) == "meterSig" for each in inside)
+    return has_metre and next(written.measure.iter("{*}tempo", "{*}dir"), None) is not None
 
 
 def _read_box(box: Box, builder: RoadmapBuilder) -> None:
     element = box.element
+    label = element.get("label", "")
     if name_of(element) == "ending":
-        listed = " ".join(re.findall(r"mscore-repeat-(\d+)", element.get("type", "")))
-        passes = next(filter(None, map(parse_passes, (listed, element.get("n", ""), element.get("label", "")))), ())
-        builder.add(box.first, Ending(passes, box.last - box.first + 1))
+        stored = parse_passes(" ".join(re.findall(r"mscore-repeat-(\d+)", element.get("type", ""))))
+        passes = stored or parse_passes(element.get("n", "")) or parse_passes(label)
+        ending = Ending(passes, box.last - box.first + 1, shown=parse_passes(label))
+        builder.add(box.first, ending, "playback" if stored else "notation")  # @n may only count the endings
         return
-    for sign in read_words(element.get("label", "")).signs:
+    for sign in read_words(label).signs:
         if isinstance(sign, Heading):
             builder.add(box.first, sign, "words")
 
 
-def _trios(layout: Layout, words: Sequence[tuple[int, str]]) -> set[Box]:
-    """The movements from which a D.C. may lead into the one before: a Trio, or one whose jump names its target."""
-    labels = [(box.first, box.element.get("label", "")) for box in layout.boxes.values()]
-    return {
-        layout.bars[bar].movement
-        for bar, text in (*words, *labels)
-        for sign in read_words(text).signs
-        if sign == Heading("trio") or (isinstance(sign, Jump) and sign.to == "start" and sign.label)
+def _read_words(layout: Layout, placer: Placer, builder: RoadmapBuilder) -> list[_Words]:
+    directions = [(bar, element, *read_direction(element)) for bar, element in layout.inside["words"]]
+    jump_bars = {
+        bar for bar, _, text, playback in directions if any(isinstance(s, Jump) for s in _signs(text, playback))
     }
-
-
-def _read_words(layout: Layout, builder: RoadmapBuilder) -> list[tuple[int, Element, str, bool]]:
-    """The directions that may be navigation: bar, element, text, and whether an attribute says so."""
     found = []
-    lengths: list[float] = []
-    for bar, element in layout.inside["words"]:
-        text, playback = read_direction(element)
-        reading = read_words(text)
-        late = False
-        if any(isinstance(sign, Coda) for sign in (*reading.signs, *playback)):
-            lengths = lengths or _beats(layout)
-            late = _is_late(element, lengths[bar])
-        played = is_played(element) and builder.add_words(bar, text, playback, late=late)
+    for bar, element, text, playback in directions:
+        signs = _signs(text, playback)
+        owner = placer.owner(bar, element, signs, beside_jump=bar in jump_bars) if signs else bar
+        late = owner == bar and any(isinstance(sign, Coda) for sign in signs) and placer.is_late(bar, element)
+        if is_played(element):
+            builder.add_words(owner, text, playback, late=late)
         is_named = bool(playback) or name_of(element) == "repeatMark"
-        if played or reading.signs or reading.spans or is_named:
-            found.append((bar, element, text, is_named))
+        if signs or read_words(text).spans or is_named:
+            found.append(_Words(bar, owner, element, text, is_named))
     return found
 
 
-def _beats(layout: Layout) -> list[float]:
-    from playthrough.music.formats.mei.state import State
-
-    return [metre[0] if metre else quarters(metre) for metre in State(layout).metres]
-
-
-def _is_late(element: Element, beats: float) -> bool:
-    if (beat := number(element.get("tstamp"))) is not None:
-        return beat - 1 >= beats / 2
-    measure, start = enclosing(element, "measure"), target(element, "startid")
-    for layer in () if measure is None else measure.iter("{*}layer"):
-        names = [each.get(ID) for each in layer.iter("{*}note", "{*}chord", "{*}rest")]
-        if start in names:
-            return names.index(start) >= len(names) / 2
-    return False
+def _signs(text: str, playback: Sequence[Sign]) -> Sequence[Sign]:
+    return (*read_words(text).signs, *playback)
 
 
 def _title(root: Element) -> str:

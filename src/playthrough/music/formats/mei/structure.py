@@ -66,13 +66,13 @@ class Bar:
 
 def piece_roots(root: Element) -> Iterator[Element]:
     """One element for each piece: a `<music>`, or where that holds separate parts, each `<score>` and `<part>`."""
-    for child in root.iterchildren("{*}music", "{*}mei", "{*}meiCorpus"):
-        if name_of(child) != "music":
+    if name_of(root) != "music":
+        for child in root.iterchildren("{*}music", "{*}mei", "{*}meiCorpus"):
             yield from piece_roots(child)
-        elif any(enclosing(each, "body") is not None for each in child.iter(tag_like(child, "parts"))):
-            yield from (each for each in child.iter("{*}score", "{*}part") if enclosing(each, "body") is not None)
-        else:
-            yield child
+    elif any(enclosing(each, "body") is not None for each in root.iter(tag_like(root, "parts"))):
+        yield from (each for each in root.iter("{*}score", "{*}part") if enclosing(each, "body") is not None)
+    else:
+        yield root
 
 
 class Layout:

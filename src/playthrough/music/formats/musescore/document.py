@@ -9,7 +9,7 @@ from playthrough.music.formats.document import BarTime, Document, Onset, Written
 from playthrough.music.formats.musescore.signs import Signs, read_roadmap
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child
-from playthrough.music.formats.registry import is_zip
+from playthrough.music.formats.registry import MUSESCORE, is_zip
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -31,7 +31,7 @@ class MuseScoreFile(Document):
             from playthrough.music.formats.archive import Archive
 
             self.archive = Archive(source)
-            self.name = self.archive.score_name((".mscx",))
+            self.name = self.archive.score_name(MUSESCORE)
             self.plain = self.archive.read(self.name)
         # The indentation must stay: after some tags, such as <StemDirection>, MuseScore skips whatever comes next.
         self.root = parse_xml(self.plain)

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
 from playthrough.music.formats.musescore.anchors import Spanner, look_of, spanners_of_kind
@@ -11,12 +13,24 @@ from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
 from playthrough.music.formats.xml import Element
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Coda, Ending, Fine, Jump, MovementEnd, RepeatEnd, RepeatStart, Segno, ToCoda
+from playthrough.music.signs import (
+    Coda,
+    Ending,
+    Fine,
+    Heading,
+    Jump,
+    MovementEnd,
+    RepeatEnd,
+    RepeatStart,
+    Segno,
+    ToCoda,
+)
 from playthrough.music.words.navigation import read_words
 
 Role = type[Segno | Coda | ToCoda | Fine]
 TEXTS = ("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo")
 REPEAT_BARLINES = ("start-repeat", "end-repeat", "end-start-repeat")
+_FINAL_BARLINES = ("end", "double-heavy")
 _USUAL_ROLES: dict[str, Role] = {
     "segno": Segno,
     "varsegno": Segno,
@@ -45,9 +59,18 @@ class Signs:
         label = text_of(marker, "label")
         if label and self._roles.get(label):
             return list(self._roles[label])
-        if label in _USUAL_ROLES:
+        printed = [type(s) for s in read_words(words_of(marker)).signs if isinstance(s, Segno | Coda | ToCoda | Fine)]
+        if label in _USUAL_ROLES and printed not in ([Fine], [ToCoda]):  # a bare symbol leaves its role open
             return [_USUAL_ROLES[label]]
-        return [type(s) for s in read_words(words_of(marker)).signs if isinstance(s, Segno | Coda | ToCoda | Fine)]
+        return printed
+
+    def opens_movement(self, bar: int) -> bool:
+        return bar in self._openings
+
+    @cached_property
+    def _openings(self) -> set[int]:
+        metres = {each.bar for each in self.sheet.find("TimeSig") if self.clock.side(each) == "start"}
+        return metres & {each.bar for each, _ in self.texts}
 
     def repeat_barlines(self) -> list[Found]:
         return [each for each in self.sheet.find("BarLine") if text_of(each.element, "subtype") in REPEAT_BARLINES]
@@ -60,15 +83,13 @@ def read_roadmap(signs: Signs, builder: RoadmapBuilder) -> Roadmap:
     for _, bar, element in sheet.find("endRepeat"):
         builder.add(bar, RepeatEnd(max(whole(element, 2), 1)))
     for bar, ending in _endings(signs):
-        builder.add(bar, ending)
+        builder.add(bar, ending, "playback")
     for _, bar, element in sheet.find("Marker"):
         for role in signs.roles(element):
-            builder.add(bar, role(text_of(element, "label") or None))
+            builder.add(bar, _marker(element, role))
     for _, bar, element in sheet.find("Jump"):
-        if text_of(element, "jumpTo"):
-            builder.add(bar, _jump(element))
-        else:
-            builder.add_words(bar, words_of(element))
+        _add_jump(bar, element, builder)
+    _add_frame_headings(sheet, builder)
     _add_words(signs, builder)
     for following in sheet.section_breaks.keys() - {sheet.size}:
         builder.add(following - 1, MovementEnd())
@@ -76,7 +97,61 @@ def read_roadmap(signs: Signs, builder: RoadmapBuilder) -> Roadmap:
         if signs.clock.side(each) == "middle":
             advice = "split the bar there to have it played"
             builder.report("programs-differ", each.bar, f"a repeat sign inside a bar is only drawn; {advice}")
-    return builder.build(_bar_labels(signs), title=_title(sheet))
+    return builder.build(
+        _bar_labels(signs),
+        double_bars=_closed_by(signs, ("double", *_FINAL_BARLINES)),
+        final_bars=_closed_by(signs, _FINAL_BARLINES),
+        fermatas=_barline_fermatas(signs) if builder.has_jumps else (),
+        opens_movement=signs.opens_movement,
+        title=_title(sheet),
+    )
+
+
+def _closed_by(signs: Signs, subtypes: Sequence[str]) -> set[int]:
+    return _bars_closed(
+        signs, [each for each in signs.sheet.find("BarLine") if text_of(each.element, "subtype") in subtypes]
+    )
+
+
+def _barline_fermatas(signs: Signs) -> set[int]:
+    """Version 2 keeps such a fermata in its barline; later ones put it after the last note."""
+    if not signs.sheet.flat:
+        return {each.bar for each in signs.sheet.find("Fermata") if signs.clock.side(each) == "end"}
+    barlines = signs.sheet.find("BarLine")
+    return _bars_closed(
+        signs, [each for each in barlines if "fermata" in each.element.findtext("Articulation/subtype", "")]
+    )
+
+
+def _bars_closed(signs: Signs, barlines: Sequence[Found]) -> set[int]:
+    sides = [(each.bar, signs.clock.side(each)) for each in barlines]
+    return {bar if side == "end" else bar - 1 for bar, side in sides if side != "middle"}
+
+
+def _marker(element: Element, role: Role) -> Segno | Coda | ToCoda | Fine:
+    sign = role(text_of(element, "label") or None)
+    times = [each.time for each in read_words(words_of(element)).signs if isinstance(each, ToCoda | Fine)]
+    return replace(sign, time=times[0]) if times and isinstance(sign, ToCoda | Fine) else sign
+
+
+def _add_jump(bar: int, element: Element, builder: RoadmapBuilder) -> None:
+    words = words_of(element)
+    if not text_of(element, "jumpTo"):
+        builder.add_words(bar, words)
+    elif any(isinstance(sign, Jump) for sign in read_words(words).signs):
+        builder.add_words(bar, words, [_jump(element)])
+    else:
+        builder.add(bar, _jump(element), "playback")
+
+
+def _add_frame_headings(sheet: Sheet, builder: RoadmapBuilder) -> None:
+    """A frame may head a dance or its trio. The title of the whole file is no such heading."""
+    for bar, frames in sheet.frames.items():
+        for text in (text for frame in frames for text in frame.iter("Text")):
+            if bar or text_of(text, "style").lower() != "title":
+                for sign in read_words(words_of(text)).signs:
+                    if isinstance(sign, Heading):
+                        builder.add(bar, sign, "words")
 
 
 def _labels(jump: Element) -> tuple[str, str, str]:
@@ -89,10 +164,11 @@ def _jump(element: Element) -> Jump:
     return Jump(
         to="start" if target == "start" else "segno",
         label=None if target == "start" else target,
-        until="end" if plays_on else "coda" if coda else "fine",
+        until=None if plays_on else "coda" if coda else "fine",
         stop=None if plays_on else stop,
         coda=None if plays_on else coda or None,
         repeats=bool(whole(child(element, "playRepeats"))) or None,
+        stored_without_stop=plays_on,
     )
 
 
@@ -122,7 +198,8 @@ def _endings(signs: Signs) -> Iterator[tuple[int, Ending]]:
         printed = "".join("".join(each.itertext()) for each in look.iterchildren("beginText"))
         if (text := look.find("beginText/text")) is not None:
             printed = "".join(text.itertext())
-        yield first, Ending(parse_passes(text_of(look, "endings") or printed), stop - first)
+        shown = parse_passes(printed)
+        yield first, Ending(parse_passes(text_of(look, "endings")) or shown, stop - first, shown)
 
 
 def _next(bars: Sequence[int], lowest: int, default: int) -> int:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.document import BarTime, Document, Onset, Written
-from playthrough.music.formats.musicxml.signs import read_signs
+from playthrough.music.formats.musicxml.signs import read_roadmap
 from playthrough.music.formats.musicxml.structure import read_parts
 from playthrough.music.formats.registry import MUSICXML, is_zip
-from playthrough.music.formats.xml import DECLARATION, parse_xml
+from playthrough.music.formats.xml import parse_xml
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 
@@ -16,24 +16,26 @@ if TYPE_CHECKING:
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
-_MIMETYPE = b"application/vnd.recordare.musicxml"
-_CONTAINER = b'<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>\n'
-
 
 class MusicXml(Document):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.score = read_parts(parse_xml(self.unzipped(), indentation=False))
         self.builder = RoadmapBuilder()
-        self.signed = read_signs(self.score, self.builder)
-        self.roadmaps = [self.builder.build(self.score.labels, positions=self.score.positions, title=self.score.title)]
+        roadmap, self.signed = read_roadmap(self.score, self.builder)
+        self.roadmaps = [roadmap]
 
     def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.musicxml.writer import write
 
-        return (
-            write(self.score, self.builder, self.signed, orders[0], style) if orders[0] else Written([self.unzipped()])
-        )
+        if orders[0] is None:
+            return Written([self.unzipped()])
+        written = write(self.score, self.builder, self.signed, orders[0], style)
+        if not self._links_parts():
+            return written
+        from playthrough.music.formats.musicxml.archive import with_linked_parts
+
+        return with_linked_parts(written, self.source, self.score, orders[0], style)
 
     def timing(self, piece: int) -> Sequence[BarTime]:
         from playthrough.music.formats.musicxml.timing import bar_times
@@ -61,19 +63,18 @@ class MusicXml(Document):
         from playthrough.music.formats.archive import Archive
 
         archive = Archive(self.source)
-        return archive.read(archive.score_name(MUSICXML.suffixes))
+        return archive.read(archive.score_name(MUSICXML))
+
+    def left_in_archive(self) -> str:
+        return "linked parts" if self._links_parts() else ""
 
     def zipped(self, written: Written) -> bytes:
-        from playthrough.archive import pack
-        from playthrough.music.formats.archive import CONTAINER, Archive
+        from playthrough.music.formats.musicxml.archive import repack
 
-        members: dict[str, Sequence[bytes]] = {"mimetype": [_MIMETYPE]}
-        if not is_zip(self.source):
-            return pack((members | {CONTAINER: [DECLARATION, _CONTAINER], "score.musicxml": written.chunks}).items())
-        archive = Archive(self.source)
-        score = archive.score_name(MUSICXML.suffixes)
-        members |= {name: written.chunks if name == score else [archive.read(name)] for name in archive.names}
-        return pack(members.items())
+        return repack(self.source, written)
+
+    def _links_parts(self) -> bool:
+        return is_zip(self.source) and self.score.root.find("part-list/score-part/part-link") is not None
 
 
 def read(data: bytes) -> Document:

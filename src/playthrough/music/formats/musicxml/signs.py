@@ -1,17 +1,19 @@
 """Find the signs: on barlines, in playback data, and in print."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
 from playthrough.music.formats.musicxml.directions import wording_of
-from playthrough.music.formats.musicxml.movements import add_movement_ends
 from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.survey import WORDING
 from playthrough.music.formats.musicxml.syntax import child_holding, is_opening, timed
 from playthrough.music.formats.xml import Element
+from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Coda, Ending, Fine, Jump, RepeatEnd, RepeatStart, Segno, Sign, ToCoda
-from playthrough.music.words.navigation import Reading, read_words
+from playthrough.music.words.navigation import read_words
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 PLAYBACK = frozenset({"segno", "coda", "tocoda", "fine", "dacapo", "dalsegno", "forward-repeat"})
@@ -19,17 +21,31 @@ FINAL_STYLES = ("light-heavy", "heavy-heavy")
 _YES_NO = {"yes": True, "no": False}
 
 
-def read_signs(score: Parts, builder: RoadmapBuilder) -> list[set[int]]:
-    """Give the signs to the builder. Returns, for each part, the bars that hold a barline or may hold navigation."""
+def read_roadmap(score: Parts, builder: RoadmapBuilder) -> tuple[Roadmap, list[set[int]]]:
+    """The roadmap, and for each part the bars that hold a barline or may hold navigation."""
     readers = [_PartReader(part, score.name_of(part), builder) for part in score.parts]
     signed = [reader.read() for reader in readers]
-    finals = {bar for reader in readers for bar in reader.finals}
-    add_movement_ends(score, finals, [each for reader in readers for each in reader.spoken], builder)
-    return signed
+    roadmap = builder.build(
+        score.labels,
+        double_bars={bar for reader in readers for bar in reader.double_bars},
+        final_bars={bar for reader in readers for bar in reader.final_bars},
+        fermatas={bar for reader in readers for bar in reader.fermatas},
+        opens_movement=partial(_opens_movement, score),
+        positions=score.positions,
+        title=score.title,
+    )
+    return roadmap, signed
+
+
+def _opens_movement(score: Parts, bar: int) -> bool:
+    top = score.parts[0].bars[bar]
+    return top.find("attributes/time") is not None and next(top.iter("words", "metronome"), None) is not None
 
 
 def playback_signs(sound: Element) -> Iterator[Sign]:
-    times = max(len(parse_passes(sound.get("time-only", ""))), 1)
+    passes = parse_passes(sound.get("time-only", ""))
+    times = max(len(passes), 1)
+    time = passes[0] if len(passes) == 1 else None
     for name, value in sound.items():
         match name:
             case "segno":
@@ -37,21 +53,22 @@ def playback_signs(sound: Element) -> Iterator[Sign]:
             case "coda":
                 yield Coda(value or None)
             case "tocoda":
-                yield ToCoda(value or None)
+                yield ToCoda(value or None, time)
             case "dalsegno":
                 yield Jump("segno", value or None, times=times)
             case "dacapo" if value != "no":
                 yield Jump("start", times=times)
             case "fine" if value != "no":
-                yield Fine()
+                yield Fine(time=time)
 
 
 class _PartReader:
     def __init__(self, part: Part, name: str, builder: RoadmapBuilder) -> None:
         self.part, self.name, self.builder = part, name, builder
         self.signed: set[int] = set()
-        self.finals: set[int] = set()
-        self.spoken: list[tuple[int, Sign]] = []
+        self.double_bars: set[int] = set()
+        self.final_bars: set[int] = set()
+        self.fermatas: set[int] = set()
         self.endings: list[tuple[int, Ending]] = []
         self.unstarted: dict[int, tuple[int, ...]] = {}
 
@@ -67,7 +84,7 @@ class _PartReader:
             if holder.tag != "barline":
                 self._direction(bar, holder)
         for bar, ending in self.endings:
-            self.builder.add(bar, ending, part=self.name)
+            self.builder.add(bar, ending, "playback", part=self.name)
         self._add_unstarted_endings()
         return self.signed
 
@@ -89,14 +106,11 @@ class _PartReader:
         playback = [sign for sound in sounds for sign in playback_signs(sound)]
         if any(sound.get("forward-repeat") == "yes" for sound in sounds):
             self.builder.add(bar, RepeatStart(), "playback", part=self.name)
-        elif not sounds and not is_drawn and read_words(text) == Reading():
-            return
         signs = (*read_words(text).signs, *playback)
         late = False
         if any(isinstance(sign, Coda) for sign in signs):
             onset, length = timed(direction)
             late = 2 * onset >= length > 0
-        self.spoken += [(bar, sign) for sign in signs]
         if self.builder.add_words(bar, text, playback, late=late, part=self.name) or sounds or is_drawn:
             self.signed.add(bar)
 
@@ -106,47 +120,52 @@ class _PartReader:
         closed = bar - 1 if location == "left" else bar
         # Exporters forget `location` on an opening barline, but also write closing ones before the notes.
         opened = bar if location == "left" or (location is None and is_opening(barline)) else bar + 1
-        if location != "middle" and (style := barline.findtext("bar-style")) in (*FINAL_STYLES, "light-light"):
-            self.builder.add_double_bar(closed)
-            self.finals.update([closed] if style in FINAL_STYLES else [])
+        if location != "middle":
+            self._note_look(closed, barline)
         for child in barline.iterchildren("repeat", "ending"):
             if child.tag == "ending":
                 self._ending(child, opened, closed)
             elif child.get("direction") == "forward":
                 self.builder.add(opened, RepeatStart(), part=self.name)
             else:
-                end = RepeatEnd(_count(child), _YES_NO.get(child.get("after-jump", "")))
+                end = RepeatEnd(_count(child), _YES_NO.get(child.get("after-jump", "")), counts_passes=True)
                 self.builder.add(closed, end, part=self.name)
         for name, kind in (("segno", Segno), ("coda", Coda)):
             if name in barline.attrib or barline.find(name) is not None:
                 self.builder.add(opened, kind(barline.get(name) or None), part=self.name)
-                self.spoken.append((opened, kind()))
+
+    def _note_look(self, closed: int, barline: Element) -> None:
+        style = barline.findtext("bar-style")
+        if style in (*FINAL_STYLES, "light-light"):
+            self.double_bars.add(closed)
+        if style in FINAL_STYLES:
+            self.final_bars.add(closed)
+        if barline.find("fermata") is not None:
+            self.fermatas.add(closed)
 
     def _ending(self, ending: Element, opened: int, closed: int) -> None:
         passes = parse_passes(ending.get("number", ""))
         if ending.get("type") == "start":
-            shown = parse_passes(ending.text or "")
-            if passes and set(shown) > set(passes):
-                self.builder.report_contradiction(opened, f"ending {ending.text}", ending.get("number"))
-            self.endings.append((opened, Ending(shown if set(shown) > set(passes) else passes)))
-            return
-        first, last = self.endings[-1] if self.endings else (0, None)
-        if (
-            last
-            and first <= closed
-            and (last.length is None or (passes and passes == last.passes and self._is_open(first, closed)))
-        ):
-            self.endings[-1] = first, Ending(last.passes, closed - first + 1)
+            self.endings.append((opened, Ending(passes, shown=parse_passes(ending.text or ""))))
+        elif self._closes_latest(passes, closed):
+            first, latest = self.endings[-1]
+            self.endings[-1] = first, replace(latest, length=closed - first + 1)
         else:
             self.unstarted[closed] = passes
 
-    def _is_open(self, first: int, closed: int) -> bool:
-        """Whether a second stop lengthens an ending: a bracket may be written in pieces, one a system."""
-        return not any(bar.find("barline/repeat") is not None for bar in self.part.bars[first:closed])
+    def _closes_latest(self, passes: tuple[int, ...], closed: int) -> bool:
+        """Whether a stop belongs to the latest ending. A second one may, if a bracket is written in pieces."""
+        if not self.endings or self.endings[-1][0] > closed:
+            return False
+        first, latest = self.endings[-1]
+        if latest.length is None:
+            return True
+        repeats = any(bar.find("barline/repeat") is not None for bar in self.part.bars[first:closed])
+        return bool(passes) and passes == latest.passes and not repeats
 
 
 def _count(repeat: Element) -> int | None:
-    text = repeat.get("times", "").strip()
+    text = repeat.get("times", "").strip().removeprefix("+")
     if text and not text.isdecimal():
         raise PlaythroughError(f"the repeat count '{text[:20]}' is no whole number", place=f"line {repeat.sourceline}")
     return int(text[:12]) if text else None
