@@ -10,7 +10,6 @@ FAULTS = Path(__file__).parent / "data" / "faults"
 NOT_YET = [
     "abc-accidental-rule-changes.abc",
     "abc-program-in-i-field.abc",
-    "bare-field.abc",
     "capo-undone.musicxml",
     "fine-with-duration.musicxml",
     "for-part-restated.musicxml",

@@ -1,11 +1,13 @@
 """Set bars into lines of text, each with its lyrics below it."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from playthrough.music.formats.abc.structure import Kind, Token
 from playthrough.music.formats.abc.syntax import as_comment
 
 Rows = Mapping[str, Sequence[Sequence[str]]]  # for `w` and `s`, a bar's rows with one item a note
+_LIKE_A_FIELD = re.compile(r"[A-Za-z+]:")
 
 
 class Lines:
@@ -34,6 +36,8 @@ class Lines:
     def end_line(self, end: str = "\n") -> None:
         """`end` may hold a backslash, which continues the line of music, and a comment."""
         if line := "".join(self._line).rstrip():
+            if _LIKE_A_FIELD.match(line):  # it followed a repeat sign that is gone
+                line = f"[|] {line}"
             self._done.append(line + ("" if end == "\n" else " ") + end)
         elif "%" in end:
             self._done.append(as_comment(end))
