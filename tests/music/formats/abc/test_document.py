@@ -323,7 +323,6 @@ def test_a_file_without_music_is_refused(text):
         ("CC|| Fine |DD|]", "unclear-words", "'Fine' is read as notes"),
         ("CC|DD|]\nP:D.C.", "unclear-words", "'P:D.C.' belongs to no note"),
         ("CC|DD|]\n%%text Da Capo", "unclear-words", "belongs to no note"),
-        ('CC H||DD"D.C."|]', "unclear-words", "fermata"),
         ("P:ABA\nP:A\nCC|\nP:B\nDD|", "plan-ignored", "put it before K:"),
         ("CC|1DD:|2EE:|", "programs-differ", "one more pass"),
         ("CC|1DD:|2EE|FF|GG:|", "programs-differ", "never closed"),

@@ -38,7 +38,7 @@ ORDERS = {
     ),
     "any labels": (signed("", marker("a"), marker("b"), jump("a", "b", "c"), marker("c")), "1-4, 2-3, 5"),
     "a jump decides a role": (signed("", marker("coda"), marker("segno"), jump("coda", "segno")), "1-4, 2-3"),
-    "a plain D.C. passes a Fine": (signed(marker("fine"), jump("start")), "1-2, 1-2"),
+    "a plain D.C. obeys a Fine": (signed(marker("fine"), jump("start")), "1-2, 1"),
     "words alone": (file([bar(words("Fine"), C), bar(words("<b>D.C.</b> al Fine"), C)]), "1-2, 1"),
     "a symbol in words": (file([bar(C), bar(words("<sym>segno</sym>"), C), bar(words("D.S."), C)]), "1-3, 2-3"),
     "a section": (signed(SECTION, "", jump("start")), "@1-2, @2-2"),

@@ -3,6 +3,7 @@ import zipfile
 import pytest
 
 from playthrough import PlaythroughError, music
+from playthrough.archive import pack
 from playthrough.music.formats import archive
 from tests.music.formats.musicxml.scores import (
     END,
@@ -113,7 +114,7 @@ def test_the_suffix_chooses_between_plain_and_zipped(tmp_path):
 
 
 def test_other_members_of_an_archive_stay():
-    source = archive.pack([("s.xml", [TEXT.encode()]), ("cover.png", [b"picture"])])
+    source = pack([("s.xml", [TEXT.encode()]), ("cover.png", [b"picture"])])
     assert archive.Archive(bytes(music.Score("a.mxl", source).unfold())).read("cover.png") == b"picture"
 
 
@@ -126,10 +127,10 @@ def test_other_members_of_an_archive_stay():
         ("a.pdf", b"%PDF-1.4", "no score in MusicXML"),
         ("a.musicxml", b"\x89PNG\r\n\x1a\n\0\0\0", "not a text file"),
         ("a.musicxml", b"<score-partwise/>", "no bars"),
-        ("a.mxl", archive.pack([("notes.txt", [b"hello"])]), "holds no score"),
-        ("a.mxl", archive.pack([("s.xml", [TEXT.encode()])])[:-30], "damaged or cut short"),
-        ("a.mxl", archive.pack([("s.xml", [b" " * 65_000_000])]), "larger than the limit"),
-        ("a.xml", b"<score-partwise>" + b"<a>" * 300, "depth"),
+        ("a.mxl", pack([("notes.txt", [b"hello"])]), "holds no score"),
+        ("a.mxl", pack([("s.xml", [TEXT.encode()])])[:-30], "damaged or cut short"),
+        ("a.mxl", pack([("s.xml", [b" " * 65_000_000])]), "larger than the limit"),
+        ("a.xml", b"<score-partwise>" + b"<a>" * 300, "nested deeper"),
         ("a.xml", TEXT.replace('rd"', 'rd" times="99999999999999"').encode(), "above the limit"),
         ("a.xml", TEXT.replace('rd"', 'rd" times="many"').encode(), "line 2: the repeat count 'many'"),
         ("a.xml", b'<!DOCTYPE a [<!ENTITY e "text">]>' + TEXT.encode(), "declares XML entities"),
