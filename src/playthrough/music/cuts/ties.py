@@ -1,7 +1,7 @@
 """Which ties join where two bars meet, and which go."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -11,6 +11,8 @@ from playthrough.music.signs import Heading, MovementEnd
 
 Ref = TypeVar("Ref")
 Side = Literal["first", "last"]
+Neighbours = Mapping[tuple[int, Side], set[int]]
+_FACING: dict[Side, Side] = {"first": "last", "last": "first"}
 
 
 class EdgeNote(NamedTuple, Generic[Ref]):
@@ -43,67 +45,74 @@ def tie_boundaries(order: PlayOrder) -> set[int]:
     return signed | planned | turns | outer
 
 
+def neighbours(order: PlayOrder) -> Neighbours:
+    """The bars that cuts put before or after each bar."""
+    found: defaultdict[tuple[int, Side], set[int]] = defaultdict(set)
+    for before, leg in pairwise(order.legs):
+        found[before.bars[-1], "last"].add(leg.bars.start)
+        found[leg.bars.start, "first"].add(before.bars[-1])
+    return found
+
+
 def ties_along(
     order: PlayOrder, tied: EdgeNotes[Ref], sounding: EdgeNotes[Ref], *, marks_one_end: bool = False
 ) -> Iterator[tuple[int, TieJoin[Ref]]]:
-    """The ties at each of the `tie_boundaries` that play passes, with the visit that follows there.
+    """The ties at each of the `tie_boundaries` that play passes, with the visit that follows there."""
+    boundaries, count, beside = tie_boundaries(order), len(order.roadmap), neighbours(order)
+    tied_in_piece = cache(lambda bar, side: tied(bar, side) if 0 <= bar < count else ())
+    sounding_in_piece = cache(lambda bar, side: sounding(bar, side) if 0 <= bar < count else ())
 
-    `tied` gives the notes with a tie over a bar's first or last barline, and `sounding` all the notes that touch it.
-    `marks_one_end` is for a notation in which no half of a tie has a written partner.
-    """
-    boundaries, count = tie_boundaries(order), len(order.roadmap)
-    meetings = [
-        (visit, left, entered)
-        for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count]))
-        if entered != left + 1 or entered in boundaries
-    ]
-    joiner = _Joiner(count, {(left, entered) for _, left, entered in meetings}, tied, sounding, marks_one_end)
-    join = cache(joiner.join)
-    for visit, left, entered in meetings:
-        if any(ties := join(left, entered)):
+    @cache
+    def join(left: int, entered: int) -> TieJoin[Ref]:
+        return join_ties(left, entered, tied_in_piece, sounding_in_piece, beside, marks_one_end=marks_one_end)
+
+    for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count])):
+        is_looked_at = entered != left + 1 or entered in boundaries
+        if is_looked_at and any(ties := join(left, entered)):
             yield visit, ties
 
 
-class _Joiner(Generic[Ref]):
-    def __init__(
-        self, count: int, ways: set[tuple[int, int]], tied: EdgeNotes[Ref], sounding: EdgeNotes[Ref], one_end: bool
-    ) -> None:
-        self._tied = cache(lambda bar, side: tied(bar, side) if 0 <= bar < count else ())
-        self._sounding = cache(lambda bar, side: sounding(bar, side) if 0 <= bar < count else ())
-        self._marks_one_end = one_end
-        self._neighbours: defaultdict[tuple[int, Side], set[int]] = defaultdict(set)
-        for left, entered in ways:
-            self._neighbours[left, "last"].update((entered, left + 1))
-            self._neighbours[entered, "first"].update((left, entered - 1))
+def join_ties(
+    left: int,
+    entered: int,
+    tied: EdgeNotes[Ref],
+    sounding: EdgeNotes[Ref],
+    beside: Neighbours = {},
+    *,
+    marks_one_end: bool = False,
+) -> TieJoin[Ref]:
+    """The ties between two bars that are played one after the other.
 
-    def join(self, left: int, entered: int) -> TieJoin[Ref]:
-        """The ties between two bars. Two halves join, and a half with no partner on any way may take an untied note."""
-        runs_on = entered == left + 1
-        outgoing, incoming = list(self._tied(left, "last")), list(self._tied(entered, "first"))
-        joined = _take_pairs(outgoing, incoming, across_staves=runs_on)
-        if lone := self._without_partner(outgoing, left, "last"):
-            joined += _take_pairs(lone, self._untied(entered, "first"))
-        # A tie that only arrives was drawn for another way in: from the bar written before, it would be drawn whole.
-        if (self._marks_one_end or not runs_on) and (lone := self._without_partner(incoming, entered, "first")):
-            joined += _take_pairs(self._untied(left, "last"), lone)
-        starts, stops = {start for start, _ in joined}, {stop for _, stop in joined}
-        return TieJoin(
-            [(start.ref, stop.ref) for start, stop in joined],
-            [note.ref for note in outgoing if note not in starts],
-            [note.ref for note in incoming if note not in stops],
-        )
+    `tied` gives the notes with a tie over a bar's first or last barline, and `sounding` all the notes that touch it.
+    Two halves of one pitch join. A half may take an untied note only if it has no partner, either in the bar written
+    beside its own or in one that is played there. In a notation that `marks_one_end`, no half has a partner.
+    """
 
-    def _without_partner(self, halves: list[EdgeNote[Ref]], bar: int, side: Side) -> list[EdgeNote[Ref]]:
-        """The halves that are answered in no bar beside theirs, as written or as played."""
-        if self._marks_one_end or not halves:
+    def without_partner(halves: list[EdgeNote[Ref]], bar: int, side: Side) -> list[EdgeNote[Ref]]:
+        if marks_one_end or not halves:
             return list(halves)
-        facing: Side = "first" if side == "last" else "last"
-        answered = {note.pitch for other in self._neighbours[bar, side] for note in self._tied(other, facing)}
+        others = (bar + 1 if side == "last" else bar - 1, *beside.get((bar, side), ()))
+        answered = {note.pitch for other in others for note in tied(other, _FACING[side])}
         return [note for note in halves if note.pitch not in answered]
 
-    def _untied(self, bar: int, side: Side) -> list[EdgeNote[Ref]]:
-        taken = {(note.pitch, note.staff, note.voice) for note in self._tied(bar, side)}
-        return [note for note in self._sounding(bar, side) if (note.pitch, note.staff, note.voice) not in taken]
+    def untied(bar: int, side: Side) -> list[EdgeNote[Ref]]:
+        taken = {(note.pitch, note.staff, note.voice) for note in tied(bar, side)}
+        return [note for note in sounding(bar, side) if (note.pitch, note.staff, note.voice) not in taken]
+
+    runs_on = entered == left + 1
+    outgoing, incoming = list(tied(left, "last")), list(tied(entered, "first"))
+    joined = _take_pairs(outgoing, incoming, across_staves=runs_on)
+    if lone := without_partner(outgoing, left, "last"):
+        joined += _take_pairs(lone, untied(entered, "first"))
+    # A tie that only arrives was drawn for another way in: from the bar written before, it would be drawn whole.
+    if (marks_one_end or not runs_on) and (lone := without_partner(incoming, entered, "first")):
+        joined += _take_pairs(untied(left, "last"), lone)
+    starts, stops = {start for start, _ in joined}, {stop for _, stop in joined}
+    return TieJoin(
+        [(start.ref, stop.ref) for start, stop in joined],
+        [note.ref for note in outgoing if note not in starts],
+        [note.ref for note in incoming if note not in stops],
+    )
 
 
 def accidentals_due(in_key: int, notes: Sequence[tuple[int, bool]]) -> list[int]:
