@@ -1,8 +1,8 @@
 """Which segments of a slur, hairpin, pedal or other spanner are played."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut, cuts
@@ -44,6 +44,11 @@ class Segment(NamedTuple, Generic[Ref]):
     def is_whole(self) -> bool:
         return not (self.reopened or self.closed)
 
+    @property
+    def is_lone_half(self) -> bool:
+        """Whether it is a half on a pass where it meets nothing."""
+        return self.head.is_half and self.head == self.tail
+
 
 def segments(order: PlayOrder, spans: Iterable[Span[Ref]]) -> dict[Span[Ref], list[Segment[Ref]]]:
     """Each spanner that a cut touches, with the segments that it begins. The others are played as written.
@@ -76,7 +81,7 @@ def as_written(order: PlayOrder, span: Span[Ref]) -> list[Segment[Ref]]:
 
 def loss(order: PlayOrder, segment: Segment[Ref], what: str) -> list[Finding]:
     """The warning for a segment that cannot be drawn. There is none for a half on a pass for which it is not meant."""
-    if segment.head.is_half and segment.head == segment.tail:
+    if segment.is_lone_half:
         return []
     bar = order.bars[segment.last if segment.reopened else segment.first]
     message = f"{what} loses its other note where the route jumps, so it is left out there; add it by hand"
@@ -95,7 +100,7 @@ def _between_cuts(order: PlayOrder, spans: Sequence[Span[Ref]]) -> list[Segment[
     """The segments of each spanner on its own. Along the route, its starts and stops take turns."""
     starts = {span: [(visit, not span.has_start) for visit in order.visits.get(span.first, ())] for span in spans}
     stops = {span: [(visit, not span.has_stop) for visit in order.visits.get(span.last, ())] for span in spans}
-    for cut, (closed, reopened) in crossings(cuts(order), spans).items():
+    for cut, closed, reopened in _crossings(cuts(order), spans):
         for span in closed:
             stops[span].append((cut.visit - 1, True))
         for span in reopened:
@@ -108,6 +113,22 @@ def _between_cuts(order: PlayOrder, spans: Sequence[Span[Ref]]) -> list[Segment[
             sorted(starts[span]), [*sorted(stops[span]), end_of_piece], strict=False
         )
     ]
+
+
+def _crossings(
+    route_cuts: Sequence[Cut], spans: Iterable[Span[Ref]]
+) -> Iterator[tuple[Cut, list[Span[Ref]], list[Span[Ref]]]]:
+    """Each cut, with the spanners that are open only before it, and those that are open only after it."""
+    sides = [(-1 if left is None else left + 1, -1 if entered is None else entered) for _, left, entered in route_cuts]
+    boundaries = sorted({boundary for pair in sides for boundary in pair})
+    open_at: defaultdict[int, list[Span[Ref]]] = defaultdict(list)
+    for span in spans:
+        for boundary in boundaries[bisect_right(boundaries, span.first) : bisect_right(boundaries, span.last)]:
+            open_at[boundary].append(span)
+    for cut, (before, after) in zip(route_cuts, sides, strict=True):
+        closed = [span for span in open_at[before] if not span.first < after <= span.last]
+        reopened = [span for span in open_at[after] if not span.first < before <= span.last]
+        yield cut, closed, reopened
 
 
 def _with_halves_joined(played: Iterable[Segment[Ref]]) -> list[Segment[Ref]]:
@@ -127,30 +148,3 @@ def _with_halves_joined(played: Iterable[Segment[Ref]]) -> list[Segment[Ref]]:
         if segment.closed:
             closed_before[segment.last + 1, segment.tail.kind].append(index)
     return result
-
-
-class Crossing(NamedTuple, Generic[Ref]):
-    """Close `closed` at the end of the bar left, and open `reopened` at the start of the bar entered."""
-
-    closed: list[Span[Ref]]
-    reopened: list[Span[Ref]]
-
-
-def crossings(route_cuts: Iterable[Cut], spans: Iterable[Span[Ref]]) -> dict[Cut, Crossing[Ref]]:
-    """The lines that each cut severs. One that is open on both sides of a cut just runs on."""
-    edges = {
-        cut: (-1 if cut.left is None else cut.left + 1, -1 if cut.entered is None else cut.entered)
-        for cut in route_cuts
-    }
-    boundaries = sorted({edge for pair in edges.values() for edge in pair})
-    over: defaultdict[int, list[Span[Ref]]] = defaultdict(list)
-    for span in spans:
-        for boundary in boundaries[bisect_left(boundaries, span.first + 1) : bisect_left(boundaries, span.last + 1)]:
-            over[boundary].append(span)
-    return {
-        cut: Crossing(
-            [span for span in over[left] if not span.first < entered <= span.last],
-            [span for span in over[entered] if not span.first < left <= span.last],
-        )
-        for cut, (left, entered) in edges.items()
-    }

@@ -11,7 +11,6 @@ from playthrough.music.signs import Heading, MovementEnd
 
 Ref = TypeVar("Ref")
 Side = Literal["first", "last"]
-Neighbours = Mapping[tuple[int, Side], set[int]]
 _FACING: dict[Side, Side] = {"first": "last", "last": "first"}
 
 
@@ -45,8 +44,8 @@ def tie_boundaries(order: PlayOrder) -> set[int]:
     return signed | planned | turns | outer
 
 
-def neighbours(order: PlayOrder) -> Neighbours:
-    """The bars that cuts put before or after each bar."""
+def neighbours(order: PlayOrder) -> dict[tuple[int, Side], set[int]]:
+    """The bars that cuts put before or after each bar: the `beside` of `join_ties`."""
     found: defaultdict[tuple[int, Side], set[int]] = defaultdict(set)
     for before, leg in pairwise(order.legs):
         found[before.bars[-1], "last"].add(leg.bars.start)
@@ -77,7 +76,7 @@ def join_ties(
     entered: int,
     tied: EdgeNotes[Ref],
     sounding: EdgeNotes[Ref],
-    beside: Neighbours = {},
+    beside: Mapping[tuple[int, Side], set[int]] = {},
     *,
     marks_one_end: bool = False,
 ) -> TieJoin[Ref]:

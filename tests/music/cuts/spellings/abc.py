@@ -127,5 +127,6 @@ class _Reader:
         if self.bars[-1].notes:
             self.bars[-1].barline = ":|" if text[0] == ":" else text.rstrip(":")
             self.bars[-1].closing_marks, self.coming.marks = self.coming.marks, []
+            self.notes[-1].stops, self.coming.stops = self.notes[-1].stops + self.coming.stops, ""
             self.bars.append(Bar())
         self.bars[-1].starts_repeat, self.altered = text.endswith(":"), {}

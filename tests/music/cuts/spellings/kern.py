@@ -8,7 +8,7 @@ from tests.music.cuts.notation import Bar, Mark, Note
 SUFFIX = ".krn"
 _BARLINES = {"|": "", "||": "||", "|]": "|!", ":|": ":|!"}
 _SHARPS, _FLATS = "f#c#g#d#a#e#b#", "b-e-a-d-g-c-f-"
-_HAIRPIN_ENDS = {"<": "[", ">": "]"}
+_HAIRPIN_ENDS = {"<": "[[", ">": "]]"}
 _TEXTS = {"words": "!LO:TX:a:t=", "rehearsal": "!LO:REH:t="}
 
 

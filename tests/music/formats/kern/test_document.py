@@ -169,7 +169,7 @@ def test_a_spine_that_has_ended_is_added_again():
 
 def test_dynamics():
     short = "**kern **dynam / 1c p / =2!|: =2!|: / 2d . / 4e f / 4f < / =3:|! =3:|! / 2g . / 2a [ / == == / *- *-"
-    assert "4e f / 4f . / =3 =3 / 2d p / 4e f / 4f < / =4 =4 / 2g . / 2a [" in played(short)
+    assert "4e f / 4f <~[[ / =3 =3 / 2d p / 4e f / 4f < / =4 =4 / 2g . / 2a [" in played(short)
     assert "2d . / 4e > / 4f ]] / =3" in played(short.replace("f / 4f <", "> / 4f .").replace("[", "]"))
 
 

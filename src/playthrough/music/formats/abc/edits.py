@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.state import StateLog
-from playthrough.music.formats.abc import spanners as seams
 from playthrough.music.formats.abc.directions import signs_in
 from playthrough.music.formats.abc.signs import Reading
+from playthrough.music.formats.abc.spanners import Spanners
 from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.syntax import pieces
@@ -65,7 +65,7 @@ class Performance:
                 self._first[index] = [each for each in self._first[index] if not each.value.startswith("setbarnb")]
         self._cuts = {cut.visit: cut for cut in cuts(order)}
         self._ties = tie_joins(voice, order)
-        self._severed = seams.severed_lines(voice, list(self._cuts.values()))
+        self.spanners = Spanners(voice, order)
 
     def visits(self) -> Iterator[list[Token]]:
         """A visit is given out only when the next is known, since a cut changes both."""
@@ -75,7 +75,7 @@ class Performance:
             if bar in self._again and order.hearings[visit] > 1:
                 entered = self._again[bar]
             cut = self._cuts.get(visit)
-            if cut or visit in self._ties:
+            if cut or visit in self._ties or self.spanners.change_before(visit):
                 left, entered = self._mended(visit, left, entered)
             if cut and bar is not None:
                 entered = self._with_state(entered, cut, bar)
@@ -95,20 +95,16 @@ class Performance:
     def _mended(self, visit: int, left: list[Token], entered: list[Token]) -> tuple[list[Token], list[Token]]:
         """The bars on both sides of the barline before a visit, with their ties and spanners made whole."""
         cut, ties = self._cuts.get(visit), self._ties.get(visit)
-        closed, reopened = self._severed.get(cut, ((), ())) if cut else ((), ())
         bar = cut.entered if cut else None
         accidentals = held_accidentals(self._voice, bar, ties) if bar else {}
-        if not (closed or reopened or ties or accidentals):
+        if not (ties or accidentals or self.spanners.change_before(visit)):
             return left, entered
         left, entered = pieces(left), pieces(entered)
         if ties:
             mend_ties(ties, left, entered)
         for place, accidental in accidentals.items():
             show_accidental(entered, place, accidental, self._log.opening(bar or 0).get(KEY, ""))
-        for line in closed:
-            seams.close_line(left, line)
-        for line in reopened:
-            seams.reopen_line(entered, line)
+        self.spanners.mend(visit, left, entered)
         return left, entered
 
     def _with_state(self, tokens: list[Token], cut: Cut, bar: int) -> list[Token]:

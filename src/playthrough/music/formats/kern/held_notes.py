@@ -16,21 +16,21 @@ from playthrough.music.problems import Finding
 _LOSS = "a note is held into this bar without a tie, so the cut shortens it; write it as two tied notes"
 
 
-def sever_held_notes(piece: Piece, route_cuts: Sequence[Cut], edits: Edits) -> list[Finding]:
+def shorten_held_notes(piece: Piece, route_cuts: Sequence[Cut], edits: Edits) -> list[Finding]:
     """Shorten the note before the cut, and let a rest stand for what remains of one after it."""
     held = _Held(piece)
     silent, overhanging, rests = cache(held.silent), cache(held.overhanging), cache(held.rests)
-    severed = set()
+    shortened = set()
     for visit, left, entered in route_cuts:
         if left is not None and left + 1 < len(piece.bars) and silent(left + 1):
-            severed.add(left + 1)
+            shortened.add(left + 1)
             for place, length in overhanging(left).items():
                 edits.put(visit - 1, place, DURATION.sub(length, edits.get(visit - 1, place)))
         if entered and silent(entered):
-            severed.add(entered)
+            shortened.add(entered)
             for place, length in rests(entered).items():
                 edits.put(visit, place, f"{length}r")
-    return [Finding("not-kept", bar, _LOSS) for bar in sorted(severed)]
+    return [Finding("not-kept", bar, _LOSS) for bar in sorted(shortened)]
 
 
 class _Held:

@@ -8,12 +8,12 @@ from playthrough.music.cuts.cut import cuts
 from playthrough.music.formats.kern.barlines import Barlines
 from playthrough.music.formats.kern.dynamics import restate_levels
 from playthrough.music.formats.kern.edits import Edits
-from playthrough.music.formats.kern.held_notes import sever_held_notes
+from playthrough.music.formats.kern.held_notes import shorten_held_notes
 from playthrough.music.formats.kern.lyrics import choose_verses
 from playthrough.music.formats.kern.navigation import plain_lines, without_state
 from playthrough.music.formats.kern.plans import copy_label
 from playthrough.music.formats.kern.signs import Piece
-from playthrough.music.formats.kern.spanners import mend_slurs
+from playthrough.music.formats.kern.spanners import mend_spanners
 from playthrough.music.formats.kern.spines import Layout, reshape
 from playthrough.music.formats.kern.state import State
 from playthrough.music.formats.kern.syntax import GLOBAL, INTERPRETATION
@@ -33,9 +33,9 @@ class Writer:
         route_cuts = cuts(order)
         self._cuts = {cut.visit: cut for cut in route_cuts}
         self._edits = Edits(self._records)
-        self.findings = sever_held_notes(piece, route_cuts, self._edits)
+        self.findings = shorten_held_notes(piece, route_cuts, self._edits)
         mend_ties(piece, order, self._edits)
-        mend_slurs(piece, order, route_cuts, self._edits)
+        self.findings += mend_spanners(piece, order, self._edits)
         restate_levels(piece, route_cuts, self._edits)
         sung = choose_verses(piece, order, self._edits) if style.verses == "own" else set()
         self._state = State(piece)

@@ -1,20 +1,25 @@
 """Slurs that are written as `@slur` on their notes, at a cut."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from lxml import etree
 
+from playthrough.music.cuts.ends import Ends, Pairing
 from playthrough.music.cuts.spanners import Segment, Span, segments
 from playthrough.music.formats.mei.anchors import outer_note, voice_of
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.syntax import make, staff_of
 from playthrough.music.formats.xml import Element
 
-_Slur = tuple[str, Element, Element]  # its number, its first note and its last
 _SLURRED = etree.XPath("descendant::*[@slur]")
 _SLUR_WORDS = re.compile(r'slur="([^"]*)"')
+
+
+class _End(NamedTuple):
+    note: Element
+    label: str  # the number after the letter
 
 
 def mend_slur_attributes(edits: Edits) -> None:
@@ -25,18 +30,20 @@ def mend_slur_attributes(edits: Edits) -> None:
             _draw(edits, segment)
 
 
-def _slur_attributes(edits: Edits) -> Iterator[Span[_Slur]]:
-    """Slurs written as `@slur`: `i1` on the first note and `t1` on the last."""
-    held: dict[tuple[str, str], tuple[int, Element]] = {}
+def _slur_attributes(edits: Edits) -> list[Span[Ends[_End]]]:
+    """The slurs that are written as `@slur`: `i1` on the first note and `t1` on the last."""
+    pairing: Pairing[_End] = Pairing()
     for bar, text in enumerate(edits.texts):
-        for event in _SLURRED(edits.layout.bars[bar].measure) if _slurs_leave(text) else ():
-            for word in sorted(event.get("slur", "").split(), reverse=True):
-                key = staff_of(event), word[1:]
+        for note in _SLURRED(edits.layout.bars[bar].measure) if _slurs_leave(text) else ():
+            for word in sorted(note.get("slur", "").split(), reverse=True):  # a slur ends before the next begins
+                end = _End(note, word[1:])
+                kind = staff_of(note), end.label
                 if word[0] == "i":
-                    held[key] = bar, event
-                elif word[0] == "t" and key in held:
-                    first, start = held.pop(key)
-                    yield Span(first, bar, (word[1:], start, event))
+                    pairing.abandon(kind)  # a number serves one slur at a time
+                    pairing.start(bar, kind, end)
+                elif word[0] == "t":
+                    pairing.stop(bar, kind, end)
+    return pairing.spans()
 
 
 def _slurs_leave(text: str) -> bool:
@@ -54,23 +61,24 @@ def _slurs_leave(text: str) -> bool:
     return bool(unclosed)
 
 
-def _draw(edits: Edits, segment: Segment[_Slur]) -> None:
-    """Give a segment its new ends. One with a single note loses its attributes, and becomes an element."""
-    label, start, stop = segment.head.ref
-    voice = voice_of(start, start)
-    first = outer_note(edits, segment.first, voice, last=False) if segment.reopened else start
-    last = outer_note(edits, segment.last, voice, last=True) if segment.closed else stop
+def _draw(edits: Edits, segment: Segment[Ends[_End]]) -> None:
+    """Give a segment its new ends. One with a single note loses its attribute, and becomes an element."""
+    model, label = segment.head.ref.either
+    voice = voice_of(model, model)
+    start = None if segment.reopened else segment.head.ref.start
+    stop = None if segment.closed else segment.tail.ref.stop
+    first = start.note if start else outer_note(edits, segment.first, voice, last=False)
+    last = stop.note if stop else outer_note(edits, segment.last, voice, last=True)
     if first is not None and last is not None and (first is not last or segment.first != segment.last):
         if segment.reopened:
             edits.change(segment.first, first, partial(_respell, f"i{label}", is_kept=True))
         if segment.closed:
             edits.change(segment.last, last, partial(_respell, f"t{label}", is_kept=True))
-    elif not segment.reopened:
-        edits.change(segment.first, start, partial(_respell, f"i{label}", is_kept=False))
-        _slur_to_barline(edits, segment, start)
-    elif not segment.closed:
-        edits.change(segment.last, stop, partial(_respell, f"t{label}", is_kept=False))
-        _slur_to_barline(edits, segment, stop)
+    elif remaining := start or stop:
+        visit, letter = (segment.first, "i") if start else (segment.last, "t")
+        edits.change(visit, remaining.note, partial(_respell, letter + label, is_kept=False))
+        if not segment.is_lone_half:
+            _slur_to_barline(edits, segment, remaining.note)
 
 
 def _respell(end: str, note: Element, *, is_kept: bool) -> None:
@@ -82,7 +90,7 @@ def _respell(end: str, note: Element, *, is_kept: bool) -> None:
         note.set("slur", " ".join(words))
 
 
-def _slur_to_barline(edits: Edits, segment: Segment[_Slur], note: Element) -> None:
+def _slur_to_barline(edits: Edits, segment: Segment[Ends[_End]], note: Element) -> None:
     """Add a `<slur>` from a note to the barline at the cut. `@slur` needs two notes; an element can do with one."""
     barlines = segment.last - segment.first
     if segment.closed:

@@ -1,7 +1,8 @@
 """Slurs, hairpins, octave lines, pedals and other spanners at a cut: each is closed, opened again or left out."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 
+from playthrough.music.cuts.ends import Ends, Pairing
 from playthrough.music.cuts.spanners import Segment, Span, as_written, loss, segments
 from playthrough.music.formats.mei.anchors import Anchor, Voice, last_beat, note_named, outer_note, voice_of
 from playthrough.music.formats.mei.edits import Attributes, Edits
@@ -10,7 +11,7 @@ from playthrough.music.formats.xml import Element
 
 _SLURS = frozenset({"slur", "phrase"})
 _ON_NOTES = frozenset({*_SLURS, "octave", "tupletSpan"})
-_NEEDS_BOTH_ENDS = frozenset({"gliss", "beamSpan"})
+_NEEDS_BOTH_ENDS = frozenset({"gliss", "bend", "beamSpan"})
 _NOT_REOPENED = frozenset({"lv", "harm", "fing", "tempo"})
 _OTHER_STARTS = dict.fromkeys(("startid", "tstamp.ges", "tstamp.real", "startho", "startvo", "startto", "ho", "to"))
 _OTHER_ENDS = dict.fromkeys(("endid", "dur", "tstamp2.ges", "tstamp2.real", "endho", "endvo", "endto"))
@@ -23,9 +24,9 @@ def mend_spanners(edits: Edits, navigation: Container[Element]) -> None:
     if not edits.cuts:
         return
     homes = {element: bar for bar, element in edits.layout.inside["spanners"] if element not in navigation}
-    spans = [span for element, bar in homes.items() if (span := _span(edits, bar, element))]
-    touched = segments(edits.order, spans)
     lefts = {cut.left for cut in edits.cuts}
+    spans = [span for element, bar in homes.items() if (span := _span(edits, bar, element, lefts))]
+    touched = segments(edits.order, spans)
     for span in spans:
         home = homes[span.ref]
         if span in touched:
@@ -40,16 +41,36 @@ def mend_spanners(edits: Edits, navigation: Container[Element]) -> None:
             _mark_pedal(edits, segment)
 
 
-def _span(edits: Edits, home: int, spanner: Element) -> Span[Element] | None:
-    """The bars of its two ends; None if it lies within the bar in which it is written."""
+def _span(edits: Edits, home: int, spanner: Element, lefts: Container[int | None]) -> Span[Element] | None:
+    """The bars of its two ends; None if it lies within the bar in which it is written.
+
+    A slur from a barline, or to the barline of one of the `lefts`, is half of one.
+    """
     bar_of = edits.copies.bar_of
-    last = bar_of.get(target(spanner, "endid"))
-    if last is None:
-        if not (tstamp2 := spanner.get("tstamp2")):
-            return None
-        last = min(home + reach(tstamp2)[0], len(edits.layout.bars))
-    first = bar_of.get(target(spanner, "startid"), home)
-    return None if first == last == home else Span(first, last, spanner)
+    start, stop = bar_of.get(target(spanner, "startid")), bar_of.get(target(spanner, "endid"))
+    if stop is None and not spanner.get("tstamp2"):
+        return None
+    first = home if start is None else start
+    last = min(home + reach(spanner.get("tstamp2", ""))[0], len(edits.layout.bars)) if stop is None else stop
+    if first == last == home and start is not None and stop is not None:
+        return None
+    has_start = has_stop = True
+    if name_of(spanner) in _SLURS:
+        has_start = start is not None or (number(spanner.get("tstamp", "1")) or 0) >= 1
+        if stop is None and last in lefts:
+            has_stop = (number(last_beat(spanner)) or 0) < float(edits.beat(last))
+    if first == last == home and has_start and has_stop:
+        return None
+    return Span(first, last, spanner, _kind(edits, first, last, spanner), has_start, has_stop)
+
+
+def _kind(edits: Edits, first: int, last: int, spanner: Element) -> tuple[str, str]:
+    """Its name and its staff. The staff counts only for the spanners that come in halves, and only at a cut."""
+    name, edges = name_of(spanner), edits.order.edges_between(first - 1, last + 1)
+    if name not in _SLURS or not edges:
+        return name, ""
+    note = note_named(edits, first, spanner, "startid")
+    return name, voice_of(spanner, note_named(edits, last, spanner, "endid") if note is None else note)[0]
 
 
 def _over_the_repeat(edits: Edits, span: Span[Element]) -> list[Segment[Element]]:
@@ -92,7 +113,7 @@ def _drawn_ends(edits: Edits, segment: Segment[Element]) -> Attributes | None:
     if name in _NOT_REOPENED and segment.reopened:
         return None
     ends = _ends(edits, segment, on_notes=name in _ON_NOTES)
-    if ends is None and name in _SLURS:  # one note is left, so it reaches to the barline
+    if ends is None and name in _SLURS and not segment.is_lone_half:  # one note is left, so it reaches to the barline
         return _ends(edits, segment, on_notes=False)
     return ends
 
@@ -153,23 +174,27 @@ def _new_stop(edits: Edits, segment: Segment[Element], voice: Voice | None) -> A
     return Anchor(None, beat, {**_OTHER_ENDS, "tstamp2": f"{barlines}m+{beat}"})
 
 
-def _pedals(edits: Edits) -> Iterator[Span[tuple[Element, Element]]]:
+def _pedals(edits: Edits) -> list[Span[Ends[Element]]]:
     """The pedals that are written as two marks, down and up."""
-    held: dict[tuple[str, str], tuple[int, Element]] = {}
+    pairing: Pairing[Element] = Pairing()
     in_time = sorted(edits.layout.inside["pedals"], key=lambda each: (each[0], number(each[1].get("tstamp")) or 0))
     for bar, mark in in_time:
         pedal = edits.layout.staff_marked(mark), mark.get("func", "sustain")
-        if mark.get("dir") == "up" and pedal in held:
-            first, down = held.pop(pedal)
-            yield Span(first, bar, (down, mark))
+        if mark.get("dir") == "up":
+            pairing.stop(bar, pedal, mark)
         elif mark.get("dir") in ("down", "half") and not (mark.get("endid") or mark.get("tstamp2")):
-            held[pedal] = bar, mark
+            pairing.abandon(pedal)
+            pairing.start(bar, pedal, mark)
+    return pairing.spans()
 
 
-def _mark_pedal(edits: Edits, segment: Segment[tuple[Element, Element]]) -> None:
-    down, up = segment.head.ref
-    anew = _OTHER_STARTS | {"staff": edits.layout.staff_marked(down) or None}
+def _mark_pedal(edits: Edits, segment: Segment[Ends[Element]]) -> None:
+    """Add the marks that a cut takes from a pedal."""
+    down, up = segment.head.ref.start, segment.tail.ref.stop
+    model = segment.head.ref.either
+    anew = _OTHER_STARTS | {"staff": edits.layout.staff_marked(model) or None}
     if segment.reopened:
-        edits.add(segment.first, down, anew | {"tstamp": "1"})
+        edits.add(segment.first, model, anew | {"tstamp": "1", "dir": "down" if down is None else down.get("dir")})
     if segment.closed:
-        edits.add(segment.last, up, anew | {"tstamp": edits.beat(edits.order.bars[segment.last])})
+        barline = edits.beat(edits.order.bars[segment.last])
+        edits.add(segment.last, model if up is None else up, anew | {"tstamp": barline, "dir": "up"})

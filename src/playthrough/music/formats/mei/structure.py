@@ -25,7 +25,7 @@ _KINDS: dict[Kind, str] = {
     "words": "dir repeatMark tempo reh",
     "state": "clef keySig meterSig meterSigGrp staffDef dynam tempo",
     "spanners": "slur phrase hairpin octave bracketSpan beamSpan tupletSpan gliss trill ornam line lv harm fing "
-    "pedal dir dynam tempo",
+    "pedal dir dynam tempo bend fingGrp cpMark metaMark stageDir",
     "ties": "tie",
     "pedals": "pedal",
     "lyrics": "verse volta",

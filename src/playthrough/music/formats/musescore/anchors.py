@@ -61,6 +61,20 @@ def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> 
     return list(_paired_by_way(dict.fromkeys(ends)))
 
 
+def half_slurs(sheet: Sheet) -> list[Spanner]:
+    """The slurs of newer files that are drawn from a barline or to one. Each has both its ends, on chords."""
+    starts = [
+        Found(staff, bar, spanner)
+        for staff, bar, direction in sheet.find("partialSpannerDirection")
+        for spanner in islice(direction.iterancestors(), 1, 2)
+        if spanner.tag == "Spanner" and spanner.get("type") == "Slur"
+    ]
+    if not starts:
+        return []
+    halves = {start.element for start in starts}
+    return [slur for slur in spanners_of_kind(sheet, "Slur") if slur.start and slur.start.element in halves]
+
+
 def _paired_by_id(ends: Iterable[Found]) -> Iterator[Spanner]:
     starts: dict[str | None, Found] = {}
     stops: dict[str | None, Found] = {}
@@ -165,9 +179,12 @@ def draw(edits: Edits, ids: Ids, spanner: Spanner, start: Anchor, stop: Anchor) 
     """Write a spanner between two anchors. One that starts at a cut is new, without the old id and shape."""
     if (look := look_of(spanner)) is None:
         return
-    body = markup_of(look) if start.edit.action == "before" else anew(look, "Segment", "SlurSegment")
     if look.tag == "PartialTie":
         body = "<Tie/>"
+    elif start.edit.action == "before" and child(look, "partialSpannerDirection") is None:
+        body = markup_of(look)
+    else:
+        body = anew(look, "Segment", "SlurSegment", "partialSpannerDirection")
     if not edits.sheet.flat:
         opening = f'<Spanner type="{escape(spanner.kind)}">'
         _put(edits, start, f"{opening}{body}<next>{_location(start, stop)}</next></Spanner>")

@@ -3,11 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playthrough.music.cuts.spanners import Segment, Span, loss, segments
-from playthrough.music.formats.musescore.anchors import Anchor, Spanner, at_barline, draw, in_place, on_outer_chord
+from playthrough.music.cuts.spanners import Segment, Span, as_written, loss, segments
+from playthrough.music.formats.musescore.anchors import (
+    Anchor,
+    Spanner,
+    at_barline,
+    draw,
+    half_slurs,
+    in_place,
+    look_of,
+    on_outer_chord,
+)
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.structure import Found
+from playthrough.music.formats.musescore.syntax import text_of
 from playthrough.music.limits import refuse_large_result
 
 _SMALLEST_SPANNER_BYTES = 200
@@ -31,18 +41,29 @@ class _Paired(NamedTuple):
         return self.holder in ("Chord", "Rest") or self.spanner.kind == "Slur"
 
 
-def mend_spanners(edits: Edits, ids: Ids, spanners: Sequence[Spanner]) -> None:
-    """Replace these spanners, which reach over a barline at a cut, by their segments."""
+def mend_spanners(edits: Edits, ids: Ids, over_cuts: Sequence[Spanner]) -> None:
+    """Replace the spanners that reach over the barline of a cut, and all half slurs, by their segments."""
+    spanners = dict.fromkeys([*over_cuts, *half_slurs(edits.sheet)])
     for piece in (piece for spanner in spanners for piece in spanner.pieces):
         edits.drop(piece)
     order = edits.order
-    paired = [_Paired(each, each.start, each.stop) for each in spanners if each.start and each.stop]
-    spans = [Span(each.start.bar, each.stop.bar, each) for each in paired]
+    spans = [_span(_Paired(each, each.start, each.stop)) for each in spanners if each.start and each.stop]
     cuts_crossed = sum(order.edges_between(span.first, span.last) for span in spans)
     refuse_large_result(cuts_crossed * max(order.totals.values()) * _SMALLEST_SPANNER_BYTES)
-    for played in segments(order, spans).values():
-        for segment in played:
+    touched = segments(order, spans)
+    for span in spans:
+        # A half that never meets another becomes an ordinary slur.
+        untouched = as_written(order, span) if span.is_half else []
+        for segment in touched.get(span, untouched):
             _draw_segment(edits, ids, segment)
+
+
+def _span(paired: _Paired) -> Span[_Paired]:
+    spanner, start, stop = paired
+    look = look_of(spanner)
+    direction = "" if look is None else text_of(look, "partialSpannerDirection")
+    has_start, has_stop = direction not in ("incoming", "both"), direction not in ("outgoing", "both")
+    return Span(start.bar, stop.bar, paired, (spanner.kind, start.staff), has_start, has_stop)
 
 
 def _draw_segment(edits: Edits, ids: Ids, segment: Segment[_Paired]) -> None:
@@ -50,22 +71,29 @@ def _draw_segment(edits: Edits, ids: Ids, segment: Segment[_Paired]) -> None:
     if head.holder == "Note" and not segment.is_whole:
         _report_loss(edits, segment, "a line from note to note")
         return
-    start: Anchor | None = in_place(edits, head.start, segment.first) if not segment.reopened else None
-    stop: Anchor | None = in_place(edits, tail.stop, segment.last) if not segment.closed else None
-    start = start or _at_cut(edits, head, segment.first, closing=False)
-    stop = stop or _at_cut(edits, tail, segment.last, closing=True)
+    start = _start(edits, head, segment.first, is_new=segment.reopened)
+    stop = _stop(edits, tail, segment.last, is_new=segment.closed)
     if start and stop and start.moment < stop.moment:
         draw(edits, ids, head.spanner, start, stop)
     elif head.is_on_chords:
         _report_loss(edits, segment, "a slur")
 
 
-def _at_cut(edits: Edits, paired: _Paired, visit: int, *, closing: bool) -> Anchor | None:
-    """A new end, on the staff and in the voice of the end that remains."""
-    other = paired.start if closing else paired.stop
+def _start(edits: Edits, paired: _Paired, visit: int, *, is_new: bool) -> Anchor | None:
+    """Where a segment starts. A new end stands on the staff, and in the voice, of the end that remains."""
+    if not is_new:
+        return in_place(edits, paired.start, visit)
     if paired.is_on_chords:
-        return on_outer_chord(edits, other, visit, closing=closing)
-    return at_barline(edits, other.staff, visit, closing=closing)
+        return on_outer_chord(edits, paired.stop, visit, closing=False)
+    return at_barline(edits, paired.stop.staff, visit, closing=False)
+
+
+def _stop(edits: Edits, paired: _Paired, visit: int, *, is_new: bool) -> Anchor | None:
+    if not is_new:
+        return in_place(edits, paired.stop, visit)
+    if paired.is_on_chords:
+        return on_outer_chord(edits, paired.start, visit, closing=True)
+    return at_barline(edits, paired.start.staff, visit, closing=True)
 
 
 def _report_loss(edits: Edits, segment: Segment[_Paired], what: str) -> None:

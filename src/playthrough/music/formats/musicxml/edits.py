@@ -14,7 +14,7 @@ from playthrough.music.formats.musicxml.breaks import without_breaks
 from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
 from playthrough.music.formats.musicxml.lyrics import Lyrics, Verses, choose_for_time
 from playthrough.music.formats.musicxml.navigation import set_barline, strip_navigation
-from playthrough.music.formats.musicxml.spanners import LINE_TAGS, Lines
+from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
@@ -48,6 +48,7 @@ class Occasion(NamedTuple):
     time: int | None
     restylings: Sequence[Restyling]
     ties: Sequence[TieChange]
+    spanners: Sequence[SpannerChange]
 
 
 class PartEditor:
@@ -63,7 +64,7 @@ class PartEditor:
         found = part.found
         self.lyrics = Lyrics(found["lyric"] if unfolding.style.verses == "own" else [])
         self.state = state
-        self.lines = Lines(found, set(unfolding.cuts.values()))
+        self.spanners = Spanners(part, unfolding.order)
         self.loudness = Loudness(part, found)
         self.instruments = Instruments(unfolding.root, found)
         self.manners = Manners(found["words"], unfolding.order.roadmap)
@@ -76,10 +77,13 @@ class PartEditor:
             plain[bar] = without_breaks(plain[bar], is_first=bar == order.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
         verses, styles = self.lyrics.sung(order), restylings(self.part.found["attributes"], order)
-        ties = tie_changes(self.part.bars, order)
+        ties, spanners = tie_changes(self.part.bars, order), self.spanners.changes
         unlike = timed | self.signed
         special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses, *ties} - {-1, len(order.bars)}
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses, *ties, *spanners} - {
+            -1,
+            len(order.bars),
+        }
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
@@ -94,6 +98,7 @@ class PartEditor:
                 time,
                 styles.get(visit, ()),
                 ties.get(visit, ()),
+                spanners.get(visit, ()),
             )
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
@@ -103,18 +108,19 @@ class PartEditor:
     def _edited(self, occasion: Occasion) -> Element:
         source = self.part.bars[occasion.bar]
         bar = deepcopy(source)
-        at_cut = occasion.before or occasion.after or occasion.ties
-        twins = dict(zip(source.iter("note", *LINE_TAGS), bar.iter("note", *LINE_TAGS), strict=True)) if at_cut else {}
+        twins = _twins(source, bar, occasion)
         if occasion.bar in self.signed:
             strip_navigation(bar, occasion.bar, self.unfolding.builder)
         if occasion.barline or occasion.bar not in self.unfolding.finals:
             set_barline(bar, occasion.barline)
         for tie in occasion.ties:
             tie.apply(twins[tie.note], self.state.in_force(occasion.bar, "key"))
+        for spanner in occasion.spanners:
+            spanner.apply(bar, twins)
         if occasion.before:
-            self._enter(bar, occasion.before, twins)
+            self._enter(bar, occasion.before)
         if occasion.after:
-            self._leave(bar, occasion.after, twins)
+            self.state.leave(bar)
         for restyling in occasion.restylings:
             restyling.apply(bar)
         if occasion.time is not None:
@@ -128,17 +134,18 @@ class PartEditor:
             self.lyrics.keep(bar, occasion.verses)
         return bar
 
-    def _enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
+    def _enter(self, bar: Element, cut: Cut) -> None:
         self.state.enter(bar, cut)
-        self.lines.enter(bar, cut, twins)
         tempo = [deepcopy(self.tempos[cut])] if cut in self.tempos else []
         in_words = self.manners.restated(cut, has_tempo=bool(tempo))
         for element in (*self.instruments.restated(cut), *self.loudness.restated(cut), *in_words, *tempo):
             add_at_start(bar, element)
 
-    def _leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
-        self.state.leave(bar)
-        self.lines.leave(bar, cut, twins)
+
+def _twins(source: Element, copy: Element, occasion: Occasion) -> dict[Element, Element]:
+    """The copy of each element of the source that a change to a tie or spanner may name."""
+    tags = {str(change.ends.either.tag) for change in occasion.spanners} | {"note" for _ in occasion.ties}
+    return dict(zip(source.iter(*tags), copy.iter(*tags), strict=True)) if tags else {}
 
 
 def _content(bar: Element) -> bytes:

@@ -1,13 +1,16 @@
-"""Close and reopen the slurs, hairpins and other lines that a cut crosses."""
+"""Slurs, hairpins, pedals and other spanners at a cut: each is closed, opened again or left out."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.spanners import Span, crossings
-from playthrough.music.formats.musicxml.survey import IN_DIRECTIONS, ON_NOTES, Found, Survey
+from playthrough.music.cuts.ends import Ends
+from playthrough.music.cuts.spanners import Segment, loss, segments
+from playthrough.music.formats.musicxml.anchors import number_of, spanners
+from playthrough.music.formats.musicxml.structure import Part
+from playthrough.music.formats.musicxml.survey import IN_DIRECTIONS
 from playthrough.music.formats.musicxml.syntax import (
     INSTANT,
     add_at_end,
@@ -24,131 +27,133 @@ from playthrough.music.formats.musicxml.syntax import (
     timed,
 )
 from playthrough.music.formats.xml import Element
+from playthrough.music.order import PlayOrder
+from playthrough.music.problems import Finding
 
-LINE_TAGS = (*ON_NOTES, *IN_DIRECTIONS)
-_STOPS = frozenset({"stop", "discontinue"})
-_NEITHER = frozenset({"continue", "change", None})
+# Any other spanner on notes, such as a glissando or a hammer-on, means nothing without both its own notes.
+_CAN_BE_SHORTENED = frozenset({"slur", "wavy-line", "extend", *IN_DIRECTIONS})
 
-
-class Line(NamedTuple):
-    start: Element
-    stop: Element
+Twins = Mapping[Element, Element]  # from the source's elements to those of a copy
 
 
-def _number(element: Element) -> str:
-    holder = element.getparent() if element.tag == "extend" else element
-    return "1" if holder is None else holder.get("number", "1")
+class SpannerChange(NamedTuple):
+    """A new end for a spanner in one bar, or the removal of its written ones."""
+
+    action: Literal["reopen", "close", "remove"]
+    ends: Ends[Element]
+
+    def apply(self, bar: Element, twins: Twins) -> None:
+        own_start, own_stop = (None if end is None else twins.get(end) for end in self.ends)
+        if self.action == "reopen":
+            _reopen(bar, self.ends, own_stop)
+        elif self.action == "close":
+            _close(bar, self.ends, own_start)
+        else:
+            discard(twins[self.ends.either])
 
 
-def _voice(element: Element) -> str | None:
-    return child_holding(element).findtext("voice")
+class Spanners:
+    """The changes to one part, for each visit that needs any."""
+
+    def __init__(self, part: Part, order: PlayOrder) -> None:
+        self._part, self._order = part, order
+        self._changes: defaultdict[int, list[SpannerChange]] = defaultdict(list)
+        self.findings: list[Finding] = []
+        found = () if order.is_straight else spanners(part.bars, part.found, order.edges)
+        for played in segments(order, found).values():
+            for segment in played:
+                if not segment.is_whole:
+                    self._plan(segment)
+        self.changes = {
+            visit: tuple(sorted(own, key=lambda change: change.action != "reopen"))
+            for visit, own in self._changes.items()
+        }
+
+    def _plan(self, segment: Segment[Ends[Element]]) -> None:
+        head, tail = segment.head.ref, segment.tail.ref
+        if head.either.tag not in _CAN_BE_SHORTENED or (segment.is_lone_half and not self._can_stand_alone(segment)):
+            self._remove(segment)
+            return
+        if segment.reopened:
+            self._changes[segment.first].append(SpannerChange("reopen", head))
+        if segment.closed:
+            self._changes[segment.last].append(SpannerChange("close", tail))
+
+    def _can_stand_alone(self, half: Segment[Ends[Element]]) -> bool:
+        """Whether half a spanner can be made a whole one within its bar. A stop does not say what kind it ends."""
+        end = half.head.ref.either
+        if end.tag in IN_DIRECTIONS:
+            return half.head.has_start
+        notes = _notes_like(self._part.bars[half.head.first], end)
+        return child_holding(end) not in (notes[-1:] if half.head.has_start else notes[:1])
+
+    def _remove(self, segment: Segment[Ends[Element]]) -> None:
+        head, tail = segment.head.ref, segment.tail.ref
+        if not segment.reopened:
+            self._changes[segment.first].append(SpannerChange("remove", Ends(head.start, None)))
+        if not segment.closed:
+            self._changes[segment.last].append(SpannerChange("remove", Ends(None, tail.stop)))
+        self.findings += loss(self._order, segment, f"a <{head.either.tag!s}>")
 
 
-class Lines:
-    """The lines of one part that cross a barline."""
-
-    def __init__(self, found: Survey, cuts: Collection[Cut]) -> None:
-        self.stray_stops: dict[tuple[int, object, str], Element] = {}
-        self.crossings = crossings(cuts, (span for tag in LINE_TAGS if cuts for span in self._pair(tag, found[tag])))
-
-    def _pair(self, tag: str, elements: Found) -> Iterator[Span[Line]]:
-        """Voices follow one another in the file, so within a bar a stop may come before its start."""
-        waiting: dict[str, Found] = {}
-        strays, is_extend = self.stray_stops, tag == "extend"
-        for bar, element in elements:
-            if (kind := element.get("type")) in _NEITHER:
-                continue
-            number = _number(element) if is_extend else element.get("number", "1")
-            starts = waiting.get(number)
-            if kind not in _STOPS:
-                if strays and (stop := strays.get((bar, tag, number))) is not None and _precedes(element, stop):
-                    del strays[bar, tag, number]
-                elif starts:
-                    waiting[number] = [starts[-1], (bar, element)]
-                else:
-                    waiting[number] = [(bar, element)]
-            elif not starts:
-                strays[bar, tag, number] = element
-            else:
-                first, start = starts.pop() if len(starts) == 1 else _closed_by(element, bar, starts)
-                if first < bar:
-                    yield Span(first, bar, Line(start, element))
-
-    def leave(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
-        """`twins` leads from the source's elements to those of this copy."""
-        for _, _, line, *_ in self.crossings[cut].closed:
-            # A stop without a start, as in a second ending, is the other end of this line.
-            if (cut.entered, line.start.tag, _number(line.start)) not in self.stray_stops:
-                _close(bar, line, twins.get(line.start))
-
-    def enter(self, bar: Element, cut: Cut, twins: Mapping[Element, Element]) -> None:
-        for _, _, line, *_ in self.crossings[cut].reopened:
-            _reopen(bar, line, twins.get(line.stop))
+def _new_end(ends: Ends[Element], kind: Literal["start", "stop"]) -> Element:
+    """A copy of one end, or for half a spanner an end that matches the other."""
+    if (written := ends.start if kind == "start" else ends.stop) is not None:
+        return copy_for_elsewhere(written)
+    end = copy_for_elsewhere(ends.either)
+    end.set("type", kind)
+    return end
 
 
-def _precedes(start: Element, stop: Element) -> bool:
-    return _voice(start) != _voice(stop) and timed(start)[0] <= timed(stop)[0]
-
-
-def _closed_by(stop: Element, bar: int, starts: Found) -> tuple[int, Element]:
-    """Of two open lines with one number, the older ends here only if the newer has not yet begun."""
-    newer_bar, newer = starts[-1]
-    if newer_bar == bar and timed(stop)[0] <= timed(newer)[0] and starts[0][0] >= bar - 16:
-        return starts.pop(0)
-    closed = starts.pop()
-    if starts[0][0] < bar and _voice(starts[0][1]) == _voice(newer):
-        starts.clear()  # the older one was never closed
-    return closed
-
-
-def _close(bar: Element, line: Line, own_start: Element | None) -> None:
-    stop = copy_for_elsewhere(line.stop)
-    if stop.tag in ON_NOTES:
-        notes = _notes_like(bar, line.start)
-        begins = None if own_start is None else child_holding(own_start)
-        if own_start is not None and stop.tag == "extend" and begins in notes[-1:]:
+def _close(bar: Element, ends: Ends[Element], own_start: Element | None) -> None:
+    """End a spanner with its bar. `own_start` is its start, if that stands in this bar."""
+    stop = _new_end(ends, "stop")
+    if stop.tag not in IN_DIRECTIONS:
+        notes = _notes_like(bar, ends.either)
+        if own_start is not None and stop.tag == "extend" and child_holding(own_start) in notes[-1:]:
             discard(own_start)
         elif notes:
-            _attach(notes[-1], stop, line, first=False)
+            _attach(notes[-1], stop, number_of(ends.either), first=False)
         return
     children = placed(bar)
     if own_start is not None and timed(own_start)[0] > length_of(children) - INSTANT > 0:
         discard(own_start)  # it begins at the barline, so none of it is played
         return
-    direction = direction_like(child_holding(line.start), [stop])
+    direction = direction_like(child_holding(ends.either), [stop])
     if children and (gap := length_of(children) - children[-1].end) > INSTANT:
         direction.insert(1, text_element("offset", f"{gap:.0f}"))
-    direction.extend(_pedalling(line.stop))
+    direction.extend(() if ends.stop is None else _pedalling(ends.stop))
     add_at_end(bar, direction)
 
 
-def _reopen(bar: Element, line: Line, own_stop: Element | None) -> None:
-    start = copy_for_elsewhere(line.start)
-    if start.tag in ON_NOTES:
-        notes = _notes_like(bar, line.stop)
+def _reopen(bar: Element, ends: Ends[Element], own_stop: Element | None) -> None:
+    """Begin a spanner with its bar. `own_stop` is its stop, if that stands in this bar."""
+    start = _new_end(ends, "start")
+    if start.tag not in IN_DIRECTIONS:
+        notes = _notes_like(bar, ends.either if ends.stop is None else ends.stop)
         if own_stop is not None and start.tag == "extend" and child_holding(own_stop) in notes[:1]:
             discard(own_stop)
         elif notes:
-            _attach(notes[0], start, line, first=True)
+            _attach(notes[0], start, number_of(ends.either), first=True)
     elif own_stop is not None and timed(own_stop)[0] < INSTANT and child_holding(own_stop).find("offset") is None:
         discard(own_stop)  # it ended at the barline
     else:
-        model = child_holding(line.start)
+        model = child_holding(ends.either)
         words = [copy_for_elsewhere(each) for each in model.iter("words") if start.tag in ("dashes", "bracket")]
         direction = direction_like(model, [*words, start])
-        direction.extend(_pedalling(line.start))
+        direction.extend(_pedalling(ends.either))
         add_at_start(bar, direction)
 
 
 def _pedalling(end: Element) -> list[Element]:
-    """The playback data that goes with one end of a pedal line."""
+    """The playback data that goes with one end of a pedal."""
     sounds = child_holding(end).iterchildren("sound") if end.tag == "pedal" else ()
     pedals = ({name: value for name, value in sound.items() if name.endswith("-pedal")} for sound in sounds)
     return [etree.Element("sound", each) for each in pedals if each]
 
 
 def _notes_like(bar: Element, end: Element) -> Sequence[Element]:
-    """The notes on which a line can hang: in the voice of its written end, or as near to that as the bar has."""
+    """The notes on which a spanner can hang: in the voice of its written end, or as near to that as the bar has."""
     model = child_holding(end)
     heads = [note for note in bar.iterchildren("note") if note.find("chord") is None]
     sounding = [note for note in heads if note.find("rest") is None]
@@ -158,10 +163,10 @@ def _notes_like(bar: Element, end: Element) -> Sequence[Element]:
     return sounding or heads
 
 
-def _attach(note: Element, end: Element, line: Line, *, first: bool) -> None:
+def _attach(note: Element, end: Element, number: str, *, first: bool) -> None:
     if end.tag == "extend":
-        if not any(lyric.get("number", "1") == _number(line.start) for lyric in note.iterchildren("lyric")):
-            add_to_note(note, etree.Element("lyric", number=_number(line.start))).append(end)
+        if not any(lyric.get("number", "1") == number for lyric in note.iterchildren("lyric")):
+            add_to_note(note, etree.Element("lyric", number=number)).append(end)
         return
     holder = notations_of(note)
     if end.tag == "wavy-line":

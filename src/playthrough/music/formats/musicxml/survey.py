@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from playthrough.music.formats.xml import Element
 
 ON_NOTES = ("slur", "wavy-line", "glissando", "slide", "extend")
-IN_DIRECTIONS = ("wedge", "octave-shift", "pedal", "bracket", "dashes")
+IN_DIRECTIONS = ("wedge", "octave-shift", "pedal", "bracket", "dashes", "principal-voice")
 WORDING = ("words", "symbol", "segno", "coda", "rehearsal")
 _TAGS = (
     "barline",

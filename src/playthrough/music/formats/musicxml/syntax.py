@@ -158,7 +158,7 @@ def discard(element: Element) -> None:
         discard(parent)
 
 
-_WRAPPERS = ("direction-type", "notations", "ornaments", "attributes", "measure-style", "lyric", "barline")
+_WRAPPERS = ("direction-type", "notations", "ornaments", "technical", "attributes", "measure-style", "lyric", "barline")
 
 
 def _content(element: Element) -> Iterator[Element]:

@@ -20,6 +20,7 @@ from playthrough.music.formats.xml import Element, prolog
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
+from playthrough.music.problems import Finding
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 Bar = tuple[bytes, bytes]  # its start tag and its content
@@ -39,15 +40,19 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     ids, size = Ids(score.root), 0
     numbers = [b'<measure number="%s"%s' % (bar.label.encode(), b' implicit="yes"' * bar.uncounted) for bar in played]
     rows: list[list[Bar]] = []
+    findings: list[tuple[int, Finding]] = []
     for number, part in enumerate(score.parts):
         editor = PartEditor(part, states[number], signed[number], tempos[number], unfolding)
         contents = editor.contents()
+        findings += [(0, finding) for finding in editor.spanners.findings]
         refuse_large_result(size := size + sum(map(len, contents)))
         tags = _start_tags(part.bars, order, numbers, style)
         rows.append(list(zip(ids.made_unique(tags, order), ids.made_unique(contents, order), strict=True)))
     names = [_attributes(part.element.items()) for part in score.parts]
     body = _timewise(names, rows) if score.root.tag == "score-timewise" else _partwise(names, rows)
-    return Written([_header(score.root), *body, f"</{score.root.tag!s}>\n".encode()], ids.written)
+    return Written(
+        [_header(score.root), *body, f"</{score.root.tag!s}>\n".encode()], ids.written, list(dict.fromkeys(findings))
+    )
 
 
 def _barlines(order: PlayOrder, played: Sequence[PlayedBar]) -> dict[int, str]:
