@@ -16,6 +16,7 @@ _ITEM = re.compile(
     r"|(?P<chord>\[[^\[\]]*\][\d/]*|\+[\^_=]*+[A-Ga-g][^+]*\+|(?:[\^_=]{1,2}[\d/]{0,6})?[A-Ga-g][,']*[\d/]*)"
     r"|(?P<rest>[xzXZ][\d/]*)|(?P<tie>-)|(?P<broken><+|>+)|(?P<overlay>&)|\(\d+(?::\d*){0,2}"
 )
+_UNCLOSED = re.compile(r"\[[^\[\]]{0,100}$|\{[^{}]{0,100}$")
 _DYNAMIC = re.compile(r"[mprsfz]{1,6}")
 _HAIRPINS = {"<(": CRESCENDO, "crescendo(": CRESCENDO, ">(": DIMINUENDO, "diminuendo(": DIMINUENDO}
 _HAIRPINS |= dict.fromkeys(("<)", "crescendo)", ">)", "diminuendo)"), HAIRPIN_END)
@@ -71,7 +72,10 @@ class _VoiceReader:
             if token.kind in (Kind.NOTES, Kind.PLAIN):
                 run += token.text
             elif token.name or (token.kind is Kind.WORDS and not token.text.startswith('"')):
-                run = self._play(run)
+                # A decoration may stand inside a chord or among grace notes, which must be read whole.
+                unclosed = _UNCLOSED.search(run)
+                self._play(run[: unclosed.start()] if unclosed else run)
+                run = unclosed[0] if unclosed else ""
                 self._obey(token)
         self._play(run)
         if bar.barline.text:
@@ -86,14 +90,11 @@ class _VoiceReader:
         elif (name := token.value[1:-1]) in _HAIRPINS or _DYNAMIC.fullmatch(name):
             self.levels.append(Level(self._clock.now, _HAIRPINS.get(name, name), self._part))
 
-    def _play(self, run: str) -> str:
-        """Read a run of notes. Returns what must wait: a chord or grace notes that a decoration interrupts."""
-        waiting = re.search(r"\[[^\[\]]*$|\{[^{}]*$", run)
-        for item in _ITEM.finditer(run, 0, waiting.start() if waiting else len(run)):
+    def _play(self, run: str) -> None:
+        for item in _ITEM.finditer(run):
             start = self._clock.now
             self._clock.play(item[0])
             self._take(item.lastgroup, item[0], start)
-        return waiting[0] if waiting else ""
 
     def _take(self, kind: str | None, text: str, start: float) -> None:
         match kind:

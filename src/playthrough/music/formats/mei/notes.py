@@ -73,8 +73,9 @@ class _Reader:
         for event in events:
             if name_of(event.element) not in ("note", "chord"):
                 self._repeat(bar, staff, event, layers[event.layer])
-            elif not _is_cue(event):
-                self._found.syllables[bar] += _syllables(event, part)
+                continue
+            self._found.syllables[bar] += _syllables(event, part)
+            if not _is_cue(event):
                 layers[event.layer] += self._chord(bar, staff, event, pitches)
         for layer, model in self._owed.pop((bar, staff), {}).items():
             layers[layer] = self._layer(model, staff, layer)

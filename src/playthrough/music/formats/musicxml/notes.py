@@ -66,12 +66,10 @@ class _PartReader:
         fields: dict[object, Element] = {each.tag: each for each in element}
         if "notations" in fields:
             self._found.levels[bar] += self._levels(element, onset)
-        if "cue" in fields:
-            return
         voice = _text(fields.get("voice")) or "1"
         if "lyric" in fields:
             self._found.syllables[bar] += self._syllables(element, onset, voice)
-        if (pitch := self._pitch(fields)) is None:
+        if "cue" in fields or (pitch := self._pitch(fields)) is None:
             return
         note = Note(onset, max(end - onset, 0.0), pitch, self._index, voice, passes=_passes(element))
         if "grace" in fields:
