@@ -59,11 +59,14 @@ class Notes:
         self._count = 0
 
     def add(self, bar: int, notes: Iterable[Note]) -> None:
-        """Add notes, within the limit: by bar-repeat signs, a small file can ask for very many."""
+        """Add notes, within the limit: by bar-repeat signs, a small file can ask for very many.
+
+        One that MIDI has no key for, or that a damaged file puts before its bar, is left out.
+        """
         for note in notes:
             self._count += 1
             refuse_many_notes(self._count)
-            if 0 <= note.pitch <= 127:
+            if 0 <= note.pitch <= 127 and note.offset > -INSTANT:
                 self.notes[bar].append(note)
 
 
