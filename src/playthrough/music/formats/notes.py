@@ -52,7 +52,8 @@ class Syllable(NamedTuple):
 class Notes:
     """The notes, levels and syllables of one piece: of each, a list for every bar of the roadmap."""
 
-    def __init__(self, bars: int) -> None:
+    def __init__(self, bars: int, *, marks_one_end: bool = False) -> None:
+        self.marks_one_end = marks_one_end  # the notation writes a tie at one of its notes, never at both
         self.notes: list[list[Note]] = [[] for _ in range(bars)]
         self.levels: list[list[Level]] = [[] for _ in range(bars)]
         self.syllables: list[list[Syllable]] = [[] for _ in range(bars)]

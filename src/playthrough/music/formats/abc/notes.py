@@ -17,6 +17,7 @@ _ITEM = re.compile(
     r"|(?P<rest>[xzXZ][\d/]*)|(?P<tie>-)|(?P<broken><+|>+)|(?P<overlay>&)|\(\d+(?::\d*){0,2}"
 )
 _UNCLOSED = re.compile(r"\[[^\[\]]{0,100}$|\{[^{}]{0,100}$")
+_TIE_FIRST = re.compile(r"[^A-Ga-gxzXZ]*-")
 _DYNAMIC = re.compile(r"[mprsfz]{1,6}")
 _HAIRPINS = {"<(": CRESCENDO, "crescendo(": CRESCENDO, ">(": DIMINUENDO, "diminuendo(": DIMINUENDO}
 _HAIRPINS |= dict.fromkeys(("<)", "crescendo)", ">)", "diminuendo)"), HAIRPIN_END)
@@ -25,13 +26,13 @@ Ties = dict[int, dict[Place, int]]  # for each overlay of a voice, the pitches t
 
 
 def read_notes(tune: Tune) -> Notes:
-    found, positions = Notes(len(tune.lead.bars)), tune.positions()
+    found, positions = Notes(len(tune.lead.bars), marks_one_end=True), tune.positions()
     for part, voice in enumerate(tune.voices):
         reader = _VoiceReader(tune, voice, part)
         words = align(voice, "w", strict=tune.entry.strict).bars
         for index, bar in enumerate(voice.bars):
             with located(place=f"{tune.entry.place}, bar {positions[index]}"):
-                reader.read(bar)
+                reader.read(bar, voice.bar(index + 1))
             found.add(index, reader.notes)
             found.levels[index] += reader.levels
             for line, row in enumerate(words.get(index, ())):
@@ -55,14 +56,16 @@ class _VoiceReader:
         self._ties: Ties = {}
         self._ties_into_endings: Ties = {}
         self._overlay = self._graces = 0
+        self._opens_tied = False  # some write a tie after the barline that it crosses
         self._latest: dict[int, Place] = {}  # the notes of the latest chord, by index
         self.notes: list[Note] = []
         self.levels: list[Level] = []
         self.offsets: list[float] = []  # of each note or chord that can take a syllable
 
-    def read(self, bar: Bar) -> None:
+    def read(self, bar: Bar, following: Bar) -> None:
         self.notes, self.levels, self.offsets, self._latest, self._overlay = [], [], [], {}, 0
         self._clock.begin_bar()
+        self._opens_tied = bool(_TIE_FIRST.match(bar.notes))
         if 1 in bar.ending:
             self._ties_into_endings = dict(self._ties)
         elif bar.ending:  # the notes that are tied into the first ending are tied into this one too
@@ -78,6 +81,8 @@ class _VoiceReader:
                 run = unclosed[0] if unclosed else ""
                 self._obey(token)
         self._play(run)
+        if _TIE_FIRST.match(following.notes) and not (following.ending or following.starts or bar.barline.ends):
+            self._take("tie", "-", self._clock.now)
         if bar.barline.text:
             self._accidentals.clear()
 
@@ -124,7 +129,7 @@ class _VoiceReader:
             if place in held and not accidental:  # a tie carries an accidental over the barline
                 pitch = held[place]
             self._latest[len(self.notes)] = place
-            length, tied_in = self._clock.now - start, held.get(place) == pitch
+            length, tied_in = self._clock.now - start, self._opens_tied and not start
             self.notes.append(Note(start, length, pitch, self._part, self._overlay, tied_in))
             if tie:
                 self._tie(len(self.notes) - 1)
