@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from playthrough.music.matching.choices import Choice
     from playthrough.music.matching.match import Match
     from playthrough.music.routes.routes import Routes, TimedRoute
+    from playthrough.music.sound.sound import Sound
     from playthrough.music.timeline.timeline import Timeline
 else:
     # These load on first use, because start-up counts when a command runs on one small file.
@@ -26,6 +27,7 @@ else:
             "matching.choices": ["Choice"],
             "matching.match": ["Match"],
             "routes.routes": ["Routes", "TimedRoute"],
+            "sound.sound": ["Sound"],
             "timeline.timeline": ["Timeline"],
         },
     )
@@ -41,6 +43,7 @@ __all__ = [
     "RouteMap",
     "Routes",
     "Score",
+    "Sound",
     "TimedRoute",
     "Timeline",
     "Unfolded",

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.match import Match
     from playthrough.music.routes.routes import Routes
+    from playthrough.music.sound.sound import Sound
     from playthrough.music.timeline.timeline import Timeline
 
 
@@ -121,7 +122,11 @@ class Score:
         return Unfolded(self._file, self._format, self._document, written, problems + losses)
 
     def timeline(
-        self, *, tempo: float | None = None, like: "Match | Readable | None" = None, **options: Unpack[RouteOptions]
+        self,
+        *,
+        tempo: float | str | None = None,
+        like: "Match | Readable | None" = None,
+        **options: Unpack[RouteOptions],
     ) -> "Timeline":
         """Every visit in beats and seconds; `like` takes the route and the seconds from a performance."""
         from playthrough.music.timeline.timeline import make_timeline
@@ -137,6 +142,24 @@ class Score:
                 seconds=(*match.seconds, match.end) if match else None,
                 notes=match.notes if match else (),
             )
+
+    def sound(
+        self,
+        *,
+        part: str | int | None = None,
+        tempo: float | str | None = None,
+        strict: bool = False,
+        like: "Match | Readable | None" = None,
+        **options: Unpack[RouteOptions],
+    ) -> "Sound":
+        """The notes as played, in the timeline's seconds. `part` is brought forward; `like` gives only the route."""
+        from playthrough.music.sound.performing import make_sound
+
+        routed = self._play(self._following(like, options)[0]).require_route()
+        self._refuse(list(routed.problems) if strict else [])
+        with located(file=self._file):
+            sound = make_sound(routed, tempo)
+            return sound if part is None else sound.bring_forward(part)
 
     def map(self, **options: Unpack[RouteOptions]) -> "RouteMap":
         """The route as a picture, with its problems marked."""
@@ -160,7 +183,7 @@ class Score:
                 self._document.onsets(0)  # refuse a format that cannot be matched before asking for a piece
             return find_match(self._play({"piece": piece}).require_route(), performance)
 
-    def routes(self, *, tempo: float | None = None, piece: int | None = None) -> "Routes":
+    def routes(self, *, tempo: float | str | None = None, piece: int | None = None) -> "Routes":
         """All the ways to take the repeats."""
         from playthrough.music.routes.routes import Routes
 

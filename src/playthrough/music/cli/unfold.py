@@ -7,7 +7,8 @@ import click
 from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, output_option
 from playthrough.files import decode, guard_output, read_bytes
-from playthrough.music.cli.flags import jobs_option, like_option, report, route_options
+from playthrough.music.cli.flags import jobs_option, like_option, report, route_options, tempo_option
+from playthrough.music.cli.unfold_outputs import Output, Request, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, RouteOptions, Style, Verses
 from playthrough.music.score import load, unfold_text
@@ -17,12 +18,13 @@ from playthrough.music.score import load, unfold_text
     "unfold",
     epilog=examples(
         "music unfold song.musicxml -o played.musicxml",
+        "music unfold song.musicxml -o alto.mid --part Alto --tempo 80",
         "music unfold scores/ --out-dir played/ --skip-existing",
         'music unfold --text "a S b D.S. al fine c"',
     ),
 )
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=PATH)
-@output_option("Write the one result here; - is standard output.")
+@output_option("Write the one result here: a score, or .mid to hear it; - is standard output.")
 @click.option("--out-dir", type=PATH, metavar="DIR", help="Write each result here, under its own name.")
 @click.option("--text", metavar="TOKENS", help="Unfold a piece written as text; - reads it from standard input.")
 @force_option
@@ -34,6 +36,8 @@ from playthrough.music.score import load, unfold_text
     "--numbers", type=click.Choice(get_args(Numbers)), default="played", show_default=True, help="Bar numbers."
 )
 @click.option("--strict", is_flag=True, help="Refuse a score that gives a warning.")
+@click.option("--part", metavar="NAME", help="In a MIDI file, bring this part forward.")
+@tempo_option
 @like_option
 @route_options
 @jobs_option
@@ -47,12 +51,15 @@ def command(
     verses: Verses,
     numbers: Numbers,
     strict: bool,
+    part: str | None,
+    tempo: float | None,
     like: str | None,
     jobs: int | None,
     options: RouteOptions,
 ) -> None:
-    """Write a score out as it is played, in its own format."""
-    style = Style(verses, numbers)
+    """Write a score out as it is played, in its own format or as a MIDI file."""
+    request = Request(options, Style(verses, numbers), strict, part, tempo)
+    kind = output_for(output, request)
     if text is not None:
         if sources or output or out_dir or options or like:
             raise click.UsageError("--text takes no SOURCE, output or route option")
@@ -62,41 +69,32 @@ def command(
     elif out_dir is not None:
         if output or like:
             raise click.UsageError(f"--{'output' if output else 'like'} is for one score; leave out --out-dir")
-        _unfold_many(sources, out_dir, jobs, options, style, strict, force, skip_existing)
+        _unfold_many(sources, out_dir, jobs, request, force, skip_existing)
     elif len(sources) > 1 or os.path.isdir(sources[0]) or skip_existing:
         raise click.UsageError("name a folder for the results with --out-dir")
     elif output is None and os.isatty(1):
         raise click.UsageError("name the result with -o FILE, or print it with -o -")
     else:
-        _unfold_one(sources[0], output or "-", like, options, style, strict, force)
+        _unfold_one(sources[0], output or "-", kind, like, request, force)
 
 
-def _unfold_one(
-    source: str, output: str, like: str | None, options: RouteOptions, style: Style, strict: bool, force: bool
-) -> None:
+def _unfold_one(source: str, output: str, kind: Output, like: str | None, request: Request, force: bool) -> None:
     guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     score = load(source)
-    match = score.match(like, piece=options.get("piece")) if like else None
+    match = score.match(like, piece=request.options.get("piece")) if like else None
     for note in match.notes if match else ():
         terminal.warn(f"{like}: {note}")
-    unfolded = score.unfold(verses=style.verses, numbers=style.numbers, strict=strict, like=match, **options)
-    unfolded.save(output, overwrite=force)
-    report(source, unfolded.problems)
+    result = kind.make(score, request, match)
+    result.save(output, overwrite=force)
+    report(source, result.problems)
     if output != "-":
         terminal.tell(f"wrote {output}")
-    if any(problem.severity == "error" for problem in unfolded.problems):
+    if any(problem.severity == "error" for problem in result.problems):
         raise SystemExit(1)
 
 
 def _unfold_many(
-    sources: tuple[str, ...],
-    out_dir: str,
-    jobs: int | None,
-    options: RouteOptions,
-    style: Style,
-    strict: bool,
-    force: bool,
-    skip_existing: bool,
+    sources: tuple[str, ...], out_dir: str, jobs: int | None, request: Request, force: bool, skip_existing: bool
 ) -> None:
     from playthrough.music.batch.unfold import Outcome, unfold_files
 
@@ -113,11 +111,11 @@ def _unfold_many(
                 jobs=jobs,
                 overwrite=force,
                 skip_existing=skip_existing,
-                verses=style.verses,
-                numbers=style.numbers,
-                strict=strict,
+                verses=request.style.verses,
+                numbers=request.style.numbers,
+                strict=request.strict,
                 progress=tell,
-                **options,
+                **request.options,
             )
     except KeyboardInterrupt:
         terminal.tell("stopped; finished files are kept, and --skip-existing goes on from here")

@@ -1,0 +1,1 @@
+"""The notes as played, and MIDI files."""

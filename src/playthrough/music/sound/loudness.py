@@ -1,0 +1,117 @@
+"""How loud each part is along a route, as MIDI velocities."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from playthrough.music.cuts.passes import time_through
+from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, is_heard
+from playthrough.music.limits import refuse_many_notes
+from playthrough.music.order import PlayOrder
+from playthrough.music.words.expression import level_of
+
+_VELOCITIES = {"ppp": 20, "pp": 33, "p": 49, "mp": 64, "mf": 80, "f": 96, "ff": 112, "fff": 126}
+_UNMARKED = _VELOCITIES["mf"]
+_STEP = 16  # from one level to the next
+_SOFTEST, _LOUDEST = 10, 127
+_ACCENT = re.compile(r"[sr]f+z?p*|f+zp*|f+p+")
+_DIRECTIONS = {CRESCENDO: 1, DIMINUENDO: -1}
+_AIM = 2.0  # a hairpin leads to a level that is marked within so many quarter notes of its end
+_CUT = "cut"  # ends a hairpin, and leads nowhere
+
+
+class _Mark(NamedTuple):
+    at: float  # in quarter notes from the start of the route
+    text: str
+    level: int | None = None  # the velocity that holds from here
+
+
+class Loudness:
+    """One part's velocity at each moment."""
+
+    def __init__(self, marks: Sequence[_Mark]) -> None:
+        self._times: list[float] = [0.0]
+        self._velocities: list[int] = [_UNMARKED]  # a straight line leads from each to the next
+        self._accents = {round(mark.at, 3) for mark in marks if _ACCENT.fullmatch(mark.text)}
+        levels = [mark for mark in marks if mark.level is not None and mark.text != _CUT]
+        hairpin: _Mark | None = None
+        for mark in marks:
+            if hairpin and mark.at > hairpin.at + INSTANT and _ends_hairpin(mark):
+                following = bisect_left(levels, mark.at - INSTANT, key=lambda each: each.at)
+                aims = [each.level for each in levels[following : following + 1] if each.at < mark.at + _AIM]
+                self._follow_hairpin(hairpin, mark.at, aims[0] if aims else None)
+                hairpin = None
+            if mark.level is not None:
+                self._move(mark.at, mark.at, mark.level)
+            elif mark.text in _DIRECTIONS:
+                hairpin = mark
+
+    def at(self, quarters: float) -> int:
+        index = bisect_right(self._times, max(quarters, 0.0) + INSTANT) - 1
+        velocity = float(self._velocities[index])
+        if index + 1 < len(self._times):
+            share = (quarters - self._times[index]) / (self._times[index + 1] - self._times[index])
+            velocity += share * (self._velocities[index + 1] - velocity)
+        if round(quarters, 3) in self._accents:
+            velocity = max(velocity + _STEP, _VELOCITIES["f"])
+        return _audible(round(velocity))
+
+    def _follow_hairpin(self, hairpin: _Mark, end: float, aim: int | None) -> None:
+        """It leads to the level at its end, or else one level on."""
+        direction, velocity = _DIRECTIONS[hairpin.text], self._velocities[-1]
+        if aim is None or (aim - velocity) * direction <= 0:
+            aim = _audible(velocity + direction * _STEP)
+        self._move(hairpin.at, end, aim)
+
+    def _move(self, start: float, end: float, velocity: int) -> None:
+        self._times += [max(start, self._times[-1]), max(end, self._times[-1])]
+        self._velocities += [self._velocities[-1], velocity]
+
+
+def loudness_of_parts(order: PlayOrder, notes: Notes, starts: Sequence[float], parts: int) -> list[Loudness]:
+    """`starts` is when each visit begins, in quarter notes."""
+    refuse_many_notes(sum(len(notes.levels[bar]) for bar in order.bars))
+    written: list[defaultdict[int, list[Level]]] = [defaultdict(list) for _ in range(parts)]
+    for bar, levels in enumerate(notes.levels):
+        for level in sorted(levels, key=_written_order):
+            written[level.part][bar].append(level)
+    return [Loudness(list(_played_marks(order, bars, starts)) if bars else []) for bars in written]
+
+
+def _played_marks(order: PlayOrder, bars: dict[int, list[Level]], starts: Sequence[float]) -> Iterator[_Mark]:
+    """After a cut, a bar has the level written before it. Where none is, the level carries on."""
+    standing = [(bar, each) for bar, levels in bars.items() for each in levels if _velocity(each) is not None]
+    for visit, bar in enumerate(order.bars):
+        time = time_through(order, visit)
+        if bar != (order.bars[visit - 1] + 1 if visit else 0):
+            count = bisect_left(standing, bar, key=lambda each: each[0])
+            earlier = (standing[index][1] for index in reversed(range(count)))
+            yield _Mark(
+                starts[visit], _CUT, next((_velocity(each) for each in earlier if is_heard(each.passes, time)), None)
+            )
+        for level in bars.get(bar, ()):
+            if is_heard(level.passes, time):
+                yield _Mark(starts[visit] + max(level.offset, 0.0), level.mark, _velocity(level))
+
+
+def _written_order(level: Level) -> tuple[float, bool, bool]:
+    """At one moment a hairpin ends, a level is set, and the next hairpin begins."""
+    return round(level.offset, 4), level.mark != HAIRPIN_END, level.mark in _DIRECTIONS
+
+
+def _ends_hairpin(mark: _Mark) -> bool:
+    return mark.level is not None or mark.text in (HAIRPIN_END, _CUT, *_DIRECTIONS)
+
+
+def _velocity(level: Level) -> int | None:
+    """The velocity that a mark leaves in force. What a file states for an accent is that of the one note."""
+    if level.velocity is not None and not _ACCENT.fullmatch(level.mark):
+        return _audible(level.velocity)
+    name = level_of(level.mark) if level.mark else None
+    return None if name is None else _VELOCITIES.get(name[:3])
+
+
+def _audible(velocity: int) -> int:
+    return min(max(velocity, _SOFTEST), _LOUDEST)
