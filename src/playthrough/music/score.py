@@ -179,8 +179,6 @@ class Score:
         from playthrough.music.matching.match import find_match
 
         with located(file=self._file):
-            if len(self._document.roadmaps) > 1:
-                self._document.onsets(0)  # refuse a format that cannot be matched before asking for a piece
             return find_match(self._play({"piece": piece}).require_route(), performance)
 
     def routes(self, *, tempo: float | str | None = None, piece: int | None = None) -> "Routes":

@@ -6,9 +6,12 @@ from fractions import Fraction
 
 import mido
 
-from playthrough.music.formats.document import BarTime, Document, Onset
+from playthrough.music.formats.document import BarTime, Document
+from playthrough.music.formats.notes import Note, Notes
+from playthrough.music.formats.parts import Part
 from playthrough.music.options import stated_order
 from playthrough.music.routed import play
+from playthrough.music.sound.onsets import Onset, struck_notes
 from tests.music.notation import roadmap
 
 SCALE = [octave + step for octave in (48, 60, 72) for step in (0, 2, 4, 5, 7, 9, 11)]
@@ -25,8 +28,14 @@ class MadeUp(Document):
     def timing(self, piece):
         return self._times
 
-    def onsets(self, piece):
-        return self._bars
+    def parts(self, piece):
+        return [Part()]
+
+    def notes(self, piece):
+        notes = Notes(len(self._bars))
+        for bar, onsets in enumerate(self._bars):
+            notes.add(bar, [Note(offset, 0.25, pitch) for offset, pitch in onsets])
+        return notes
 
 
 def piece(written, *, seed=0, bars=None, quarters=None, **details):
@@ -47,7 +56,7 @@ def piece(written, *, seed=0, bars=None, quarters=None, **details):
 def perform(playing, order, *, seed=0, shift=0, wrong=0.0, missing=0.0, trills=0.0, rubato=0.3, start=1.0):
     """The notes as (seconds, pitch), and the seconds of each barline. The shares are chances for each note."""
     dice = random.Random(seed)
-    onsets, times = playing.document.onsets(playing.piece), playing.document.timing(playing.piece)
+    struck, times = struck_notes(playing), playing.document.timing(playing.piece)
 
     def clock(quarters):
         return start + 0.55 * (quarters + rubato * 3 * math.sin(quarters / 3))
@@ -55,7 +64,7 @@ def perform(playing, order, *, seed=0, shift=0, wrong=0.0, missing=0.0, trills=0
     notes, barlines, reached = [], [], 0.0
     for bar in stated_order(playing.roadmap, order) if isinstance(order, str) else order:
         barlines.append(clock(reached))
-        for offset, pitch in sorted(set(onsets[bar])):
+        for offset, pitch in sorted({(note.offset, note.pitch) for note in struck[bar]}):
             seconds = max(clock(reached + offset) + dice.gauss(0, 0.01), 0)
             pitch += shift + (dice.choice([-5, -2, -1, 1, 2, 6]) if dice.random() < wrong else 0)
             if dice.random() >= missing:

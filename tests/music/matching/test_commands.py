@@ -49,10 +49,12 @@ def test_another_piece(run, song, tmp_path):
     assert json.loads(result.stdout)["error"].startswith(f"{take}: this seems to be another piece")
 
 
-def test_other_formats_get_one_message(run, take, tmp_path):
-    (tmp_path / "book.abc").write_text("X:1\nK:C\nCDEF|\n\nX:2\nK:C\nGABc|\n")
-    result = run("music", "match", tmp_path / "book.abc", take)
-    assert (result.exit_code, result.stderr.count("MusicXML and MuseScore files only")) == (1, 1)
+def test_a_tune_of_a_book(run, examples, tmp_path):
+    book, take = examples / "music" / "tunes.abc", tmp_path / "tune.mid"
+    run("music", "unfold", book, "--piece", 1, "--repeats", "none", "-o", take)
+    matched = run("music", "match", book, take, "--piece", 1, "--json")
+    ordered = run("music", "order", book, "--piece", 1, "--repeats", "none", "--json")
+    assert json.loads(matched.stdout)["order"] == json.loads(ordered.stdout)["order"]
 
 
 def test_unfold_like(run, song, take, tmp_path):

@@ -14,6 +14,7 @@ from playthrough.music.matching.match import find_match
 from playthrough.music.matching.midi import read_performance
 from playthrough.music.routes.graph import Graph
 from playthrough.music.routes.routes import Routes
+from playthrough.music.sound.onsets import onsets
 from tests.music.matching.making import SCALE, perform, piece, save
 
 CODA = ". Segno . . To_Coda . . D.S._al_Coda Coda . ."
@@ -193,7 +194,7 @@ def test_forty_repeats_take_work_in_step_with_their_length(tmp_path):
         bars = [4 * strain + bar for strain in range(count) for _ in range(dice.randint(1, 2)) for bar in range(4)]
         take = save(tmp_path / "take.mid", perform(playing, bars, wrong=0.1)[0])
         assert find_match(playing, take).route.order == tuple(bar + 1 for bar in bars)
-        aligner = Aligner(make_chords(playing.document.onsets(0)), read_performance(take), 0)
+        aligner = Aligner(make_chords(onsets(playing)), read_performance(take), 0)
         return search.Search(Graph(playing.chart), aligner, 200)._cells
 
     assert cells(80) < 2.5 * cells(40)

@@ -33,13 +33,6 @@ class BarTime(NamedTuple):
     pause: float = 0.0  # seconds of silence after this bar, when play leaves it for a new movement
 
 
-class Onset(NamedTuple):
-    """A note that is struck, not one that a tie holds."""
-
-    offset: float  # in quarter notes from the start of its bar
-    pitch: int  # MIDI, as it sounds
-
-
 class Document(ABC):
     """One file. No method changes it, so that it can be unfolded any number of times."""
 
@@ -63,10 +56,6 @@ class Document(ABC):
     def notes(self, piece: int) -> "Notes":
         """What sounds in each bar of the roadmap. This reads every note, which unfolding never does."""
         raise PlaythroughError("the notes of this file cannot be read; use the score that it was made from")
-
-    def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
-        """The notes of each bar of the roadmap, over all parts."""
-        raise PlaythroughError("a performance can be matched with MusicXML and MuseScore files only; convert this one")
 
     def unzipped(self) -> bytes:
         """The source's score, taken out of its archive if it has one."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.document import Onset
+from playthrough.music.sound.onsets import Onset
 
 PITCHES = 128
 

@@ -17,6 +17,7 @@ from playthrough.music.route import Route
 from playthrough.music.routed import RoutedPiece
 from playthrough.music.routes.graph import Graph
 from playthrough.music.signs import printed
+from playthrough.music.sound.onsets import onsets
 
 _DOUBT = 15  # the margin, in points, that makes a choice e times likelier than its nearest rival
 
@@ -52,8 +53,7 @@ class Match:
 
 
 def find_match(routed: RoutedPiece, performance: Readable) -> Match:
-    onsets = routed.document.onsets(routed.piece)
-    return match_notes(routed, make_chords(onsets), read_performance(performance), name_of(performance))
+    return match_notes(routed, make_chords(onsets(routed)), read_performance(performance), name_of(performance))
 
 
 def match_notes(routed: RoutedPiece, chords: Chords, performance: Performance, name: str) -> Match:

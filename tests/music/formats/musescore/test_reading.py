@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from playthrough import PlaythroughError
+from playthrough.music.sound.onsets import onsets
 from tests.music.formats.musescore.scores import (
     END,
     SECTION,
@@ -108,7 +109,7 @@ def test_onsets_are_the_struck_notes_as_they_sound():
     ]
     found = [
         [(Fraction(at).limit_denominator(9), pitch) for at, pitch in each]
-        for each in load(file(bars))._document.onsets(0)
+        for each in onsets(load(file(bars))._play({}))
     ]
     third = Fraction(1, 3)
     assert found == [[(0, 59), (0, 60), (third, 62), (2 * third, 64), (1, 65)], [(1, 79)], [(1, 52)], [(1, 52)]]
@@ -119,7 +120,7 @@ def test_version_2_voices_and_tuplets():
     three = [note(pitch, "quarter", on_chord="<Tuplet>1</Tuplet>") for pitch in (60, 62, 64)]
     low = note(48, "quarter", on_chord="<track>1</track>")
     data = file([bar(C, flat=True), bar(triplet, *three, "<tick>1440</tick>", low, flat=True)], version="2.06")
-    assert [(round(at, 2), pitch) for at, pitch in load(data)._document.onsets(0)[1]] == [
+    assert [(round(at, 2), pitch) for at, pitch in onsets(load(data)._play({}))[1]] == [
         (0, 60),
         (0.67, 62),
         (1, 48),
@@ -175,5 +176,5 @@ def test_damaged_files_are_unfolded_or_refused(examples):
             score = load(etree.tostring(root))
             results += etree.fromstring(bytes(score.unfold())).tag == "museScore"
             score._document.timing(0)
-            score._document.onsets(0)
+            bytes(score.sound())
     assert results > 150

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.document import BarTime, Document, Onset, Written
+from playthrough.music.formats.document import BarTime, Document, Written
 from playthrough.music.formats.musescore.signs import Signs, read_roadmap
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child
@@ -57,11 +57,6 @@ class MuseScoreFile(Document):
         from playthrough.music.formats.musescore.notes import read_notes
 
         return read_notes(self.signs.clock)
-
-    def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
-        from playthrough.music.formats.musescore.timing import bar_onsets
-
-        return bar_onsets(self.signs.clock)
 
     def unzipped(self) -> bytes:
         return self.plain

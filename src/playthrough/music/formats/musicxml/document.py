@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.document import BarTime, Document, Onset, Written
+from playthrough.music.formats.document import BarTime, Document, Written
 from playthrough.music.formats.musicxml.signs import read_roadmap
 from playthrough.music.formats.musicxml.structure import read_parts
 from playthrough.music.formats.registry import MUSICXML, is_zip
@@ -51,11 +51,6 @@ class MusicXml(Document):
         from playthrough.music.formats.musicxml.notes import read_notes
 
         return read_notes(self.score)
-
-    def onsets(self, piece: int) -> Sequence[Sequence[Onset]]:
-        from playthrough.music.formats.musicxml.timing import onsets
-
-        return onsets(self.score)
 
     def unzipped(self) -> bytes:
         if not is_zip(self.source):

@@ -1,9 +1,9 @@
-"""Bar lengths, metres, tempos and struck notes."""
+"""Bar lengths, metres and tempos."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from playthrough.music.formats.document import BarTime, Onset
+from playthrough.music.formats.document import BarTime
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.syntax import INSTANT, Placed, divisions_in, length_of, number_in, placed
@@ -12,8 +12,6 @@ from playthrough.music.formats.xml import Element
 
 if TYPE_CHECKING:
     from fractions import Fraction
-
-_SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 
 
 def metre_of(time: Element | None) -> tuple[int, int] | None:
@@ -86,32 +84,3 @@ def _tempo_marks(children: Sequence[Placed], divisions: float) -> Iterator[tuple
             offsets += child.element.findall("offset") if child.element.tag == "sound" else []
             shift = number_in(offsets[-1].text, offsets[-1]) / divisions if offsets else 0.0
             yield child, max(child.onset + shift, 0.0), tempo
-
-
-def onsets(score: Parts) -> list[list[Onset]]:
-    struck: list[list[Onset]] = [[] for _ in score.labels]
-    for part in score.parts:
-        shift = 0.0
-        for notes, (children, _) in zip(struck, placed_bars(part), strict=True):
-            for element, onset, _ in children:
-                if element.tag == "note":
-                    if (pitch := _struck_pitch(element)) is not None:
-                        notes.append(Onset(onset, round(pitch + shift)))
-                elif element.tag == "attributes" and (transpose := element.find("transpose")) is not None:
-                    steps, octaves = (
-                        number_in(transpose.findtext(tag), transpose) for tag in ("chromatic", "octave-change")
-                    )
-                    shift = steps + 12 * octaves
-    return [sorted(notes) for notes in struck]
-
-
-def _struck_pitch(note: Element) -> float | None:
-    pitch = None
-    for child in note.iterchildren("cue", "pitch", "tie"):
-        if child.tag == "pitch":
-            parts = {each.tag: each.text for each in child}
-            step = _SEMITONES.get((parts.get("step") or "").strip(), 0)
-            pitch = 12 * (number_in(parts.get("octave"), child, 4) + 1) + step + number_in(parts.get("alter"), child)
-        elif child.tag == "cue" or child.get("type") == "stop":
-            return None
-    return pitch
