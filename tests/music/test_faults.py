@@ -19,7 +19,6 @@ NOT_YET = [
     "musescore-fp-leaves-p.mscx",
     "musescore4-a-tempo.mscx",
     "pizzicato-playback-undone.musicxml",
-    "repeat-inside-a-bar.mscx",
     "swing-restated.musicxml",
     "tempo-per-pass.musicxml",
 ]

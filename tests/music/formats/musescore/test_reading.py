@@ -79,12 +79,6 @@ def test_labels_are_the_numbers_that_musescore_prints():
     assert load(data).pieces[0].labels == ("0", "1", "X1", "7", "1")
 
 
-def test_a_repeat_sign_inside_a_bar_is_reported():
-    sign = "<BarLine><subtype>end-repeat</subtype></BarLine>"
-    problems = load(file([bar(C), bar(note(60, "quarter"), sign, note(62, "quarter"))])).check()
-    assert [(each.code, each.bar) for each in problems] == [("programs-differ", 2)]
-
-
 def test_timing():
     quarter = note(60, "quarter")
     data = file([bar(tempo(90), quarter, length="1/4"), bar(quarter, tempo(60), quarter), bar(metre(6, 8), C, quarter)])

@@ -20,7 +20,7 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
 _SHORT_LINE, _LONG_LINE = 30, 80  # characters: a repeat starts a new line unless this one is short; a cut, if long
-_ORDER_FIELD = re.compile(r"^[ \t]*(?=P:)", re.MULTILINE)
+_ORDER_FIELD = re.compile(r"^[ \t]*P:.*(?:\n(?:%.*\n)*[ \t]*\+:.*)*", re.MULTILINE)  # with the lines that continue it
 _ACCIDENTAL = re.compile(r"[\^_=]")
 
 
@@ -51,7 +51,7 @@ class Writer:
 
     def text(self) -> str:
         tune = self._tune
-        header = _ORDER_FIELD.sub("% ", tune.entry.header) if self._reading.order.is_spent else tune.entry.header
+        header = _ORDER_FIELD.sub(_commented, tune.entry.header) if self._reading.order.is_spent else tune.entry.header
         prelude = Lines()
         prelude.add_bar(tune.prelude, "", {})
         barlines = list(self._barlines())
@@ -173,6 +173,10 @@ class Writer:
 def _without_leading_holds(row: list[str], skip: str) -> list[str]:
     held = next((at for at, item in enumerate(row) if item != "_"), len(row))
     return [*[skip] * held, *row[held:]]
+
+
+def _commented(field: re.Match[str]) -> str:
+    return "\n".join(line if line.startswith("%") else f"% {line.lstrip()}" for line in field[0].split("\n"))
 
 
 def _plain(barline: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.document import BarTime, Document, Written
-from playthrough.music.formats.musescore.signs import Signs, read_roadmap
+from playthrough.music.formats.musescore.signs import Signs, bar_labels, read_roadmap
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child
 from playthrough.music.formats.registry import MUSESCORE, is_zip
@@ -36,7 +36,16 @@ class MuseScoreFile(Document):
         # The indentation must stay: after some tags, such as <StemDirection>, MuseScore skips whatever comes next.
         self.root = parse_xml(self.plain)
         self.signs, self.builder = Signs(_sheet(self.root)), RoadmapBuilder()
-        self.roadmaps = [read_roadmap(self.signs, self.builder)]
+        labels = bar_labels(self.signs.sheet)
+        positions: Sequence[int] = range(1, len(labels) + 1)
+        self.splitter = None
+        if self.signs.inner_repeat_barlines():
+            from playthrough.music.formats.musescore.splitting import Splitter
+
+            self.splitter = Splitter(self.signs)
+            self.splitter.apply(self.root)
+            self.signs, positions = Signs(_sheet(self.root)), self.splitter.positions
+        self.roadmaps = [read_roadmap(self.signs, self.builder, labels, positions)]
 
     def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.musescore.writer import write

@@ -15,7 +15,7 @@ GRACES = (
     *("grace8after", "grace16after", "grace32after"),
 )
 _NAMES = "long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th".split()  # noqa: SIM905
-_LENGTHS = {
+NOTE_VALUES = {
     (name, dots): Fraction(4 * (2 ** (dots + 1) - 1), 2 ** (halvings + dots))
     for halvings, name in enumerate(_NAMES)
     for dots in range(5)
@@ -105,8 +105,8 @@ class Clock:
         stated, dots = child(element, "duration"), whole(child(element, "dots"))
         if stated is not None:  # a tremolo between two chords draws each twice as long as it is
             length = fraction(stated, stated.text or f"{stated.get('z')}/{stated.get('n')}")
-        elif (name, dots) in _LENGTHS:
-            length = _LENGTHS[name, dots]
+        elif (name, dots) in NOTE_VALUES:
+            length = NOTE_VALUES[name, dots]
         else:
             raise unreadable(element, f"{name} with {dots} dots" if dots else name, "a note value")
         return length if scale is None else length * scale

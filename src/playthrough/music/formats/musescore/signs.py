@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -29,7 +29,9 @@ from playthrough.music.words.navigation import read_words
 
 Role = type[Segno | Coda | ToCoda | Fine]
 TEXTS = ("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo")
-REPEAT_BARLINES = ("start-repeat", "end-repeat", "end-start-repeat")
+OPENING_BARLINES = frozenset({"start-repeat", "end-start-repeat"})
+CLOSING_BARLINES = frozenset({"end-repeat", "end-start-repeat"})
+REPEAT_BARLINES = OPENING_BARLINES | CLOSING_BARLINES
 _FINAL_BARLINES = ("end", "double-heavy")
 _USUAL_ROLES: dict[str, Role] = {
     "segno": Segno,
@@ -75,8 +77,12 @@ class Signs:
     def repeat_barlines(self) -> list[Found]:
         return [each for each in self.sheet.find("BarLine") if text_of(each.element, "subtype") in REPEAT_BARLINES]
 
+    def inner_repeat_barlines(self) -> list[Found]:
+        return [each for each in self.repeat_barlines() if self.clock.side(each) == "middle"]
 
-def read_roadmap(signs: Signs, builder: RoadmapBuilder) -> Roadmap:
+
+def read_roadmap(signs: Signs, builder: RoadmapBuilder, labels: Sequence[str], positions: Sequence[int]) -> Roadmap:
+    """`labels` are those of the written bars, and `positions` give the written bar of each one in the sheet."""
     sheet = signs.sheet
     for _, bar, _ in sheet.find("startRepeat"):
         builder.add(bar, RepeatStart())
@@ -93,21 +99,30 @@ def read_roadmap(signs: Signs, builder: RoadmapBuilder) -> Roadmap:
     _add_words(signs, builder)
     for following in sheet.section_breaks.keys() - {sheet.size}:
         builder.add(following - 1, MovementEnd())
-    for each in signs.repeat_barlines():
-        if signs.clock.side(each) == "middle":
-            advice = "split the bar there to have it played"
-            builder.report("programs-differ", each.bar, f"a repeat sign inside a bar is only drawn; {advice}")
+    _add_repeat_barlines(signs, builder)
     return builder.build(
-        _bar_labels(signs),
+        [labels[position - 1] for position in positions],
         double_bars=_closed_by(signs, ("double", *_FINAL_BARLINES)),
         final_bars=_closed_by(signs, _FINAL_BARLINES),
         fermatas=_barline_fermatas(signs) if builder.has_jumps else (),
         opens_movement=signs.opens_movement,
+        positions=positions,
         title=_title(sheet),
     )
 
 
-def _closed_by(signs: Signs, subtypes: Sequence[str]) -> set[int]:
+def _add_repeat_barlines(signs: Signs, builder: RoadmapBuilder) -> None:
+    """A repeat barline counts though its bar lacks the flag that MuseScore plays by."""
+    for bar in _closed_by(signs, CLOSING_BARLINES):
+        builder.add(bar, RepeatEnd())
+    for bar in _closed_by(signs, OPENING_BARLINES):
+        builder.add(bar + 1, RepeatStart())
+    for each in signs.inner_repeat_barlines():
+        message = "this repeat sign cuts through a tuplet or a repeated bar, so it is only drawn; split the bar there"
+        builder.report("programs-differ", each.bar, message)
+
+
+def _closed_by(signs: Signs, subtypes: Collection[str]) -> set[int]:
     return _bars_closed(
         signs, [each for each in signs.sheet.find("BarLine") if text_of(each.element, "subtype") in subtypes]
     )
@@ -224,12 +239,12 @@ def uncounted_bars(sheet: Sheet) -> set[int]:
     return {bar for _, bar, element in sheet.find("irregular") if whole(element, 1)}
 
 
-def _bar_labels(signs: Signs) -> list[str]:
+def bar_labels(sheet: Sheet) -> list[str]:
     """A bar left out of the count is 0 as an upbeat, and elsewhere X1, X2, as in MuseScore's own exports."""
-    uncounted = uncounted_bars(signs.sheet)
-    offsets = {bar: whole(element) for _, bar, element in signs.sheet.find("noOffset")}
-    firsts, labels, number, extras = restarts(signs.sheet), [], 0, 0
-    for bar in range(signs.sheet.size):
+    uncounted = uncounted_bars(sheet)
+    offsets = {bar: whole(element) for _, bar, element in sheet.find("noOffset")}
+    firsts, labels, number, extras = restarts(sheet), [], 0, 0
+    for bar in range(sheet.size):
         number = (0 if bar in firsts else number) + offsets.get(bar, 0) + (bar not in uncounted)
         is_extra = bar in uncounted and bar not in firsts
         extras += is_extra

@@ -67,7 +67,7 @@ class _Writer:
     def __init__(self, file: "MuseScoreFile", order: PlayOrder, style: Style) -> None:
         self.file, self.order, self.style = file, order, style
         self.main = file.signs.sheet
-        self.ids = Ids(file.plain, order)
+        self.ids = Ids(bytes_of(file.root) if file.splitter else file.plain, order)
         self.findings: list[Finding] = []
         self.lost_folders: list[str] = []
         self.size = 0
@@ -92,6 +92,8 @@ class _Writer:
             if archive and name.startswith("Excerpts/") and name.endswith(".mscx") and name != self.file.name:
                 try:
                     root = parse_xml(archive.read(name))
+                    if self.file.splitter:
+                        self.file.splitter.apply(root)
                 except PlaythroughError:
                     root = None
                 if root is not None and all(map(self._can_follow, root.iterchildren("Score"))):
