@@ -14,6 +14,10 @@ MAX_ENDING_NUMBER = 200
 MAX_NESTING = 32
 MAX_JUMPS = 200
 MAX_ALTERNATIVES = 100  # expansions beside the default
+MAX_PDF_PAGES = 500
+MAX_PDF_PAGE_OBJECTS = 200_000
+MAX_PDF_OBJECTS = 2_000_000
+MAX_PDF_ROWS = 5_000  # systems in a result
 
 
 def refuse_many_pieces(count: int) -> None:

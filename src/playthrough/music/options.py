@@ -164,3 +164,4 @@ Numbers = Literal["played", "written"]
 class Style(NamedTuple):
     verses: Verses = "own"
     numbers: Numbers = "played"
+    links: bool = False  # a PDF keeps its pages, and gets a link on each sign that jumps

@@ -28,6 +28,10 @@ WarningCode = Literal[
     "unclear-words",
     "plan-ignored",
     "not-kept",
+    "bar-count",
+    "doubtful-sign",
+    "unreadable-text",
+    "page-not-read",
 ]
 Code = ErrorCode | WarningCode
 ERRORS: frozenset[Code] = frozenset(get_args(ErrorCode))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import Readable, name_of, read_bytes
 from playthrough.music.engine.chart import make_chart
-from playthrough.music.formats.registry import detect
+from playthrough.music.formats.registry import PDF, detect
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, RouteOptions, Style, Verses, require_choice, validated
 from playthrough.music.order import PlayOrder, follow
@@ -66,7 +66,7 @@ class Score:
 
     @property
     def format(self) -> str:
-        """`musicxml`, `musescore`, `mei`, `abc` or `kern`."""
+        """`musicxml`, `musescore`, `mei`, `abc`, `kern` or `pdf`."""
         return self._format.name
 
     @property
@@ -98,12 +98,15 @@ class Score:
         verses: Verses = "own",
         numbers: Numbers = "played",
         strict: bool = False,
+        links: bool = False,
         like: "Match | Readable | None" = None,
         **options: Unpack[RouteOptions],
     ) -> Unfolded:
         """The score as played. In a book, a piece that is faulty or not chosen is copied as it is."""
         require_choice("verses", verses, Verses)
         require_choice("numbers", numbers, Numbers)
+        if links and self._format is not PDF:
+            raise PlaythroughError("only a PDF can be given links; leave out the `links` option", file=self._file)
         options, _ = self._following(like, validated(options))
         roadmaps, chosen = self._document.roadmaps, self._chosen(options)
         orders: list[PlayOrder | None] = [None] * len(roadmaps)
@@ -116,7 +119,7 @@ class Score:
                 orders[piece] = order
         self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
         with located(file=self._file):
-            written = self._document.write(orders, Style(verses, numbers)) if any(orders) else None
+            written = self._document.write(orders, Style(verses, numbers, links)) if any(orders) else None
         losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
         self._refuse(losses if strict else [])
         return Unfolded(self._file, self._format, self._document, written, problems + losses)

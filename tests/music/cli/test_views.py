@@ -28,7 +28,7 @@ def test_the_source_is_never_replaced(run, song, tmp_path, command, name):
 
 @pytest.mark.parametrize("command", OUTPUTS)
 def test_an_unknown_suffix_is_wrong_usage(run, song, command):
-    result = run("music", command, song, "-o", "out.pdf")
+    result = run("music", command, song, "-o", "out.png")
     assert result.exit_code == 2
     assert "must end in" in result.stderr
 

@@ -48,17 +48,20 @@ def unfold_files(
     verses: Verses = "own",
     numbers: Numbers = "played",
     strict: bool = False,
+    pdf: bool = False,
+    links: bool = False,
     progress: Callable[[Outcome, int], None] | None = None,
     **options: Unpack[RouteOptions],
 ) -> list[Outcome]:
     """Unfold files and folders into `out_dir`, keeping each folder's tree. One bad file never stops the rest.
 
+    A folder gives its PDFs only with `pdf`, and `links` is for those alone.
     `progress` is called with each outcome as it is known, and the number of files in all.
     """
     require_choice("verses", verses, Verses)
     require_choice("numbers", numbers, Numbers)
-    tasks = _plan_tasks([sources] if isinstance(sources, str | os.PathLike) else sources, out_dir)
-    settings = Settings(validated(options), Style(verses, numbers), strict, overwrite, skip_existing)
+    tasks = _plan_tasks([sources] if isinstance(sources, str | os.PathLike) else sources, out_dir, pdf)
+    settings = Settings(validated(options), Style(verses, numbers, links), strict, overwrite, skip_existing)
     outcomes = []
     try:
         with closing(run_all(partial(_unfold_one, settings), tasks, _lost, jobs=jobs, executor=executor)) as results:
@@ -79,10 +82,10 @@ class Settings(NamedTuple):
     skip_existing: bool
 
 
-def _plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
+def _plan_tasks(paths: Iterable[StrPath], out_dir: StrPath, pdf: bool) -> list[Task]:
     """Where each source goes. Nothing is written if two would land on one name, or one on a source."""
     sources: dict[str, Source] = {}
-    for source in find_sources(paths, skip=out_dir):
+    for source in find_sources(paths, skip=out_dir, pdf=pdf):
         if source.file == "-":
             raise PlaythroughError("standard input has no name to keep; name the result with the `output` option")
         sources.setdefault(os.path.realpath(source.file), source)
@@ -101,10 +104,11 @@ def _plan_tasks(paths: Iterable[StrPath], out_dir: StrPath) -> list[Task]:
 def _unfold_one(settings: Settings, task: Task) -> Outcome:
     if task.existed and settings.skip_existing:
         return Outcome(task.file, task.output, "skipped")
-    verses, numbers = settings.style
     try:
         target = guard_output(task.output, overwrite=settings.overwrite or not task.existed, inputs=[task.file])
-        unfolded = load(task.file).unfold(verses=verses, numbers=numbers, strict=settings.strict, **settings.options)
+        score = load(task.file)
+        style = settings.style._replace(links=settings.style.links and score.format == "pdf")
+        unfolded = score.unfold(**style._asdict(), strict=settings.strict, **settings.options)
         os.makedirs(os.path.dirname(target), exist_ok=True)
         unfolded.save(task.output, overwrite=settings.overwrite or _holds(target, unfolded))
     except (PlaythroughError, OSError) as error:

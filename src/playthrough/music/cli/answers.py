@@ -26,9 +26,9 @@ Question = Callable[[Score, RouteOptions, str], Answer]
 
 
 def print_answers(
-    question: Question, paths: Iterable[str], options: RouteOptions, jobs: int | None, as_json: bool
+    question: Question, paths: Iterable[str], options: RouteOptions, jobs: int | None, as_json: bool, pdf: bool = False
 ) -> None:
-    files = [source.file for source in find_sources(paths)]
+    files = [source.file for source in find_sources(paths, pdf=pdf)]
     failed = False
     with terminal.progress("Reading", len(files)) as advance:
         job = partial(_ask, question, options, len(files) > 1)

@@ -4,7 +4,7 @@ import click
 
 from playthrough.commands import PATH, examples, json_option
 from playthrough.music.cli.answers import Answer, print_answers
-from playthrough.music.cli.flags import jobs_option, route_options
+from playthrough.music.cli.flags import jobs_option, pdf_option, route_options
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import Score
 
@@ -16,13 +16,16 @@ _FIELDS = ("code", "severity", "bar", "label", "message")
 @click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
 @json_option
 @route_options
+@pdf_option
 @jobs_option
-def command(sources: tuple[str, ...], strict: bool, as_json: bool, jobs: int | None, options: RouteOptions) -> None:
+def command(
+    sources: tuple[str, ...], strict: bool, as_json: bool, pdf: bool, jobs: int | None, options: RouteOptions
+) -> None:
     """Find faults in the repeats and jumps.
 
     With an error nobody can tell what to play, and the exit status is 1. With a warning a musician would still know.
     """
-    print_answers(partial(_check, strict), sources, options, jobs, as_json)
+    print_answers(partial(_check, strict), sources, options, jobs, as_json, pdf)
 
 
 def _check(strict: bool, score: Score, options: RouteOptions, name: str) -> Answer:

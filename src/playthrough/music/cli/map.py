@@ -11,7 +11,7 @@ from playthrough.music.score import load
 
 @click.command("map", epilog=examples("music map song.musicxml", "music map song.musicxml -o map.html"))
 @click.argument("source", type=PATH)
-@output_option("Write an .html page or an .svg picture; - is the picture on standard output.")
+@output_option("Write an .html page, an .svg picture, or for a PDF a .pdf proof; - is the picture on standard output.")
 @force_option
 @route_options
 def command(source: str, output: str | None, force: bool, options: RouteOptions) -> None:

@@ -4,7 +4,7 @@ import click
 
 from playthrough.commands import PATH, examples, json_option
 from playthrough.music.cli.answers import Answer, print_answers
-from playthrough.music.cli.flags import jobs_option, route_options
+from playthrough.music.cli.flags import jobs_option, pdf_option, route_options
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import Score
 
@@ -17,10 +17,13 @@ from playthrough.music.score import Score
 @click.option("--explain", is_flag=True, help="Tell the route in words, one line a leg.")
 @json_option
 @route_options
+@pdf_option
 @jobs_option
-def command(sources: tuple[str, ...], explain: bool, as_json: bool, jobs: int | None, options: RouteOptions) -> None:
+def command(
+    sources: tuple[str, ...], explain: bool, as_json: bool, pdf: bool, jobs: int | None, options: RouteOptions
+) -> None:
     """Print the order in which the bars are played."""
-    print_answers(partial(_order, explain), sources, options, jobs, as_json)
+    print_answers(partial(_order, explain), sources, options, jobs, as_json, pdf)
 
 
 def _order(explain: bool, score: Score, options: RouteOptions, name: str) -> Answer:

@@ -7,7 +7,7 @@ import click
 from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, output_option
 from playthrough.files import decode, guard_output, read_bytes
-from playthrough.music.cli.flags import jobs_option, like_option, report, route_options, tempo_option
+from playthrough.music.cli.flags import jobs_option, like_option, pdf_option, report, route_options, tempo_option
 from playthrough.music.cli.unfold_outputs import Output, Request, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, RouteOptions, Style, Verses
@@ -19,6 +19,7 @@ from playthrough.music.score import load, unfold_text
     epilog=examples(
         "music unfold song.musicxml -o played.musicxml",
         "music unfold song.musicxml -o alto.mid --part Alto --tempo 80",
+        "music unfold song.pdf -o played.pdf",
         "music unfold scores/ --out-dir played/ --skip-existing",
         'music unfold --text "a S b D.S. al fine c"',
     ),
@@ -36,10 +37,12 @@ from playthrough.music.score import load, unfold_text
     "--numbers", type=click.Choice(get_args(Numbers)), default="played", show_default=True, help="Bar numbers."
 )
 @click.option("--strict", is_flag=True, help="Refuse a score that gives a warning.")
+@click.option("--links", is_flag=True, help="Leave the pages of a PDF as they are, and link each sign that jumps.")
 @click.option("--part", metavar="NAME", help="In a MIDI file, bring this part forward.")
 @tempo_option
 @like_option
 @route_options
+@pdf_option
 @jobs_option
 def command(
     sources: tuple[str, ...],
@@ -51,14 +54,16 @@ def command(
     verses: Verses,
     numbers: Numbers,
     strict: bool,
+    links: bool,
     part: str | None,
     tempo: float | None,
     like: str | None,
+    pdf: bool,
     jobs: int | None,
     options: RouteOptions,
 ) -> None:
     """Write a score out as it is played, in its own format or as a MIDI file."""
-    request = Request(options, Style(verses, numbers), strict, part, tempo)
+    request = Request(options, Style(verses, numbers, links), strict, part, tempo)
     kind = output_for(output, request)
     if text is not None:
         if sources or output or out_dir or options or like:
@@ -69,7 +74,7 @@ def command(
     elif out_dir is not None:
         if output or like:
             raise click.UsageError(f"--{'output' if output else 'like'} is for one score; leave out --out-dir")
-        _unfold_many(sources, out_dir, jobs, request, force, skip_existing)
+        _unfold_many(sources, out_dir, jobs, request, force, skip_existing, pdf)
     elif len(sources) > 1 or os.path.isdir(sources[0]) or skip_existing:
         raise click.UsageError("name a folder for the results with --out-dir")
     elif output is None and os.isatty(1):
@@ -94,7 +99,13 @@ def _unfold_one(source: str, output: str, kind: Output, like: str | None, reques
 
 
 def _unfold_many(
-    sources: tuple[str, ...], out_dir: str, jobs: int | None, request: Request, force: bool, skip_existing: bool
+    sources: tuple[str, ...],
+    out_dir: str,
+    jobs: int | None,
+    request: Request,
+    force: bool,
+    skip_existing: bool,
+    pdf: bool,
 ) -> None:
     from playthrough.music.batch.unfold import Outcome, unfold_files
 
@@ -114,6 +125,8 @@ def _unfold_many(
                 verses=request.style.verses,
                 numbers=request.style.numbers,
                 strict=request.strict,
+                pdf=pdf,
+                links=request.style.links,
                 progress=tell,
                 **request.options,
             )

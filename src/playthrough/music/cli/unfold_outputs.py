@@ -31,6 +31,7 @@ class Request(NamedTuple):
         given = {
             "verses": self.style.verses != Style().verses,
             "numbers": self.style.numbers != Style().numbers,
+            "links": self.style.links,
             "part": self.part is not None,
             "tempo": self.tempo is not None,
         }
@@ -52,8 +53,7 @@ class Output(NamedTuple):
 
 
 def _score(score: Score, request: Request, like: "Match | None") -> Result:
-    verses, numbers = request.style.verses, request.style.numbers
-    return score.unfold(verses=verses, numbers=numbers, strict=request.strict, like=like, **request.options)
+    return score.unfold(**request.style._asdict(), strict=request.strict, like=like, **request.options)
 
 
 def _midi(score: Score, request: Request, like: "Match | None") -> Result:
@@ -63,7 +63,7 @@ def _midi(score: Score, request: Request, like: "Match | None") -> Result:
     return sound
 
 
-_SCORE = Output("a score", (), ("verses", "numbers"), _score)
+_SCORE = Output("a score", (), ("verses", "numbers", "links"), _score)
 _OUTPUTS = (_SCORE, Output("a MIDI file, as in -o song.mid", MIDI_SUFFIXES, ("part", "tempo"), _midi))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
-from playthrough.music.problems import Finding
+from playthrough.music.problems import Finding, Problem
 from playthrough.music.roadmap import Roadmap
 
 if TYPE_CHECKING:
@@ -33,6 +33,15 @@ class BarTime(NamedTuple):
     pause: float = 0.0  # seconds of silence after this bar, when play leaves it for a new movement
 
 
+class PagePicture(NamedTuple):
+    """A page of a file that has pages of its own. Each box is a bar's left, top, right and bottom."""
+
+    svg: str
+    width: float
+    height: float
+    boxes: Sequence[tuple[float, float, float, float]]
+
+
 class Document(ABC):
     """One file. No method changes it, so that it can be unfolded any number of times."""
 
@@ -56,6 +65,14 @@ class Document(ABC):
     def notes(self, piece: int) -> "Notes":
         """What sounds in each bar of the roadmap. This reads every note, which unfolding never does."""
         raise PlaythroughError("the notes of this file cannot be read; use the score that it was made from")
+
+    def pictures(self, order: PlayOrder, problems: Sequence[Problem]) -> Sequence[PagePicture]:
+        """The file's own pages, with its bars, signs and route marked; none if it must first be engraved."""
+        return ()
+
+    def proof(self, order: PlayOrder, problems: Sequence[Problem], lines: Sequence[str]) -> bytes:
+        """The same pages as a PDF, followed by some lines of text."""
+        raise PlaythroughError("only the map of a PDF can be a PDF; end the name in .html or .svg")
 
     def unzipped(self) -> bytes:
         """The source's score, taken out of its archive if it has one."""

@@ -22,6 +22,12 @@ class Format(NamedTuple):
     def all_suffixes(self) -> tuple[str, ...]:
         return (*self.suffixes, self.zipped) if self.zipped else self.suffixes
 
+    def recognises(self, data: bytes) -> bool:
+        """Whether the content shows this format. A zip file that is not MuseScore's is taken for MusicXML."""
+        if is_zip(data):
+            return self is (MUSESCORE if b".mscx" in data[-_HEAD_BYTES:] else MUSICXML)
+        return re.search(self.signature, head_of(data)) is not None
+
     def read(self, data: bytes) -> "Document":
         document: Document = import_module(f"{__package__}.{self.name}.document").read(data)
         return document
@@ -29,14 +35,17 @@ class Format(NamedTuple):
 
 MUSICXML = Format("musicxml", "MusicXML", (".musicxml", ".xml"), r"<score-(part|time)wise\b", ".mxl")
 MUSESCORE = Format("musescore", "MuseScore", (".mscx",), r"<museScore\b", ".mscz")
+PDF = Format("pdf", "PDF", (".pdf",), r"\A[^<]{0,1024}%PDF-\d\.\d")
 FORMATS = (
     MUSICXML,
     MUSESCORE,
     Format("mei", "MEI", (".mei", ".xml"), r"<(\w+:)?(mei(Corpus)?\b|music\s[^>]*music-encoding)"),
     Format("kern", "Humdrum kern", (".krn", ".kern"), r"(^|[\r\n\t])\*\*kern\b"),
     Format("abc", "ABC", (".abc",), r"(^|[\r\n])(X:[ \t]*\d|%abc)"),
+    PDF,
 )
-SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.all_suffixes)
+# What a folder gives unasked. Beside notation files, a PDF is most often only a print of one.
+SUFFIXES = frozenset(suffix for each in FORMATS if each is not PDF for suffix in each.all_suffixes)
 MIDI_SUFFIXES = (".mid", ".midi")
 _HEAD_BYTES = 65_536
 
@@ -58,10 +67,9 @@ def detect(data: bytes, name: str) -> Format:
     """The format that the suffix names, unless the content shows another."""
     suffix = suffix_of(name)
     named = [each for each in FORMATS if suffix in each.all_suffixes]
-    if is_zip(data):
-        return MUSESCORE if b".mscx" in data[-_HEAD_BYTES:] or suffix == MUSESCORE.zipped else MUSICXML
-    head = head_of(data)
-    found = next((each for each in (*named, *FORMATS) if re.search(each.signature, head)), None)
+    if is_zip(data) and suffix == MUSESCORE.zipped:
+        return MUSESCORE
+    found = next((each for each in (*named, PDF, *FORMATS) if each.recognises(data)), None)  # a PDF may hold its source
     if found or named:
         return found or named[0]
     titles = [each.title for each in FORMATS]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
+from playthrough.music.formats.document import PagePicture
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.maps.engraver_input import INPUTS
 from playthrough.music.routed import RoutedPiece
@@ -38,6 +39,8 @@ class Engraving(NamedTuple):
 
 
 def engrave(routed: RoutedPiece, format_name: str) -> Engraving:
+    if pictures := routed.document.pictures(routed.order, routed.problems):
+        return _from_pictures(pictures)
     if format_name not in INPUTS:
         return Engraving(remark="Verovio cannot engrave MuseScore files; to see the score, map a MusicXML export")
     if find_spec("verovio") is None:
@@ -49,6 +52,17 @@ def engrave(routed: RoutedPiece, format_name: str) -> Engraving:
         if attempts[-1].boxes:
             return attempts[-1]._replace(remark=caveat)
     return max(attempts, key=lambda each: bool(each.pages))
+
+
+def _from_pictures(pictures: Sequence[PagePicture]) -> Engraving:
+    """A PDF brings its own pages."""
+    pages, boxes = [], []
+    for number, (svg, width, height, bars) in enumerate(pictures):
+        pages.append(Page(b64encode(svg.encode()).decode(), round(width), round(height)))
+        for left, top, right, bottom in bars:
+            corner = _share(left, width), _share(top, height)
+            boxes.append((number, *corner, _share(right - left, width), _share(bottom - top, height)))
+    return Engraving(pages, boxes)
 
 
 def _measured(drawings: Sequence[str], written: int) -> Engraving:
@@ -106,5 +120,5 @@ def _of_class(elements: Iterator[Element], name: str) -> Iterator[Element]:
     return (each for each in elements if each.get("class", "").partition(" ")[0] == name)
 
 
-def _share(part: int, whole: int) -> float:
+def _share(part: float, whole: float) -> float:
     return round(100 * part / whole, 2)

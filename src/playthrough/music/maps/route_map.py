@@ -5,8 +5,9 @@ import shutil
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from playthrough.errors import PlaythroughError
+from playthrough.errors import PlaythroughError, located
 from playthrough.files import StrPath, guard_output, write_atomically
+from playthrough.music.explanation import legs_in_words
 from playthrough.music.formats.registry import suffix_of
 from playthrough.music.maps.content import make_strip
 from playthrough.music.maps.text import sketch
@@ -15,7 +16,7 @@ from playthrough.music.routed import RoutedPiece
 if TYPE_CHECKING:
     from playthrough.music.maps.engraving import Engraving
 
-SUFFIXES = (".html", ".svg")
+SUFFIXES = (".html", ".svg", ".pdf")
 
 
 class RouteMap:
@@ -30,11 +31,14 @@ class RouteMap:
         self.problems = tuple(routed.problems)
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
-        """Write an `.html` page or an `.svg` picture; `-` is the picture on standard output."""
+        """Write an `.html` page, an `.svg` picture or a `.pdf` proof; `-` is the picture on standard output."""
         name = os.fspath(path)
         if name != "-" and suffix_of(name) not in SUFFIXES:
             raise PlaythroughError(f"the name must end in {' or '.join(SUFFIXES)}", file=name)
         guard_output(name, overwrite=overwrite)  # before the engraving, which takes a while
+        if suffix_of(name) == ".pdf":
+            write_atomically(name, self.as_pdf(), overwrite=overwrite)
+            return
         text = self.as_html() if suffix_of(name) == ".html" else self.as_svg()
         write_atomically(name, f"{text}\n".encode(), overwrite=overwrite)
 
@@ -63,6 +67,14 @@ class RouteMap:
         from playthrough.music.maps.svg import page
 
         return page(self._strip, self._title, self._engraving)
+
+    def as_pdf(self) -> bytes:
+        """The proof of a PDF: its own pages with every bar and sign that was found, and then the route in words."""
+        routed = self._routed
+        legs = [f"Leg {number}: {', '.join(words)}." for number, words in enumerate(legs_in_words(routed.order), 1)]
+        problems = [f"{each.severity.capitalize()}: {each}" for each in self.problems]
+        with located(file=routed.file):
+            return routed.document.proof(routed.order, self.problems, [*legs, "", *(problems or ["No problems."])])
 
     @cached_property
     def _engraving(self) -> "Engraving":

@@ -1,0 +1,1 @@
+"""PDF: a roadmap read from drawn pages, and those pages in playing order."""

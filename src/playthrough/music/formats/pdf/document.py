@@ -1,0 +1,65 @@
+"""A PDF that a notation program made. Only its roadmap is read: it has no notes and no times."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NoReturn
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.document import Document, PagePicture, Written
+from playthrough.music.formats.pdf.signs import read_roadmap
+from playthrough.music.formats.pdf.structure import read_layout
+from playthrough.music.options import Style
+from playthrough.music.order import PlayOrder
+from playthrough.music.problems import Problem
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.pdf.writing.overlay import Drawn
+
+
+class Pdf(Document):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.layout, self.builder = read_layout(source), RoadmapBuilder()
+        self.roadmaps = [read_roadmap(self.layout, self.builder)]
+
+    def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
+        from playthrough.music.formats.pdf.writing.links import linked
+        from playthrough.music.formats.pdf.writing.unfolding import unfolded
+
+        if orders[0] is None:
+            return Written([self.source])
+        return Written([(linked if style.links else unfolded)(self.source, self.layout, self.builder, orders[0])])
+
+    def pictures(self, order: PlayOrder, problems: Sequence[Problem]) -> Sequence[PagePicture]:
+        from playthrough.music.formats.pdf.writing.images import page_pictures
+
+        return list(page_pictures(self.source, self.layout, self._overlay(order, problems)))
+
+    def proof(self, order: PlayOrder, problems: Sequence[Problem], lines: Sequence[str]) -> bytes:
+        from playthrough.music.formats.pdf.writing.proof import proof
+
+        return proof(self.source, self.layout, self._overlay(order, problems), order.roadmap.title, lines)
+
+    def timing(self, piece: int) -> NoReturn:
+        raise _lacks("times")
+
+    def notes(self, piece: int) -> NoReturn:
+        raise _lacks("notes")
+
+    def parts(self, piece: int) -> NoReturn:
+        raise _lacks("parts")
+
+    def _overlay(self, order: PlayOrder, problems: Sequence[Problem]) -> "list[list[Drawn]]":
+        from playthrough.music.formats.pdf.writing.overlay import overlay
+
+        return overlay(self.layout, self.builder, order, problems)
+
+
+def _lacks(what: str) -> PlaythroughError:
+    return PlaythroughError(
+        f"a PDF has no {what} that can be read, only bars and signs; use the score it was made from"
+    )
+
+
+def read(data: bytes) -> Document:
+    return Pdf(data)

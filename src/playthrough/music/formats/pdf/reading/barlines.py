@@ -1,0 +1,146 @@
+"""Tell barlines from stems, and find their repeat dots."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Literal, NamedTuple
+
+from playthrough.music.formats.pdf.geometry import Box, around
+from playthrough.music.formats.pdf.reading.marks import StaffMarks
+
+Style = Literal["plain", "double", "final"]
+
+# In staff spaces.
+_ON_LINE = 0.26  # how far a barline may stop from an outer line
+_ONE_BARLINE = 1.1  # the widest gap between the strokes of one barline
+_THICK = 0.33
+_DOT_REACH = 1.3
+
+
+class Barline(NamedTuple):
+    box: Box
+    strokes: Sequence[Box]
+    heavy: Sequence[Box]  # the thick ones among them
+    dots_before: Sequence[Box]
+    dots_after: Sequence[Box]
+    doubt: str = ""
+
+    @property
+    def style(self) -> Style:
+        if self.heavy and self.heavy[-1] == self.strokes[-1]:
+            return "final"
+        return "double" if len(self.strokes) > 1 else "plain"
+
+
+class _Stroke(NamedTuple):
+    box: Box
+    staff: int
+
+
+def find_barlines(staves: Sequence[StaffMarks]) -> list[Barline]:
+    """The barlines of staves that are played together, from left to right."""
+    space = min(each.space for each in staves)
+    groups: list[list[_Stroke]] = []
+    right = 0.0
+    for stroke in sorted(stroke for number in range(len(staves)) for stroke in _strokes_on(staves, number)):
+        if not groups or stroke.box.left - right > _ONE_BARLINE * space:
+            groups.append([])
+        groups[-1].append(stroke)
+        right = max(right, stroke.box.right)
+    return [barline for group in groups if (barline := _barline_of(group, staves, space))]
+
+
+def _strokes_on(staves: Sequence[StaffMarks], number: int) -> Iterator[_Stroke]:
+    """The lines that cross a staff, or join it to the next, and stop on outer lines with no notehead there."""
+    marks = staves[number]
+    staff, slack = marks.staff, _ON_LINE * marks.space
+    tops, bottoms = [each.staff.top for each in staves], [each.staff.bottom for each in staves]
+    for box in marks.verticals:
+        crosses = box.top < staff.top + slack and box.bottom > staff.bottom - slack
+        if len(staves) == 1 and not crosses:
+            continue
+        if not (crosses or abs(box.top - staff.bottom) < slack or abs(box.bottom - staff.top) < slack):
+            continue
+        if not staff.left - slack < box.x < staff.right + 3 * slack or box.width > marks.space:
+            continue
+        first, last = _line_at(box.top, tops, bottoms, slack), _line_at(box.bottom, bottoms, tops, slack)
+        if first is None or last is None or box.height < 1.5 * marks.space:
+            continue
+        if not _has_head(staves[first], box, box.top) and not _has_head(staves[last], box, box.bottom):
+            yield _Stroke(box, number)
+
+
+def _line_at(y: float, outer: Sequence[float], inner: Sequence[float], slack: float) -> int | None:
+    """The staff that has an outer line at this height."""
+    for number, (one, other) in enumerate(zip(outer, inner, strict=True)):
+        if abs(y - one) < slack or abs(y - other) < slack:
+            return number
+    return None
+
+
+def _has_head(marks: StaffMarks, line: Box, end: float) -> bool:
+    """Whether a notehead or a slash hangs on this end of a line, which is then a stem."""
+    space = marks.space
+    if line.width > _THICK * space:
+        return False
+    for box in marks.starting(line.left - 2.4 * space, line.right + 0.1 * space):
+        touches = box.left < line.right + 0.04 * space and box.right > line.left - 0.04 * space
+        if not touches or min(abs(box.left - line.x), abs(box.right - line.x)) > 0.25 * space:
+            continue
+        width, height = box.width / space, box.height / space
+        if 0.7 < width < 2.4 and 0.6 < height < 2.4 and abs(end - box.y) < box.height / 2 + 0.05 * space:
+            return True
+    return False
+
+
+def _barline_of(group: Sequence[_Stroke], staves: Sequence[StaffMarks], space: float) -> Barline | None:
+    box = around(stroke.box for stroke in group)
+    present = [each for each in staves if each.staff.left - space < box.x < each.staff.right + space]
+    crossed = len({stroke.staff for stroke in group})
+    if 2 * crossed <= len(present):
+        return None
+    strokes = _merged([stroke.box for stroke in group], space)
+    heavy = [stroke for stroke in strokes if stroke.width > _THICK * space]
+    is_plain = len(strokes) == 1 and not heavy
+    before = [_dots(each, box.left - _DOT_REACH * space, box.left + 0.1 * space) for each in present]
+    after = [_dots(each, box.right - 0.1 * space, box.right + _DOT_REACH * space) for each in present]
+    doubt = "this barline crosses only some of the staves" if crossed < len(present) - 1 else ""
+    sides: list[list[Box]] = []
+    for side in (before, after):
+        dotted = sum(map(bool, side))
+        # Beside a plain barline two dots are more likely those of a chord, unless every staff has them.
+        is_repeat = dotted == len(present) > 1 if is_plain else 2 * dotted >= len(present)
+        sides.append([dot for dots in side for dot in dots] if is_repeat else [])
+        if dotted and not is_repeat and not is_plain:
+            doubt = "this barline has repeat dots on only some of the staves, and is read as no repeat"
+    return Barline(box, strokes, heavy, sides[0], sides[1], doubt)
+
+
+def _merged(strokes: Sequence[Box], space: float) -> list[Box]:
+    """Strokes that overlap are one: a thick line may be drawn as several, and each staff may have its own."""
+    merged = [strokes[0]]
+    for stroke in strokes[1:]:
+        if stroke.left <= merged[-1].right + 0.06 * space:
+            merged[-1] = around((merged[-1], stroke))
+        else:
+            merged.append(stroke)
+    return merged
+
+
+def _dots(marks: StaffMarks, left: float, right: float) -> list[Box]:
+    """The two dots of a repeat sign, one on each side of the staff's middle. They may be one mark."""
+    space, staff = marks.space, marks.staff
+    middle = (staff.top + staff.bottom) / 2
+    near = marks.starting(left - 0.7 * space, right)
+    narrow = [box for box in near if 0.22 * space < box.width < 0.8 * space and left < box.x < right]
+    for box in narrow:
+        if 1.2 * space < box.height < 1.8 * space and abs(box.y - middle) < 0.15 * space:
+            return [box]
+    dots = [box for box in narrow if abs(box.height - box.width) < 0.15 * space]
+    offsets = (0.5,) if staff.lines == 5 else (0.5, 1.0)
+    for offset in offsets:
+        upper = [box for box in dots if abs(middle - box.y - offset * staff.space) < 0.2 * space]
+        lower = [box for box in dots if abs(box.y - middle - offset * staff.space) < 0.2 * space]
+        for one, other in product(upper, lower):
+            if abs(one.x - other.x) < 0.15 * space:
+                return [one, other]
+    return []

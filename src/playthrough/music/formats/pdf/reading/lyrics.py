@@ -1,0 +1,46 @@
+"""Find the lines of lyrics, whose words are no directions: "fine" may be sung."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from playthrough.music.formats.pdf.reading.pages import Page
+from playthrough.music.formats.pdf.reading.phrases import Phrase
+from playthrough.music.formats.pdf.reading.staves import Staff
+
+Line = Sequence[Phrase]
+
+_REACH = 26  # staff spaces from a staff to its last verse
+_LEAST_WORDS = 4
+_CHORD = r"[A-H][b#♭♯]?(m|maj|min|dim|aug|sus|add|[\d/()+°øΔ#b♭♯A-H-])*|N\.C\."
+_EXPRESSION = r"(cresc|decresc|dim|rit|rall|ten|pizz|sim|espr)\.|[pmfsz]+|arco|dolce"
+
+
+def lyrics_of(page: Page) -> dict[Staff, list[Line]]:
+    """The lines under each staff, from the top down. A short line is known by its type, which long ones share."""
+    rows: defaultdict[tuple[int, object], list[Phrase]] = defaultdict(list)
+    for phrase in page.phrases:
+        rows[round(phrase.baseline), phrase.style].append(phrase)
+    staves = [staff for system in page.systems for staff in system.staves]
+    placed = [(staff, row) for row in rows.values() if (staff := _staff_above(row[0], staves))]
+    styles = {row[0].style for _, row in placed if len(row) > 2 and _count_syllables(row) >= _LEAST_WORDS}
+    lines: defaultdict[Staff, list[Line]] = defaultdict(list)
+    for staff, row in sorted(placed, key=lambda pair: pair[1][0].baseline):
+        is_lone_direction = len(row) == 1 and row[0].text[0].isupper()
+        if row[0].style in styles and _count_syllables(row) and not is_lone_direction:
+            lines[staff].append(row)
+    return lines
+
+
+def is_chord(text: str) -> bool:
+    return re.fullmatch(_CHORD, text.replace(" ", "")[:30]) is not None
+
+
+def _staff_above(phrase: Phrase, staves: Sequence[Staff]) -> Staff | None:
+    above = max((each for each in staves if each.bottom < phrase.box.y), key=lambda each: each.bottom, default=None)
+    return above if above and phrase.box.y - above.bottom < _REACH * above.space else None
+
+
+def _count_syllables(row: Line) -> int:
+    words = [word for phrase in row for word in phrase.text.split() if any(map(str.isalpha, word))]
+    return sum(not is_chord(word) and not re.fullmatch(_EXPRESSION, word) for word in words)

@@ -1,0 +1,1 @@
+"""New PDFs made of the source's own pages."""
