@@ -61,7 +61,7 @@ def members(name, kind):
     if dataclasses.is_dataclass(kind):
         yield from (f"{name}.{field.name}" for field in dataclasses.fields(kind) if field.name[0] != "_")
     for member, value in vars(kind).items():
-        if member[0] != "_" and inspect.isfunction(value):
+        if member[0] != "_" and (inspect.isfunction(value) or isinstance(value, staticmethod)):
             yield from signature(f"{name}.{member}", value)
         elif member[0] != "_" and (
             isinstance(value, property | cached_property) or member in getattr(kind, "_fields", ())
@@ -85,11 +85,12 @@ def python_names():
 def attributes():
     """Those that only an instance shows, and the records that are handed out without being exported."""
     score = music.load("music/song.musicxml")
-    timeline = score.timeline()
+    timeline, sound = score.timeline(), score.sound()
     results = [score.route(), score.unfold(), score.map(), score.routes(), score.match("music/song.mid"), timeline]
     for value in (
         *results,
         timeline.rows[0],
+        *(records[0] for records in (sound.parts, sound.notes, sound.lyrics, sound.markers)),
         timeline.place_at(seconds=0),
         playthrough.PlaythroughError(""),
         bowling.Game(),

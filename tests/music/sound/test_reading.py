@@ -183,6 +183,20 @@ def test_musicxml_drums():
     assert (players(sound), pitches(sound)) == ([("Kit", "drums")], [36, 36])
 
 
+def test_musescore_parts_and_grace_notes_after_their_chord():
+    def chord(pitch, kind=""):
+        return f"<Chord><durationType>whole</durationType>{kind}<Note><pitch>{pitch}</pitch></Note></Chord>"
+
+    instrument = "<Instrument><longName>Alto</longName><Channel><program value='68'/></Channel></Instrument>"
+    parts = f"<Part><Staff/>{instrument}</Part><Part><Staff/><Staff/><trackName>Harp</trackName></Part>"
+    voices = chord(74, "<grace8after/>") + chord(72), chord(60), chord(48)
+    staves = "".join(f"<Staff><Measure><voice>{voice}</voice></Measure></Staff>" for voice in voices)
+    sound = sound_of(f"<museScore version='3.01'><Score>{parts}{staves}</Score></museScore>", ".mscx")
+    assert players(sound) == [("Alto", "oboe"), ("Harp", "harp")]
+    assert timed(sound) == [(0, 4, 48), (0, 4, 60), (0, 4, 72), (3.94, 4, 74)]
+    assert [note.part for note in sound.notes] == [1, 1, 0, 0]
+
+
 def test_too_many_notes_are_refused_as_written_and_as_played(monkeypatch):
     monkeypatch.setattr(limits, "MAX_NOTES", 6)
     assert len(abc("CDEF|").notes) == 4

@@ -12,7 +12,7 @@ from playthrough.music.limits import refuse_many_notes
 from playthrough.music.order import PlayOrder
 from playthrough.music.words.expression import level_of
 
-_VELOCITIES = {"ppp": 20, "pp": 33, "p": 49, "mp": 64, "mf": 80, "f": 96, "ff": 112, "fff": 126}
+_VELOCITIES = {"ppp": 20, "pp": 33, "p": 49, "mp": 64, "mf": 80, "pf": 88, "f": 96, "ff": 112, "fff": 126}
 _UNMARKED = _VELOCITIES["mf"]
 _STEP = 16  # from one level to the next
 _SOFTEST, _LOUDEST = 10, 127
