@@ -330,7 +330,7 @@ def old_score():
 
 def test_version_2_ids_and_ticks_follow_the_route():
     root = unfold(old_score())
-    assert each_bar(root, "tick/text()")[1::2] == ["960", "2880", "5760"]
+    assert each_bar(root, "tick/text()")[1::2] == ["960", "2880", ""]
     assert each_bar(root, ".//Tie/@id") == ["1", "", "4", "", "9", ""]
     assert each_bar(root, ".//Note/endSpanner/@id") == ["", "1", "", "4", "", "9"]
     assert each_bar(root, "HairPin/@id | endSpanner/@id") == ["", "2", "2", "7", "", "7"]

@@ -9,6 +9,7 @@ from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.verses import verses_sung
+from playthrough.music.formats.abc.barlines import barlines, own_barline
 from playthrough.music.formats.abc.breaks import Lines, Rows
 from playthrough.music.formats.abc.edits import Performance, cleaned, without_comment
 from playthrough.music.formats.abc.signs import Reading
@@ -21,7 +22,6 @@ from playthrough.music.problems import Finding
 
 _SHORT_LINE, _LONG_LINE = 30, 80  # characters: a repeat starts a new line unless this one is short; a cut, if long
 _ORDER_FIELD = re.compile(r"^[ \t]*P:.*(?:\n(?:%.*\n)*[ \t]*\+:.*)*", re.MULTILINE)  # with the lines that continue it
-_ACCIDENTAL = re.compile(r"[\^_=]")
 
 
 def size_bound(reading: Reading, order: PlayOrder) -> int:
@@ -54,12 +54,12 @@ class Writer:
         header = _ORDER_FIELD.sub(_commented, tune.entry.header) if self._reading.order.is_spent else tune.entry.header
         prelude = Lines()
         prelude.add_bar(tune.prelude, "", {})
-        barlines = list(self._barlines())
-        voices = [self._voice(voice, log, barlines) for voice, log in zip(tune.voices, self._logs, strict=True)]
+        shared = barlines(tune, self._order, number_bars(self._order, self._fill, "played"))
+        voices = [self._voice(voice, log, shared) for voice, log in zip(tune.voices, self._logs, strict=True)]
         text = "".join([header, prelude.text(), *voices])
         return text if tune.entry.body.endswith("\n") else text.removesuffix("\n")
 
-    def _voice(self, voice: Voice, log: StateLog[Key, str], barlines: list[str | None]) -> str:
+    def _voice(self, voice: Voice, log: StateLog[Key, str], shared: list[str | None]) -> str:
         order = self._order
         names = sorted({each.name for each in voice.underlays})
         lines = Lines(names)
@@ -71,8 +71,8 @@ class Writer:
             for visit, tokens in enumerate(performance.visits()):
                 index = order.bars[visit]
                 bar = (voice if index < len(voice.bars) else self._lead).bars[index]
-                barline = barlines[visit]
-                lines.add_bar(tokens, _plain(bar.barline.text) if barline is None else barline, next(rows, {}))
+                barline = shared[visit]
+                lines.add_bar(tokens, own_barline(bar) if barline is None else barline, next(rows, {}))
                 own = order.hearings[visit] == 1 and index < len(voice.bars)
                 self._break(lines, visit, bar.line_end if own or not bar.line_end else without_comment(bar.line_end))
             self.findings += [
@@ -93,34 +93,6 @@ class Writer:
             lines.end_line(line_end.removeprefix("\\").lstrip(" ") or "\n")
         elif line_end:
             lines.end_line(line_end)
-
-    def _barlines(self) -> Iterator[str | None]:
-        """For each visit the barline of all voices, or None for each voice's own."""
-        order, bars = self._order, self._lead.bars
-        played = number_bars(order, self._fill, "played")
-        for visit, index in enumerate(order.bars):
-            barline = bars[index].barline
-            if visit + 1 == len(order.bars):
-                yield "|]" if barline.ends or index + 1 < len(bars) else None
-                continue
-            following = order.bars[visit + 1]
-            runs_on = following == index + 1
-            at_repeat = barline.ends or (runs_on and bars[following].starts)
-            if runs_on and barline.text and not at_repeat:
-                yield None
-            elif runs_on and not barline.text:
-                # Any barline would cancel the accidentals, which hold on in the source.
-                yield "" if self._has_accidental(index) else "[|]"
-            elif played[visit].joins_next and not self._has_accidental(index):
-                yield "[|]"
-            else:
-                yield "||" if barline.double or (barline.ends and runs_on) else "|"
-
-    def _has_accidental(self, index: int) -> bool:
-        """Whether an invisible barline after this bar would hide that an accidental ends there."""
-        roadmap = self._order.roadmap
-        stretches = range(roadmap.bars_at(roadmap.positions[index]).start, index + 1)
-        return any(_ACCIDENTAL.search(voice.bar(each).notes) for voice in self._tune.voices for each in stretches[-2:])
 
     def _measure_bar(self, index: int) -> tuple[float, float]:
         """The length of a bar of the lead voice, and that of its metre."""
@@ -177,7 +149,3 @@ def _without_leading_holds(row: list[str], skip: str) -> list[str]:
 
 def _commented(field: re.Match[str]) -> str:
     return "\n".join(line if line.startswith("%") else f"% {line.lstrip()}" for line in field[0].split("\n"))
-
-
-def _plain(barline: str) -> str:
-    return "|" if ":" in barline else barline

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from playthrough.music.cuts.barlines import Barline, closing_barlines
 from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout
@@ -14,14 +15,16 @@ from playthrough.music.order import PlayOrder
 
 _LEAD = re.compile(r"=+(?:\d+[a-z]?)?")
 _PAUSE = re.compile(r";[<>y]*")
+_LOOKS: dict[Barline, str] = {"plain": "", "double": "||", "final": "|!", "invisible": "-"}
 
 
 class Barlines:
-    """A barline takes its look from the bar that it closes, and its number from the bar that it opens."""
+    """The barline records. Each takes its look from the bar that it closes, and its number from the one it opens."""
 
     def __init__(self, piece: Piece, order: PlayOrder, numbers: Numbers) -> None:
         self._piece, self._bars, self._numbers = piece, order.bars, numbers
         self._played = number_bars(order, Fill(piece), numbers)
+        self._changed = closing_barlines(order, self._played, {bar: _kind(self._after(bar)) for bar in order.totals})
 
     def before(self, visit: int, layout: Layout) -> str:
         """The record that opens a visit; empty before an upbeat that has none."""
@@ -32,39 +35,49 @@ class Barlines:
             number = "" if self._played[visit].uncounted else self._played[visit].label
         if not visit:
             return "\t".join([f"={number}-"] * len(layout)) if number or bar.barlines else ""
-        left, played = self._bars[visit - 1], self._played[visit - 1]
-        runs_on = self._bars[visit] == left + 1
-        looks = self._looks_after(left, runs_on, layout)
-        if played.joins_next or (runs_on and not bar.barlines):
-            looks = ["-" + _pause(look) for look in looks]
-        elif played.ends_movement:
-            looks = [("|!" if number else "=") + _pause(look) for look in looks]
-        return f"={number}" + f"\t={number}".join(looks)
+        return f"={number}" + f"\t={number}".join(self._looks(visit - 1, layout, is_numbered=bool(number)))
 
     def final(self, layout: Layout) -> str:
-        """The record that closes the piece. Where the piece ends as written, one without a repeat sign stays."""
-        records, last = self._piece.records, self._bars[-1]
-        written = [records.lines[line] for line in self._piece.barlines_after(last)[:1]]
-        if last == len(self._piece.bars) - 1 and not any(":" in line for line in written):
-            return "".join(line if line.startswith("==") else re.sub(r"=\d+[a-z]?", "=", line) for line in written)
-        return "\t".join(f"=={_pause(look)}" for look in self._looks_after(last, False, layout))
+        """The record that closes the piece."""
+        visit = len(self._bars) - 1
+        line = self._after(self._bars[visit])
+        if visit in self._changed or self._bars[visit] < len(self._piece.bars) - 1:
+            return "=" + "\t=".join(self._looks(visit, layout, is_numbered=False))
+        return line if line.startswith("==") else re.sub(r"=\d+[a-z]?", "=", line)
 
-    def _looks_after(self, bar: int, runs_on: bool, layout: Layout) -> Sequence[str]:
-        records, lines = self._piece.records, self._piece.barlines_after(bar)
-        tokens = records.tokens(lines[0]) if lines else ["="]
-        usual = _look(tokens[0], runs_on)
+    def _after(self, bar: int) -> str:
+        """The record that closes a written bar; empty if there is none."""
+        return "".join(self._piece.records.lines[line] for line in self._piece.barlines_after(bar)[:1])
+
+    def _looks(self, visit: int, layout: Layout, *, is_numbered: bool) -> Sequence[str]:
+        """What follows the number, in each spine, on the barline that closes a visit."""
+        records, lines = self._piece.records, self._piece.barlines_after(self._bars[visit])
+        tokens = records.tokens(lines[0]) if lines else ["=-"]
+        wanted = self._changed.get(visit)
+        usual = _look(tokens[0], wanted, is_numbered)
         if tokens.count(tokens[0]) == len(tokens):
             return [usual] * len(layout)
-        looks = {spine: _look(token, runs_on) for _, (spine, token) in records.cells(lines[0])}
+        looks = {spine: _look(token, wanted, is_numbered) for _, (spine, token) in records.cells(lines[0])}
         return [looks.get(spine, usual) for spine in layout]
 
 
+def _kind(record: str) -> Barline:
+    first = record.partition("\t")[0]
+    if ":" in record:
+        return "repeat"
+    if not record or "-" in first:
+        return "invisible"
+    return "final" if is_final(first) else "plain"
+
+
 @lru_cache(maxsize=1024)
-def _look(token: str, runs_on: bool) -> str:
-    """What follows the number. A repeat sign becomes a plain barline, and a final one a double barline."""
-    if token[0] != "=" or ":" in token or ("-" in token and not runs_on):
-        return _pause(token)
-    return "||" + _pause(token) if is_final(token) else _LEAD.sub("", token, count=1)
+def _look(token: str, wanted: Barline | None, is_numbered: bool) -> str:
+    """What follows the number of one token. A final barline is `==`, unless a number stands in the way."""
+    if wanted == "final" or (wanted is None and is_final(token)):
+        return (_LOOKS["final"] if is_numbered else "=") + _pause(token)
+    if wanted is not None:
+        return _LOOKS[wanted] + _pause(token)
+    return _LEAD.sub("", token, count=1) if token[0] == "=" else ""
 
 
 def _pause(token: str) -> str:

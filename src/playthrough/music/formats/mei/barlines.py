@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from playthrough.music.cuts.numbering import PlayedBar, number_bars
+from playthrough.music.cuts.barlines import Barline, closing_barlines
+from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.mei.durations import bars_rested
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.signs import REPEATS
@@ -10,34 +11,34 @@ from playthrough.music.formats.mei.syntax import name_of
 from playthrough.music.options import Numbers
 
 Framing = dict[str, str]  # attributes of a <measure> that change; an empty one goes
+_SPELLINGS: dict[Barline, str] = {"plain": "", "double": "dbl", "final": "end", "invisible": "invis"}
+_KINDS = {name: kind for kind, name in _SPELLINGS.items()}
 
 
 def framings(edits: Edits, numbers: Numbers) -> Iterator[Framing]:
-    """One for each visit."""
-    layout, bars = edits.layout, edits.order.bars
+    """What changes on the `<measure>` of each visit."""
+    layout = edits.layout
     rested = {bar for bar, each in layout.inside["shorthands"] if name_of(each) == "multiRest"}
     skipped = 0  # a multi-bar rest is one measure, but counts as many
     played_bars = number_bars(edits.order, edits.fill, numbers)
-    for bar, following, played in zip(bars, [*bars[1:], None], played_bars, strict=True):
+    written = {bar: _kind(each.measure.get("right")) for bar, each in enumerate(layout.bars)}
+    closing = closing_barlines(edits.order, played_bars, written)
+    for visit, (bar, played) in enumerate(zip(edits.order.bars, played_bars, strict=True)):
         measure = layout.bars[bar].measure
         framing = {"n": str(int(played.label) + skipped)} if numbers == "played" else {}
         if measure.get("left") in (*REPEATS, "end"):
             framing["left"] = ""
-        is_as_written = following == bar + 1 or (played.ends_movement and bar == layout.bars[bar].movement.last)
-        if (right := _right(measure.get("right"), played, is_as_written=is_as_written)) is not None:
-            framing["right"] = right
-        skipped = 0 if played.ends_movement else skipped + (max(bars_rested(measure) - 1, 0) if bar in rested else 0)
+        if visit in closing:
+            framing["right"] = _SPELLINGS[closing[visit]]
+        if played.ends_movement:
+            skipped = 0
+        elif bar in rested:
+            skipped += max(bars_rested(measure) - 1, 0)
         yield framing
 
 
-def _right(written: str | None, played: PlayedBar, *, is_as_written: bool) -> str | None:
-    if played.ends_movement:
-        return None if is_as_written and written not in REPEATS else "end"
-    if played.joins_next:
-        return "invis"
-    if written in REPEATS or (written == "invis" and not is_as_written):
-        return ""
-    return "dbl" if written == "end" else None
+def _kind(right: str | None) -> Barline:
+    return "repeat" if right in REPEATS else _KINDS.get(right or "", "plain")
 
 
 def framed(text: str, framing: Framing) -> str:

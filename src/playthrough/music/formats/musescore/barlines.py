@@ -1,20 +1,28 @@
 """Bar numbers and barlines in playing order."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
+from playthrough.music.cuts.barlines import Barline, closing_barlines
 from playthrough.music.cuts.numbering import PlayedBar
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.signs import REPEAT_BARLINES, restarts, uncounted_bars
 from playthrough.music.formats.musescore.structure import Found
-from playthrough.music.formats.musescore.syntax import text_of
+from playthrough.music.formats.musescore.syntax import child, text_of
 from playthrough.music.formats.xml import Element
-from playthrough.music.signs import Fine, Jump
 
 _UNCOUNTED = Edit("top", None, "<irregular>1</irregular>")
+_KINDS: dict[str, Barline] = {"double": "double", "end": "final"}
+_LOOKS: dict[Barline, str] = {
+    "plain": "<subtype>normal</subtype>",
+    "double": "<subtype>double</subtype>",
+    "final": "<subtype>end</subtype>",
+    "invisible": "<subtype>normal</subtype><visible>0</visible>",
+}
 
 
 def count_as_played(edits: Edits, played: Sequence[PlayedBar]) -> None:
-    """MuseScore counts the bars itself, and needs to know only which to leave out."""
+    """Mark the bars that are left out of the count; MuseScore numbers the others itself."""
     for each in edits.sheet.find("irregular", "noOffset"):
         edits.drop(each)
     for visit, bar in enumerate(played):
@@ -43,40 +51,40 @@ def opens_section(edits: Edits, visit: int) -> bool:
 
 
 def redraw_barlines(edits: Edits, played: Sequence[PlayedBar]) -> None:
+    """Give every staff the closing barlines that are not as written."""
     sheet, order = edits.sheet, edits.order
-    stops = {each.bar for each in order.roadmap.marks if isinstance(each.sign, Fine | Jump)}
-    drawn: dict[tuple[int, int], list[Found]] = {}
-    for each in edits.sheet.find("BarLine"):
-        drawn.setdefault((each.staff, each.bar), []).append(each)
-    barred = {bar for _, bar in drawn}
-    finals = {each.bar for each in edits.sheet.find("BarLine") if text_of(each.element, "subtype") == "end"}
-    for visit, (bar, place) in enumerate(zip(order.bars, played, strict=True)):
-        if place.joins_next:
-            look = "<subtype>normal</subtype><visible>0</visible>"
-        elif place.ends_movement and (visit + 1 < len(played) or sheet.flat or bar in barred):
-            # After the last bar, MuseScore 3 and later draw a final barline unless told otherwise.
-            look = "<subtype>end</subtype>"
-        elif bar in finals and not place.ends_movement and (bar in stops or not _runs_on_for_good(edits, visit)):
-            look = "<subtype>double</subtype>"
-        else:
-            continue
+    drawn: defaultdict[int, list[Found]] = defaultdict(list)
+    for each in sheet.find("BarLine"):
+        drawn[each.bar].append(each)
+    for visit, wanted in closing_barlines(order, played, _written(edits, drawn)).items():
+        own = drawn.get(order.bars[visit], [])
+        if visit + 1 == len(played) and not (own or sheet.flat):
+            continue  # MuseScore 3 and later draw the final barline unasked
+        closing = [each for each in own if edits.clock.side(each) == "end"]
         for staff in range(len(sheet.staves)):
-            closing = [each.element for each in drawn.get((staff, bar), ()) if edits.clock.side(each) == "end"]
-            _redraw(edits, staff, visit, closing, look)
+            _redraw(edits, staff, visit, [each.element for each in closing if each.staff == staff], _LOOKS[wanted])
 
 
-def _runs_on_for_good(edits: Edits, visit: int) -> bool:
-    bars = edits.order.bars
-    return edits.order.visits[bars[visit]][-1] == visit and bars[visit + 1 : visit + 2] == [bars[visit] + 1]
+def _written(edits: Edits, drawn: Mapping[int, Sequence[Found]]) -> dict[int, Barline]:
+    """The closing barlines that are drawn, as the highest staff has them. Repeat signs go with the navigation."""
+    sheet, written = edits.sheet, dict[int, Barline]()
+    for bar, barlines in drawn.items():
+        closing = next((each.element for each in barlines if edits.clock.side(each) == "end"), None)
+        if closing is not None:
+            is_hidden = text_of(closing, "visible") == "0"
+            written[bar] = "invisible" if is_hidden else _KINDS.get(text_of(closing, "subtype"), "plain")
+    if not sheet.flat and child(sheet.bars[0][-1], "endRepeat") is None:
+        written.setdefault(sheet.size - 1, "final")
+    return written
 
 
 def _redraw(edits: Edits, staff: int, visit: int, closing: list[Element], look: str) -> None:
-    """The old barline keeps its span, and its place after any fermata."""
+    """Give one staff's closing barline another look. It keeps its span, and its place after any fermata."""
     kept = [each for each in closing if text_of(each, "subtype") not in REPEAT_BARLINES]
     if not kept:
         edits.at_end(staff, visit, f"<BarLine>{look}</BarLine>")
     for old in kept:
-        if f"<subtype>{text_of(old, 'subtype')}</subtype>" != look:
+        if f"<subtype>{text_of(old, 'subtype')}</subtype>" != look or child(old, "visible") is not None:
             rest = (markup_of(each) for each in old.iterchildren("*") if each.tag not in ("subtype", "visible"))
             edits.once(
                 staff, visit, Edit("before", old, f"<BarLine>{look}{''.join(rest)}</BarLine>"), Edit("drop", old)

@@ -1,19 +1,21 @@
 """The content of each bar of one part as played: the source's bytes wherever possible, an edited copy elsewhere."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
 from lxml import etree
 
 from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.cuts.barlines import Barline
 from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.passes import time_through, times_through
 from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
+from playthrough.music.formats.musicxml.barlines import set_barline
 from playthrough.music.formats.musicxml.breaks import without_breaks
 from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
 from playthrough.music.formats.musicxml.lyrics import Lyrics, Verses, choose_for_time
-from playthrough.music.formats.musicxml.navigation import set_barline, strip_navigation
+from playthrough.music.formats.musicxml.navigation import strip_navigation
 from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
@@ -33,8 +35,7 @@ class Unfolding(NamedTuple):
     order: PlayOrder
     style: Style
     cuts: Mapping[int, Cut]  # by the visit that follows
-    barlines: Mapping[int, str]  # the visits that need a certain style
-    finals: Container[int]  # the bars that keep a final barline
+    barlines: Mapping[int, Barline]  # those that are not as written, by visit
 
 
 class Occasion(NamedTuple):
@@ -43,7 +44,7 @@ class Occasion(NamedTuple):
     bar: int
     before: Cut | None
     after: Cut | None
-    barline: str | None
+    barline: Barline | None
     verses: Verses
     time: int | None
     restylings: Sequence[Restyling]
@@ -111,7 +112,7 @@ class PartEditor:
         twins = _twins(source, bar, occasion)
         if occasion.bar in self.signed:
             strip_navigation(bar, occasion.bar, self.unfolding.builder)
-        if occasion.barline or occasion.bar not in self.unfolding.finals:
+        if occasion.barline:
             set_barline(bar, occasion.barline)
         for tie in occasion.ties:
             tie.apply(twins[tie.note], self.state.in_force(occasion.bar, "key"))

@@ -1,12 +1,10 @@
-"""Take the signs of navigation out of a bar, and give it the right barline."""
-
-from lxml import etree
+"""Take the signs of navigation out of a bar."""
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.musicxml.directions import wording_of
-from playthrough.music.formats.musicxml.signs import FINAL_STYLES, PLAYBACK
-from playthrough.music.formats.musicxml.syntax import discard, text_element
-from playthrough.music.formats.xml import Element, insert, remove
+from playthrough.music.formats.musicxml.signs import PLAYBACK
+from playthrough.music.formats.musicxml.syntax import discard
+from playthrough.music.formats.xml import Element, remove
 from playthrough.music.words.navigation import without
 
 
@@ -42,17 +40,3 @@ def _strip_barline(barline: Element) -> None:
     drawn_by_repeat = barline.find("repeat") is not None and barline.findtext("bar-style") != "light-light"
     for sign in list(barline.iterchildren("repeat", "ending", "segno", "coda", *["bar-style"] * drawn_by_repeat)):
         discard(sign)
-
-
-def set_barline(bar: Element, style: str | None) -> None:
-    """Give the bar this closing barline. With None, only see to it that it is no final one."""
-    closing = [each for each in bar.iterchildren("barline") if each.get("location", "right") == "right"]
-    drawn = [each for barline in closing for each in barline.iterchildren("bar-style")]
-    for each in drawn:
-        if style or each.text in FINAL_STYLES:
-            each.text = style or "light-light"
-    if style and not drawn:
-        if not closing or closing[-1].getnext() is not None:
-            closing.append(etree.Element("barline", location="right"))
-            insert(bar, len(bar), closing[-1])
-        insert(closing[-1], 0, text_element("bar-style", style))

@@ -6,9 +6,11 @@ from functools import partial
 from lxml import etree
 
 from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.cuts.barlines import closing_barlines
 from playthrough.music.cuts.cut import Cut, cuts
-from playthrough.music.cuts.numbering import PlayedBar, number_bars
+from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.document import Written
+from playthrough.music.formats.musicxml.barlines import written_barlines
 from playthrough.music.formats.musicxml.breaks import without_claims
 from playthrough.music.formats.musicxml.edits import PartEditor, Unfolding
 from playthrough.music.formats.musicxml.ids import Ids
@@ -30,7 +32,8 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     states = [State(part.found["attributes"]) for part in score.parts]
     played = number_bars(order, partial(fill_of, score, states), style.numbers)
     by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(order)}
-    unfolding = Unfolding(score.root, builder, order, style, by_visit, _barlines(order, played), _free_standing(order))
+    barlines = closing_barlines(order, played, written_barlines(score.parts))
+    unfolding = Unfolding(score.root, builder, order, style, by_visit, barlines)
     tempos: list[dict[Cut, Element]] = [{} for _ in score.parts]
     if by_visit:
         marks = Tempos([part.found for part in score.parts])
@@ -53,22 +56,6 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     return Written(
         [_header(score.root), *body, f"</{score.root.tag!s}>\n".encode()], ids.written, list(dict.fromkeys(findings))
     )
-
-
-def _barlines(order: PlayOrder, played: Sequence[PlayedBar]) -> dict[int, str]:
-    """A last bar that is written with no final barline and no sign, as in an excerpt, stays so."""
-    styles = {visit: "none" for visit, bar in enumerate(played) if bar.joins_next}
-    styles |= {visit: "light-heavy" for visit, bar in enumerate(played) if bar.ends_movement}
-    end = len(order.roadmap)
-    if order.bars[-1] == end - 1 and all(each.at != end for each in order.roadmap.marks):
-        del styles[len(played) - 1]
-    return styles
-
-
-def _free_standing(order: PlayOrder) -> set[int]:
-    """The bars whose final barline has nothing to do with the route, and so must close a movement."""
-    touched = {each.at - 1 for each in order.roadmap.marks} | {leg.bars[-1] for leg in order.legs[:-1]}
-    return {bar for bar, count in order.totals.items() if count == 1} - touched | {len(order.roadmap) - 1} - touched
 
 
 def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
