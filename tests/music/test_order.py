@@ -11,6 +11,7 @@ from playthrough.music.roadmap import Passage, Plan
 from playthrough.music.route import Route
 from tests.music.formats.musicxml.scores import END, note, score
 from tests.music.notation import path, played, problems, roadmap
+from tests.music.pieces import playing
 
 ROUTES = {
     "nothing to unfold": (". . .", "1-3"),
@@ -67,6 +68,27 @@ ROUTES = {
     "al Coda apart from its jump": (". Fine . To_Coda . D.C. al_Coda Coda .", "1-3, 1-2, 4"),
     "1x is no count": ("|: . 1x . :|", "1-2, 1-2"),
     "minuet ends before its trio": ("Menuetto . . Trio . Menuetto_D.C. Coda .", "1-3, 1-2, 4"),
+    "dance across two breaks": ("Menuetto . || Trio . Menuetto_D.C. || . Menuetto_D.C. || .", "1-2, 1, 3, 1, 4"),
+    "unheaded dance before its trio": (". . || Trio . Menuetto_D.C.", "1-3, 1-2"),
+    "a later minuet needs no heading": ("Menuetto . || . || . Fine . Menuetto_D.C.", "1-4, 3"),
+    "plain D.C. stays in its section": (". Fine || . . D.C._al_Fine", "1-3, 2-3"),
+    "plain D.C. leaves a trio": (". Fine || Trio . D.C.", "1-2, 1"),
+    "dance ends at another": (". Gavotte . Musette . Gavotte_D.C. Gigue .", "1-3, 2, 4"),
+    "another name for the dance": ("Scherzo . Fine Trio . M.D.C.", "1-2, 1"),
+    "music after an inferred Fine": (". Trio . D.C. = . .", "1-2, 1, 3-4"),
+    "2nd time to Coda": ("|: . 2nd_time_to_Coda . :| Coda .", "1-2, 1, 3"),
+    "a stop may ask for more passes": ("|: . 3rd_time_to_Coda . :| Coda .", "1-2, 1-2, 1, 3"),
+    "a stop may come before the last pass": ("|: . 2nd_time_to_Coda . :|4 Coda .", "1-2, 1, 3"),
+    "last time Fine": ("|: . Fine_last_time . :|3 || .", "1-2, 1-2, 1, 3"),
+    "a stop counts through a jump": ("|: . 3rd_time_to_Coda . :| . D.C._con_rep. Coda .", "1-2, 1-3, 1, 4"),
+    "a stop waits for the jump that asks": ("|: . 2nd_time_to_Coda . :| . D.C._al_Coda Coda .", "1-2, 1-3, 1, 4"),
+    "a stop passes an earlier jump": (". 3rd_time_to_Coda . D.C. . D.C. Coda .", "1-2, 1-3, 1, 4"),
+    "a jump names its time": (". Segno . 2nd_time_D.S. . D.C.", "1-3, 1-2, 2-3"),
+    "a first ending with a jump needs no second": ("Segno . [1 . D.S. ] .", "1-2, 1, 3"),
+    "two passes served by one jump": ("Segno . [1,2 . D.S. ] .", "1-2, 1-2, 1, 3"),
+    "a repeat, then a jump on two passes": ("|: . [1 . :| [2,3 . D.C. ] [4 . ]", "1-2, 1, 3, 1, 3, 1, 4"),
+    "a repeat inside a short bridge": ("|: . [1 . :| [2 . ] |: . :| . :| [3 . ]", "1-2, 1, 3-4, 4-5, 1, 6"),
+    "bar for the second time only": ("|: . [2 . ] . [1 . :| [2 . ]", "1, 3-4, 1-3, 5"),
 }
 
 
@@ -99,6 +121,20 @@ FAULTS = {
     "bracket short of its jump": ("|: . [1 . :| [2 . ] . D.C. [3 . ]", "1-2, 1, 3-4, 1, 5", [("ending-too-short", 3)]),
     "words set apart": (". Fine . D.C. al Fine", "1-2, 1", []),
     "count outside a repeat": (". 3x .", "1-2", [("unclear-words", 1)]),
+    "a dance that is not here": ("Trio . . Menuetto_D.C.", "1-2", [("unclear-words", 2)]),
+    "a named dance needs no Fine": ("Menuetto . Trio . Menuetto_D.C.", "1-2, 1", []),
+    "a heading is no Fine": (". Schluss . .", "1-3", []),
+    "a plain Fine outranks a word": (". Fin . Fine . D.C._al_Fine", "1-3, 1-2", []),
+    "words about a written repeat": ("|: . repeat_and_fade . :|", "1-2, 1-2", []),
+    "the same words with no repeat": (". repeat_and_fade .", "1-2", [("unclear-words", 1)]),
+    "Fine where play ends": ("|: . [1 . ] [2 . Fine ] [1 . :|", "1-2, 4, 1, 3", []),
+    "a time that never comes": (". 2nd_time_to_Coda . Coda .", "1-3", [("unused-sign", 1)]),
+    "lone last ending of another count": ("|: . :|3 [4 . ]", "1, 1, 1, 1-2", [("missing-pass", 2)]),
+    "lost music comes first": (
+        "|: . Fine . D.C._al_Fine . . .",
+        "1-2, 1",
+        [("never-played", 3), ("repeat-not-closed", 1)],
+    ),
     "sound": ("|: . [1 . :| [2 . ] Segno . To_Coda . D.S._al_Coda Coda . Fine", "1-2, 1, 3-5, 4, 6", []),
 }
 
@@ -124,6 +160,42 @@ SONG = "|: . [1 . :| [2 . ] |: . :| Fine . D.C."
 )
 def test_options(options, order):
     assert played(SONG, **options) == order
+
+
+@pytest.mark.parametrize(
+    ("written", "options", "order"),
+    [
+        ("|: . 3rd_time_to_Coda . :|3 Coda .", {"repeats": "none"}, "1, 3"),
+        ("|: . 2nd_time_to_Coda . :| Coda .", {"times": {2: 3}}, "1-2, 1-2, 1, 3"),
+        ("|: . [1,3 . :| [2,4 . Fine ] . D.C.", {"repeats": "none"}, "1, 3-4, 1, 3"),
+        ("|: . [1,3 . :| [2,4 . Fine ] . D.C.", {"after_jump": "skip"}, "1-2, 1, 3-4, 1, 3"),
+    ],
+)
+def test_options_win_over_signs_that_count_hearings(written, options, order):
+    assert played(written, **options) == order
+
+
+@pytest.mark.parametrize(
+    ("title", "order"),
+    [
+        ("Suite No. 3: Gavotte II", "1-2"),
+        ("Trio", "1-2"),
+        ("Piano Trio in G", "1-2, 1-2"),
+        ("Gavotte and Trio", "1-2, 1-2"),
+        ("", "1-2, 1-2"),
+    ],
+)
+def test_the_title_may_name_another_dance(title, order):
+    piece = roadmap(". . Gavotte_I_da_capo", title=title)
+    assert piece.ranges(follow(make_chart(piece, {})).bars) == order
+
+
+def test_lost_music_is_counted():
+    piece = playing(". Fine . D.C._al_Fine = . . || . Fine . D.C._al_Fine = .")
+    assert [each.message.partition(":")[0] for each in piece.problems] == [
+        "3 of 7 written bars are never played (among them bars 3-4)",
+        "3 of 7 written bars are never played (among them bar 7)",
+    ]
 
 
 def test_the_option_overrules_the_words():
@@ -239,8 +311,17 @@ def test_states_grow_with_the_length_and_not_with_the_routes():
     assert states < 40 * 8
 
 
+def test_states_grow_with_the_endings_and_not_with_their_square():
+    def states(count):
+        endings = "".join(f"[{number} . :| " for number in range(1, count))
+        return count_routes(make_chart(roadmap(f"|: . {endings} [{count} . ]"), {}))[1]
+
+    assert states(80) <= 10 * states(8) + 10
+
+
 SIGNS = (
     "|: :| :|3 [1 [2 [1,3 [2,4 [ Segno Coda 𝄌 To_Coda Fine D.C. D.S. D.C._al_Coda D.S._al_Fine D.S._con_rep. || |. Trio"
+    " 2nd_time_to_Coda 3rd_time_to_Coda Fine_last_time 2nd_time_D.S. Menuetto Menuetto_D.C. = [1,2 [3"
 )
 pieces = st.lists(st.sampled_from([".", ".", ". .", *SIGNS.split()]), max_size=24).map(lambda t: f". {' '.join(t)} .")
 
@@ -251,4 +332,4 @@ def test_every_route_ends_whatever_the_signs(written, repeats, after_jump):
     chart = make_chart(roadmap(written), {"repeats": repeats, "after_jump": after_jump})
     assert follow(chart).bars[0] == 0
     assert count_routes(chart)[0] >= 1
-    assert chart.jumps or chart.skipped or fewest_bars(chart.loops) <= len(follow(chart).bars)
+    assert chart.jumps or chart.timed_stops or chart.skipped or fewest_bars(chart.loops) <= len(follow(chart).bars)

@@ -68,7 +68,8 @@ class _StopFinder:
 
     def _al_fine(self, jump: LinkedJump) -> LinkedJump:
         fines = labelled(self._landmarks.between(Fine, jump.target, self._end(jump)), jump.sign.stop)
-        return self._stopped(jump, fines[0] if fines else self._implied_fine(jump), self._next_section(jump))
+        fine = fines[0] if fines else self._implied_fine(jump)
+        return self._stopped(jump, fine, self._next_section(jump, fine))
 
     def _al_segno(self, jump: LinkedJump) -> LinkedJump:
         """Play stops at the segno, and goes on from a coda or a second segno that follows the jump."""
@@ -96,7 +97,7 @@ class _StopFinder:
             return self._by_best_way(jump, self._ways(jump, exits))
         if fine := stop or self._implied_fine(jump):
             coda = landmarks.directly_after(Coda, jump.mark)
-            return jump._replace(stop=fine, resume=coda or self._next_section(jump))
+            return jump._replace(stop=fine, resume=coda or self._next_section(jump, fine))
         return jump
 
     def _al_coda(self, jump: LinkedJump) -> LinkedJump:
@@ -152,10 +153,16 @@ class _StopFinder:
             sections = [*headings, *landmarks.between(MovementEnd, target, jump.mark)]
         return min((each for each in sections if each.at > target.at), key=lambda each: each.at, default=None)
 
-    def _next_section(self, jump: LinkedJump) -> Mark:
+    def _next_section(self, jump: LinkedJump, fine: Mark | None) -> Mark:
         """Where play goes on after a Fine: at a second trio or other heading after the jump, or the next movement."""
-        heading = self._landmarks.directly_after(Heading, jump.mark)
-        return heading if heading and heading.place < self._end(jump).place else self._end(jump)
+        end = self._end(jump)
+        if jump.mark.at == end.at:
+            return end
+        if heading := self._landmarks.directly_after(Heading, jump.mark):
+            return heading
+        if fine and fine.source == "implied":  # no music is left out for a Fine that is only inferred
+            return mark(MovementEnd(firm=False), jump.mark.bar, "implied")
+        return end
 
 
 def _is_later_al_coda(other: LinkedJump, jump: LinkedJump) -> bool:

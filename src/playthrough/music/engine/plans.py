@@ -14,21 +14,18 @@ from playthrough.music.signs import Ending, Heading, Mark, MovementEnd, RepeatEn
 
 def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]) -> Plan | None:
     """The plan to follow, or None to go by the signs."""
-    by_sign = options.get("times") or options.get("skip_repeat")
+    changes_a_repeat = bool(options.get("times") or options.get("skip_repeat"))
     if (name := options.get("expansion")) is not None:
-        named = {plan.name: plan for plan in roadmap.plans if plan.name}
-        if name not in named:
-            raise PlaythroughError(
-                f"there is no expansion '{name}'{suggestion(name, named) or '; the file names none'}"
-            )
-        if by_sign and not named[name].takes_repeats:
+        plan = _named_plan(roadmap, name)
+        if changes_a_repeat and not plan.takes_repeats:
             raise PlaythroughError("an expansion replaces the repeat signs, so single repeats cannot be changed in it")
-        return named[name]
+        return plan
+    needs_signs = changes_a_repeat or options.get("after_jump", "written") != "written"
     default = next((plan for plan in roadmap.plans if plan.default), None)
     if options.get("repeats") == "none":
-        if plan := _plan_without_repeats(roadmap):
-            return plan
-    elif default is None or default.takes_repeats or not (by_sign or options.get("after_jump", "written") != "written"):
+        if short := _plan_without_repeats(roadmap):
+            return short
+    elif default is None or default.takes_repeats or not needs_signs:
         return default
     if default:
         message = "the options ask for another order than the one that the file states, so the signs are followed"
@@ -36,6 +33,13 @@ def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]
             Finding("plan-ignored", 0, f"{message}; use the `order` option if they do not tell the whole route")
         )
     return None
+
+
+def _named_plan(roadmap: Roadmap, name: str) -> Plan:
+    named = {plan.name: plan for plan in roadmap.plans if plan.name}
+    if name not in named:
+        raise PlaythroughError(f"there is no expansion '{name}'{suggestion(name, named) or '; the file names none'}")
+    return named[name]
 
 
 def _plan_without_repeats(roadmap: Roadmap) -> Plan | None:
@@ -57,7 +61,8 @@ def laid_out(roadmap: Roadmap, plan: Plan) -> tuple[Roadmap, list[int]]:
         low, high = (bisect_left(written, edge, key=lambda each: each.bar) for edge in (bars.start, bars.stop))
         for each in written[low:high]:
             sign = each.sign
-            if not (by_signs or (plan.takes_repeats and isinstance(sign, RepeatStart | RepeatEnd | Ending))):
+            is_of_repeat = isinstance(sign, RepeatStart | RepeatEnd | Ending)
+            if not (by_signs or (plan.takes_repeats and is_of_repeat)):
                 continue
             if isinstance(sign, Ending) and sign.length:
                 sign = replace(sign, length=min(sign.length, bars.stop - each.bar))

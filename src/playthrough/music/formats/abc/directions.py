@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.abc.structure import Kind, Tune, Voice
+from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
 from playthrough.music.formats.abc.words import printed_words
-from playthrough.music.signs import Coda, Heading, Jump, Segno, Sign, ToCoda
+from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, Sign, ToCoda
 from playthrough.music.words.navigation import read_words
 
 
@@ -56,9 +56,16 @@ def _looks_back(voice: Voice, index: int, text: str, *, is_parted: bool) -> bool
     before, own, reading = voice.bars[index - 1], voice.bars[index], read_words(text)
     if not reading.signs:  # a count, as in `:|"x3"` at the end of a line
         return bool(reading.times and is_parted and before.barline.ends and not before.line_end)
+    if not is_parted and any(isinstance(sign, Jump) for sign in reading.signs) and _has_fine(before):
+        return False  # that barline is where the jump will stop, not where it is taken
     closes_strain = (before.barline.ends or before.barline.double) and not (before.line_end or own.ending)
     runs_on = not (own.barline.ends or own.barline.double) and index + 1 < len(voice.bars)
     return is_parted or bool(closes_strain and runs_on)
+
+
+def _has_fine(bar: Bar) -> bool:
+    texts = (printed_words(each.value) for each in bar.tokens if each.kind is Kind.WORDS)
+    return any(isinstance(sign, Fine) for text in texts for sign in read_words(text).signs)
 
 
 def _words(tune: Tune, voice: Voice) -> Iterator[tuple[int, str, bool]]:

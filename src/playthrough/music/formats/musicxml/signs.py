@@ -75,7 +75,8 @@ class _PartReader:
     def read(self) -> set[int]:
         found = self.part.found
         for bar, barline in found["barline"]:
-            self._barline(bar, barline)
+            if child_holding(barline) is barline:
+                self._barline(bar, barline)
         sounds = [each for each in found["sound"] if not PLAYBACK.isdisjoint(each[1].keys())]
         holders = {
             child_holding(each): bar for marks in (sounds, *(found[tag] for tag in WORDING)) for bar, each in marks
@@ -100,7 +101,7 @@ class _PartReader:
                 self.builder.report("ending-too-short", bar, message)
 
     def _direction(self, bar: int, direction: Element) -> None:
-        text = wording_of(direction).text
+        text = wording_of(direction).text if direction.tag == "direction" else ""  # a bare <sound> has none
         is_drawn = SEGNO_GLYPH in text or CODA_GLYPH in text
         sounds = [sound for sound in direction.iter("sound") if not PLAYBACK.isdisjoint(sound.keys())]
         playback = [sign for sound in sounds for sign in playback_signs(sound)]

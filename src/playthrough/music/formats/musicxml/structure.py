@@ -19,7 +19,10 @@ class Part(NamedTuple):
 
 def _surveyed(element: Element) -> Part:
     bars = list(element.iterchildren("measure"))
-    return Part(element, bars, survey(element, bars))
+    found = survey(element, bars)
+    for _, inner in found["measure"]:
+        raise PlaythroughError("a <measure> stands inside another; close that first", place=f"line {inner.sourceline}")
+    return Part(element, bars, found)
 
 
 class Parts(NamedTuple):
