@@ -6,7 +6,7 @@ import lazy_loader
 
 from playthrough.music.problems import Problem
 from playthrough.music.route import Route, Visit
-from playthrough.music.score import Piece, Score, load, unfold_text
+from playthrough.music.score import Piece, Score, Verse, load, unfold_text
 from playthrough.music.unfolded import Unfolded
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ __all__ = [
     "TimedRoute",
     "Timeline",
     "Unfolded",
+    "Verse",
     "Visit",
     "load",
     "unfold_files",

@@ -19,7 +19,7 @@ def legs_in_words(order: PlayOrder) -> Iterator[tuple[str, str, str]]:
     visit = 0
     for leg in order.legs:
         bars = f"{'bar' if len(leg.bars) == 1 else 'bars'} {order.roadmap.ranges(leg.bars)}"
-        yield bars, _times_through(order, leg, visit), _reason(order, leg)
+        yield bars, _times_through(order, leg, visit), _reason(order, leg, visit)
         visit += len(leg.bars)
 
 
@@ -30,7 +30,14 @@ def _times_through(order: PlayOrder, leg: Leg, visit: int) -> str:
     return ", ".join([f"{ordinal(first)} time", *changes, *["..."] * (len(later) > 2)])
 
 
-def _reason(order: PlayOrder, leg: Leg) -> str:
+def _reason(order: PlayOrder, leg: Leg, visit: int) -> str:
+    verse = order.verse(visit)
+    if not verse or (visit and order.singing.turns[visit] == order.singing.turns[visit - 1]):
+        return _cause(order, leg)
+    return f"{_cause(order, leg) if leg.cause else 'from the beginning'}, for verse {verse}"
+
+
+def _cause(order: PlayOrder, leg: Leg) -> str:
     if leg.cause is None:
         return "as the order says" if leg.move else "from the beginning"
     sign, where = leg.cause.sign, f"in bar {order.roadmap.name(leg.cause.bar)}"

@@ -1,8 +1,9 @@
 """The options of a route and of a result, and the bars that they name."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple, Protocol, TypedDict, cast, get_args, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict, cast, get_args, runtime_checkable
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS, refuse_long_route
@@ -10,6 +11,7 @@ from playthrough.music.roadmap import Roadmap
 
 Repeats = Literal["all", "none"]
 AfterJump = Literal["written", "take", "skip"]
+ChosenVerses = Literal["all"] | Sequence[int]
 
 
 @runtime_checkable
@@ -32,6 +34,8 @@ class RouteOptions(TypedDict, total=False):
     piece: int | None
     sign: str | Iterable[str] | Mapping[int, str] | Mapping[str, str]
     no_sign: int | str | Iterable[int | str]
+    sing: int | str | Iterable[int] | None
+    languages: int | None
 
 
 def require_choice(name: str, value: object, choices: object) -> None:
@@ -59,6 +63,10 @@ def validated(options: RouteOptions) -> RouteOptions:
         given["sign"] = corrections("sign", given["sign"])
     if "no_sign" in given:
         given["no_sign"] = corrections("no_sign", given["no_sign"])
+    if "sing" in given:
+        given["sing"] = chosen_verses(given["sing"])
+    if not _is_whole(languages := given.get("languages", 1)) or not languages or languages < 1:
+        raise PlaythroughError(f"languages must be a whole number from 1, not {languages!r}")
     skipped = given.get("skip_repeat", ())
     return given | {"skip_repeat": (skipped,) if isinstance(skipped, int | str) else tuple(skipped)}
 
@@ -74,6 +82,27 @@ def corrections(name: str, given: object) -> tuple[str, ...]:
     if isinstance(given, Mapping):
         return tuple(f"{typed(bar)}: {sign}" for bar, sign in given.items())
     return tuple(map(typed, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))
+
+
+def chosen_verses(given: object) -> ChosenVerses:
+    """The value of `sing`: `all`, or the numbers of verses, which people type as `1,2,4` or `1-3`."""
+    if isinstance(given, str) and given.strip().lower() == "all":
+        return "all"
+    listed = _typed_verses(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+    verses: tuple[Any, ...] = tuple(islice(listed, MAX_REPEAT_COUNT + 1))
+    if len(verses) > MAX_REPEAT_COUNT:
+        raise PlaythroughError(f"more verses are asked for than the limit of {MAX_REPEAT_COUNT:,}")
+    if not verses or not all(_is_whole(verse) and verse >= 0 for verse in verses):
+        raise PlaythroughError(f"the `sing` option must be all, or verses such as 1,2,4 or 1-3, not {given!r}")
+    return tuple(map(int, verses))
+
+
+def _typed_verses(text: str) -> Iterator[int | None]:
+    """None stands for an item that is no verse."""
+    for item in re.sub(r" *[-–] *", "-", " ".join(text.split())).replace(",", " ").replace(";", " ").split():
+        found = re.fullmatch(r"(\d{1,9})\.?(?:-(\d{1,9})\.?)?", item)
+        verses = range(int(found[1]), int(found[2] or found[1]) + 1) if found else ()
+        yield from verses or [None]
 
 
 def _is_whole(value: object) -> bool:

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from playthrough.music.engine.chart import Chart
@@ -21,12 +22,44 @@ class Leg(NamedTuple):
     cause: Mark | None
 
 
+class Turn(NamedTuple):
+    """One time through a song, for a verse that is asked for. Verses count from 1."""
+
+    number: int
+    verse: int
+    next_verse: int  # 0 after the last
+    verses: int  # how many the song has
+
+
+class Singing(NamedTuple):
+    """What the options say about the lyrics."""
+
+    languages: int | None = None
+    turns: Sequence[Turn] = ()  # one for each visit, if verses are asked for
+    returns: Collection[int] = ()  # the bars from which a written sign leads back to the next verse
+    endings: Collection[int] = ()  # the bars that the last verse leaves out
+
+
+_AS_WRITTEN = Singing()
+
+
 class PlayOrder:
     """A route inside the package: written bars counted from 0, one entry a visit."""
 
-    def __init__(self, roadmap: Roadmap, legs: Sequence[Leg], passes: Sequence[int]) -> None:
-        self.roadmap, self.legs, self.passes = roadmap, legs, passes
+    def __init__(
+        self, roadmap: Roadmap, legs: Sequence[Leg], passes: Sequence[int], singing: Singing = _AS_WRITTEN
+    ) -> None:
+        self.roadmap, self.legs, self.passes, self.singing = roadmap, legs, passes, singing
         self.bars = [bar for leg in legs for bar in leg.bars]
+
+    def verse(self, visit: int) -> int:
+        """The verse that is asked for, or 0."""
+        return self.singing.turns[visit].verse if self.singing.turns else 0
+
+    @cached_property
+    def entries(self) -> Mapping[int, Leg]:
+        """Each leg by its first visit."""
+        return dict(zip(accumulate((len(leg.bars) for leg in self.legs), initial=0), self.legs, strict=False))
 
     @cached_property
     def hearings(self) -> list[int]:
@@ -54,6 +87,11 @@ class PlayOrder:
     def edges(self) -> list[int]:
         """The boundaries at which a leg starts or stops, in order."""
         return sorted({edge for leg in self.legs for edge in (leg.bars.start, leg.bars.stop)})
+
+    @cached_property
+    def passages(self) -> list[range]:
+        """The runs of written bars that are always played together."""
+        return [range(start, stop) for start, stop in pairwise(self.edges) if start in self.totals]
 
     def edges_between(self, first: int, last: int) -> int:
         """How many of them part one bar from a later one."""

@@ -28,6 +28,7 @@ WarningCode = Literal[
     "unclear-words",
     "plan-ignored",
     "not-kept",
+    "verses-stacked",
     "bar-count",
     "doubtful-sign",
     "unreadable-text",

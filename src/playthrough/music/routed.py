@@ -1,16 +1,19 @@
 """One piece of a file, walked once: what the writers and the views work from."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from playthrough.errors import located
 from playthrough.music.check import findings
 from playthrough.music.engine.chart import Chart, make_chart
 from playthrough.music.formats.document import Document
-from playthrough.music.options import KnownRoute, RouteOptions, corrections, stated_order
+from playthrough.music.options import KnownRoute, RouteOptions, chosen_verses, corrections, stated_order
 from playthrough.music.order import PlayOrder, follow, order_through
 from playthrough.music.problems import Problem, refusal
 from playthrough.music.roadmap import Roadmap
+
+if TYPE_CHECKING:
+    from playthrough.music.cuts.song import Song
 
 
 class RoutedPiece(NamedTuple):
@@ -43,6 +46,9 @@ def play(
     with located(file=file, place=roadmap.place):
         roadmap = _corrected(roadmap, options)
         chart = make_chart(roadmap, options)
+        song = song_of(document, piece, options) if "sing" in options else None
+        if song and chart.skipped:
+            chart = song.with_its_repeats(chart)
         if (stated := options.get("order")) is not None:
             order = _stated(roadmap, stated, known)
             found = [each for each in chart.findings if each.code == "unreadable"]
@@ -50,7 +56,18 @@ def play(
             order = follow(chart)
             chosen = options.get("repeats") == "none" or any(map(options.get, ("times", "skip_repeat", "expansion")))
             found = findings(chart, order, as_written=not chosen)
+        if "languages" in options:
+            order.singing = order.singing._replace(languages=options["languages"])
+        if song:
+            order = song.sing(order, chosen_verses(options["sing"]))
+            found += song.misplaced_upbeats(order)
     return RoutedPiece(file, document, piece, chart, order, [roadmap.problem(each, piece + 1) for each in found])
+
+
+def song_of(document: Document, piece: int, options: RouteOptions) -> "Song":
+    from playthrough.music.cuts.song import Song
+
+    return Song(document.lyrics(piece, stacked=False), options.get("languages"), whole=document.holds_all_verses)
 
 
 def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
@@ -65,5 +82,5 @@ def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
 def _stated(roadmap: Roadmap, stated: str | Sequence[int] | KnownRoute, known: PlayOrder | None) -> PlayOrder:
     """A route of this piece keeps its passes and causes. One from another edition gives only its positions."""
     if known and list(known.roadmap.positions) == list(roadmap.positions):
-        return PlayOrder(roadmap, known.legs, known.passes)
+        return PlayOrder(roadmap, known.legs, known.passes, known.singing)
     return order_through(roadmap, stated_order(roadmap, stated))

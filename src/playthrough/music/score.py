@@ -12,7 +12,7 @@ from playthrough.music.options import Numbers, RouteOptions, Style, Verses, requ
 from playthrough.music.order import PlayOrder, follow
 from playthrough.music.problems import Finding, Problem, refusal
 from playthrough.music.route import Route
-from playthrough.music.routed import RoutedPiece, play
+from playthrough.music.routed import RoutedPiece, play, song_of
 from playthrough.music.signs import Coda, Fine, Heading, MovementEnd
 from playthrough.music.unfolded import Unfolded
 
@@ -31,6 +31,14 @@ class Piece:
     number: int
     title: str
     labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Verse:
+    """One verse of a song, with the number by which the `sing` option asks for it."""
+
+    number: int
+    first_words: str
 
 
 def load(path: Readable, *, name: str | None = None) -> "Score":
@@ -82,6 +90,14 @@ class Score:
             pieces.append(Piece(index + 1, roadmap.title, tuple(labels.values())))
         return tuple(pieces)
 
+    def verses(self, **options: Unpack[RouteOptions]) -> tuple[Verse, ...]:
+        """The verses of a piece. Without lyrics, each pass of its main repeat is a verse with no words."""
+        options = validated(options | {"sing": None, "repeats": "all"})
+        routed = self._play(options)
+        with located(file=self._file, place=routed.roadmap.place):
+            first_words = song_of(self._document, routed.piece, options).first_words(routed.order)
+        return tuple(Verse(number, words) for number, words in enumerate(first_words, 1))
+
     def route(self, **options: Unpack[RouteOptions]) -> Route:
         """The order in which the bars are played."""
         routed = self._play(options).require_route()
@@ -117,6 +133,8 @@ class Score:
             is_sound = all(each.severity != "error" for each in found)
             if order and is_sound and (_needs_writing(order) or options.get("no_sign")):
                 orders[piece] = order
+            if order and is_sound and verses == "own":
+                problems += self._stacked_verses(piece, order)
         self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
         with located(file=self._file):
             written = self._document.write(orders, Style(verses, numbers, links)) if any(orders) else None
@@ -234,6 +252,13 @@ class Score:
             return None, [self._document.roadmaps[piece].problem(Finding("unreadable", 0, error.cause), piece + 1)]
         return routed.order, list(routed.problems)
 
+    def _stacked_verses(self, piece: int, order: PlayOrder) -> list[Problem]:
+        if not self._document.holds_all_verses or not (staves := self._document.lyrics(piece, stacked=True)):
+            return []
+        from playthrough.music.cuts.strophes import stacked_verses
+
+        return [order.roadmap.problem(each, piece + 1) for each in stacked_verses(order, staves)]
+
     def _refuse(self, problems: list[Problem]) -> None:
         if problems:
             raise refusal(problems[0], self._file)
@@ -250,4 +275,4 @@ def _needs_writing(order: PlayOrder) -> bool:
         isinstance(each.sign, Heading | MovementEnd) or (each.source == "words" and isinstance(each.sign, Coda | Fine))
         for each in order.roadmap.marks
     )
-    return not (order.is_straight and all(harmless) and not order.roadmap.plans)
+    return not (order.is_straight and all(harmless) and not order.roadmap.plans and not order.singing.turns)

@@ -52,6 +52,8 @@ _ROUTE_FLAGS = [
     click.option("--order", metavar="RANGES", help='State the route outright, as in "1-8, 1-7, 9-16".'),
     click.option("--sign", metavar='"BAR: SIGN"', multiple=True, help='Add a sign: "12: D.S. al Coda", "8: :|".'),
     click.option("--no-sign", metavar="BAR", multiple=True, help='Strike out the signs of a bar, or one: "12: Fine".'),
+    click.option("--sing", metavar="VERSES", help="Once through for each of these verses: 1,2,4 or all."),
+    click.option("--languages", type=click.IntRange(1), metavar="N", help="The lyrics are in N languages."),
     piece_option,
 ]
 
@@ -64,7 +66,7 @@ def route_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: arguments.pop(name) for name in RouteOptions.__annotations__}
         options = cast(RouteOptions, {name: value for name, value in given.items() if value not in (None, (), {})})
         for other in ("order", "like"):
-            if (given.get(other) or arguments.get(other)) and (clash := options.keys() - {"piece", other}):
+            if (given.get(other) or arguments.get(other)) and (clash := options.keys() - {"piece", "languages", other}):
                 raise click.UsageError(f"--{other} gives the whole route; leave out --{min(clash).replace('_', '-')}")
         command(options=options, **arguments)
 

@@ -1,54 +1,157 @@
-"""Which verse each hearing sings."""
+"""Which syllables each visit sings, and on which line."""
 
-from collections.abc import Collection, Mapping
-from itertools import chain, groupby
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from playthrough.music.order import PlayOrder
+from playthrough.music.cuts.lyrics import Lines, Lyric, Lyrics
+from playthrough.music.cuts.refrains import Similes, refrains, upbeats
+from playthrough.music.cuts.singers import Singer, Text, singers_of
+from playthrough.music.order import PlayOrder, Turn
 
-Voice = TypeVar("Voice")
+
+class Sung(NamedTuple):
+    """A syllable that stays, and the line on which it then stands."""
+
+    lyric: Lyric
+    line: int
 
 
-def singers(lines: Mapping[Voice, Collection[int]]) -> list[list[Voice]]:
-    """The voices of one staff that sing the same words, given the lines that each has anywhere.
+def choose_verses(order: PlayOrder, lyrics: Lyrics) -> dict[int, list[Sung]]:
+    """For each visit whose lyrics change, all those of one staff that stay.
 
-    Voices that share no line, as sopranos and altos may, each have their own verses. Where they share one, the second
-    voice holds the extra notes of a verse.
+    Unless verses are asked for, no syllable is lost: where a passage has more verses than hearings they all stay.
     """
-    groups: list[list[Voice]] = []
-    for voice, numbers in lines.items():
-        same = [group for group in groups if any(not set(numbers).isdisjoint(lines[each]) for each in group)]
-        groups = [*(group for group in groups if group not in same), [*chain(*same), voice]]
-    return groups
+    singers = singers_of(lyrics, order.singing.languages)
+    choosers = [_Chooser(order, singer) for singer in singers]
+    if not any(chooser.chooses for chooser in choosers):
+        return {}
+    known = {line for singer in singers for text in singer for line in text.verses}
+    strays = {bar: _in_place([each for each in found if each.line not in known]) for bar, found in lyrics.items()}
+    chosen = {}
+    for visit, bar in enumerate(order.bars):
+        if bar in lyrics:
+            kept = [each for chooser in choosers for each in chooser.kept(visit)] + strays[bar]
+            if len(kept) != len(lyrics[bar]) or any(line != lyric.line for lyric, line in kept):
+                chosen[visit] = kept
+    return chosen
 
 
-def verses_sung(order: PlayOrder, lines: Mapping[int, Collection[int]]) -> list[int | None]:
-    """For each visit the line of lyrics to keep, or None to keep what the bar has.
+def sung_aloud(order: PlayOrder, lyrics: Lyrics) -> Iterator[tuple[int, Lyric]]:
+    """Each syllable that is heard, with its visit. A page may keep several lines, but a singer takes one."""
+    for singer in singers_of(lyrics, order.singing.languages):
+        words = _Words(order, singer[0])
+        for visit, bar in enumerate(order.bars):
+            if bar in singer[0].bars:
+                yield from ((visit, lyric) for lyric in words.sung(visit) if lyric.text)
 
-    `lines` gives, for one part, the numbers of the lines that hold a syllable in each bar. No syllable is lost: a bar
-    with one line keeps it, and where a passage has more verses than hearings they all stay. With fewer, they come
-    round again.
-    """
-    if not any(len(numbers) > 1 for numbers in lines.values()):
-        return [None] * len(order.bars)
-    edges = set(order.edges)
-    passage = 0
 
-    def passage_of(bar: int) -> int:
-        nonlocal passage
-        passage += bar in edges
-        return passage
+def _in_place(lyrics: Sequence[Lyric]) -> list[Sung]:
+    return [Sung(lyric, lyric.line) for lyric in lyrics]
 
-    verses: dict[int, list[int]] = {}
-    for _, run in groupby(range(len(order.roadmap)), passage_of):
-        bars = list(run)
-        numbers = sorted({number for bar in bars for number in lines.get(bar, ())})
-        if len(numbers) <= order.totals[bars[0]]:
-            verses |= {bar: numbers for bar in bars if len(lines.get(bar, ())) > 1}
-    sung: list[int | None] = []
-    for bar, hearing in zip(order.bars, order.hearings, strict=True):
-        if bar in verses:
-            sung.append(verses[bar][(hearing - 1) % len(verses[bar])])
-        else:  # as in a second ending, the verse being sung may go on alone
-            sung.append(sung[-1] if sung and [*lines.get(bar, ())] == sung[-1:] else None)
-    return sung
+
+class _Chooser:
+    """What stays on the page for one singer. Ask for the visits in order."""
+
+    def __init__(self, order: PlayOrder, singer: Singer) -> None:
+        self._order, self._singer = order, singer
+        self._words = [_Words(order, text) for text in singer]
+        with_verses = (visit for visit, bar in enumerate(order.bars) if self._has_verses(bar))
+        self.chooses = bool(order.singing.turns) or not all(map(self._stays_stacked, with_verses))
+        self._on_one_line = self.chooses
+
+    def _has_verses(self, bar: int) -> bool:
+        return any(len(text.bars.get(bar, ())) > 1 for text in self._singer)
+
+    def _stays_stacked(self, visit: int) -> bool:
+        return any(words.stays_stacked(visit) for words in self._words)
+
+    def kept(self, visit: int) -> list[Sung]:
+        """A lone line, as under a second ending, moves up only with its neighbours, since hyphens keep to a line."""
+        bar = self._order.bars[visit]
+        if self._has_verses(bar):
+            self._on_one_line = not self._stays_stacked(visit)
+        kept: list[Sung] = []
+        for text, words in zip(self._singer, self._words, strict=True):
+            if bar in text.bars and self._on_one_line:
+                kept += [Sung(lyric, text.top) for lyric in words.sung(visit)]
+            elif bar in text.bars:
+                kept += _in_place([lyric for lyrics in text.bars[bar].values() for lyric in lyrics])
+        return kept
+
+
+class _Words:
+    """The words that one text has for each visit."""
+
+    def __init__(self, order: PlayOrder, text: Text) -> None:
+        self._order, self._text = order, text
+        self._similes = Similes(text.bars, text.verses[0])
+        self._upbeats = {bar: upbeats(text.bars[bar]) for bar in order.singing.returns if bar in text.bars}
+        self._bars = dict(text.bars)  # with only the words that belong to their own line's verse
+        for bar, found in self._upbeats.items():
+            self._leave_out(bar, {lyric for lyrics in found.values() for lyric in lyrics})
+        for bar in {bar for bar, _ in self._similes.marks}:
+            marks = (lyric for lyrics in text.bars[bar].values() for lyric in lyrics)
+            self._leave_out(bar, {lyric for lyric in marks if (bar, lyric) in self._similes.marks})
+        self._passage_of = {bar: passage for passage in order.passages for bar in passage}
+        self._lines, self._refrains = cache(text.lines_in), cache(self._find_refrains)
+        self._line_set = cache(lambda passage: set(self._lines(passage)))
+        self._in_turn: Counter[tuple[Turn, int]] = Counter()  # how often each turn plays each bar
+        self._hearings_in_turn = []
+        for key in zip(order.singing.turns, order.bars, strict=False):
+            self._in_turn[key] += 1
+            self._hearings_in_turn.append(self._in_turn[key])
+
+    def _leave_out(self, bar: int, gone: Collection[Lyric]) -> None:
+        lines = {line: [each for each in lyrics if each not in gone] for line, lyrics in self._bars[bar].items()}
+        self._bars[bar] = {line: lyrics for line, lyrics in lines.items() if lyrics}
+
+    def stays_stacked(self, visit: int) -> bool:
+        """Whether there is no telling which line this visit sings."""
+        order, bar = self._order, self._order.bars[visit]
+        return not order.singing.turns and len(self._lines(self._passage_of[bar])) > order.totals[bar]
+
+    def sung(self, visit: int) -> list[Lyric]:
+        bar = self._order.bars[visit]
+        lines = self._bars[bar]
+        lyrics = next(iter(lines.values())) if len(lines) == 1 else self._verse(bar, lines, self._line(visit))
+        if bar in self._upbeats:
+            return [*lyrics, *self._upbeats[bar].get(self._order.singing.turns[visit].next_verse, ())]
+        return lyrics
+
+    def _verse(self, bar: int, lines: Lines, line: int | None) -> list[Lyric]:
+        own = [] if line is None else [*lines.get(line, ()), *self._similes.borrowed(bar, line)]
+        refrain = self._refrains(self._passage_of[bar]).get(bar, ())
+        return sorted({*own, *refrain}, key=lambda lyric: lyric.note) if refrain or self._similes.marks else own
+
+    def _line(self, visit: int) -> int | None:
+        """The line of a visit's verse. Where there are too few, they come round again."""
+        order, bar = self._order, self._order.bars[visit]
+        if not (lines := self._lines(self._passage_of[bar])):
+            return None
+        if not order.singing.turns:
+            return lines[(order.hearings[visit] - 1) % len(lines)]
+        turn = order.singing.turns[visit]
+        times, time = self._in_turn[turn, bar], self._hearings_in_turn[visit]
+        if times > 1 and len(lines) == times * turn.verses:  # a repeat within the verse has a line for each pass
+            return lines[(turn.verse - 1) * times + time - 1]
+        if times > 1 and len(lines) != turn.verses:
+            return lines[(time - 1) % len(lines)]
+        own = self._text.verses[turn.verse - 1] if turn.verse <= len(self._text.verses) else None
+        if own in self._line_set(self._passage_of[bar]):
+            return own
+        is_an_ending = turn.next_verse and bar in order.singing.endings
+        return None if is_an_ending else lines[(turn.verse - 1) % len(lines)]
+
+    def _find_refrains(self, passage: range) -> dict[int, list[Lyric]]:
+        """The verses may begin before a passage, in an upbeat, or go on after it, in an ending."""
+        order, first_line = self._order, self._text.verses[0]
+
+        def has_later_verse(bar: int) -> bool:
+            is_heard_less = 0 < order.totals[bar] < order.totals[passage.start]
+            return is_heard_less and any(line != first_line for line in self._bars.get(bar, ()))
+
+        following = {order.bars[visit + 1] for visit in order.visits[passage[-1]] if visit + 1 < len(order.bars)}
+        opens, closes = not has_later_verse(passage.start - 1), not any(map(has_later_verse, following))
+        return refrains(self._bars, passage, first_line, opens=opens, closes=closes)

@@ -13,6 +13,7 @@ from playthrough.music.roadmap import Roadmap
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -46,6 +47,7 @@ class Document(ABC):
     """One file. No method changes it, so that it can be unfolded any number of times."""
 
     roadmaps: Sequence[Roadmap]  # one a piece
+    holds_all_verses = True  # False if `lyrics` may miss some
 
     def __init__(self, source: bytes) -> None:
         self.source = source
@@ -61,6 +63,10 @@ class Document(ABC):
     def parts(self, piece: int) -> Sequence["Part"]:
         """The players, from the top of the score."""
         raise PlaythroughError("the parts of this file cannot be told apart; use the score that it was made from")
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        """The lyrics of each staff that has any. With `stacked`, a staff that has one line may be left out."""
+        return []
 
     def notes(self, piece: int) -> "Notes":
         """What sounds in each bar of the roadmap. This reads every note, which unfolding never does."""

@@ -47,6 +47,7 @@ class Syllable(NamedTuple):
     line: int = 0  # a higher number is a later verse
     ends_word: bool = True
     passes: Passes = ()
+    language: str = ""
 
 
 class Notes:

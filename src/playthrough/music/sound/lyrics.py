@@ -1,45 +1,34 @@
 """The syllables that are sung along a route."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Iterator
 
+from playthrough.music.cuts.lyrics import Lyric, Lyrics
 from playthrough.music.cuts.passes import time_through
-from playthrough.music.cuts.verses import singers, verses_sung
-from playthrough.music.formats.notes import Notes, Syllable, is_heard
+from playthrough.music.cuts.verses import sung_aloud
+from playthrough.music.formats.notes import INSTANT, Notes, Syllable
 from playthrough.music.limits import refuse_many_notes
 from playthrough.music.order import PlayOrder
-
-Bars = defaultdict[int, list[Syllable]]
 
 
 def sung(order: PlayOrder, notes: Notes) -> Iterator[tuple[int, Syllable]]:
     """Each syllable with its visit: for each singer, those of one verse."""
     refuse_many_notes(sum(len(notes.syllables[bar]) for bar in order.bars))
-    for bars in _by_singer(notes):
-        lines = {bar: {each.line for each in syllables if not each.passes} for bar, syllables in bars.items()}
-        for visit, verse in enumerate(_verses(order, lines)):
-            time = time_through(order, visit)
-            for each in bars.get(order.bars[visit], ()):
-                if is_heard(each.passes, time) if each.passes else each.line == verse:
-                    yield visit, each
+    for lyrics in _by_part(notes):
+        for visit, lyric in sung_aloud(order, lyrics):
+            yield visit, notes.syllables[order.bars[visit]][lyric.ref]
+    for visit, bar in enumerate(order.bars):
+        time = order.verse(visit) or time_through(order, visit)
+        yield from ((visit, each) for each in notes.syllables[bar] if time in each.passes)
 
 
-def _by_singer(notes: Notes) -> list[Bars]:
-    lines: defaultdict[int, defaultdict[Hashable, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for syllables in notes.syllables:
-        for each in syllables:
-            lines[each.part][each.voice].add(each.line)
-    groups = [(part, group) for part, voices in lines.items() for group in singers(voices)]
-    singer_of = {(part, voice): index for index, (part, group) in enumerate(groups) for voice in group}
-    found: list[Bars] = [defaultdict(list) for _ in groups]
+def _by_part(notes: Notes) -> list[Lyrics]:
+    """The syllables that name no pass of their own."""
+    parts: defaultdict[int, dict[int, list[Lyric]]] = defaultdict(dict)
     for bar, syllables in enumerate(notes.syllables):
-        for each in syllables:
-            found[singer_of[each.part, each.voice]][bar].append(each)
-    return found
-
-
-def _verses(order: PlayOrder, lines: Mapping[int, Collection[int]]) -> Iterator[int | None]:
-    """One line for each visit. A page may keep several verses, but a singer takes that of the hearing."""
-    for bar, hearing, verse in zip(order.bars, order.hearings, verses_sung(order, lines), strict=True):
-        here = sorted(lines.get(bar, ()))
-        yield here[(hearing - 1) % len(here)] if verse is None and here else verse
+        for ref, each in enumerate(syllables):
+            if not each.passes:
+                note = round(each.offset / INSTANT)
+                lyric = Lyric(ref, note, each.voice, each.line, each.text, each.ends_word, each.language)
+                parts[each.part].setdefault(bar, []).append(lyric)
+    return list(parts.values())

@@ -198,9 +198,14 @@ def test_two_voices_on_a_staff_keep_their_own_words():
     assert two_voices([("s1", 0), ("s2", 1)], [("a1", 2), ("a2", 3)]) == ["s1 2 a1", "s2 2 a2"]
 
 
-def test_verses_that_cannot_be_told_apart_stay_with_a_warning():
+def test_a_syllable_in_a_comment_is_no_verse():
     data = file([bar(note(60, on_chord=f"<!-- {lyric('old')} -->{lyric('one')}{lyric('two', 1)}"), signs=END)])
-    assert each_bar(unfold(data), ".//Lyrics/text/text()") == ["one two", "one two"]
+    assert each_bar(unfold(data), ".//Lyrics/text/text()") == ["one", "two"]
+
+
+def test_verses_that_cannot_be_told_apart_stay_with_a_warning():
+    data = file([bar(note(60, on_chord=lyric("one", more=lyric("two", 1))), signs=END)])
+    assert each_bar(unfold(data), ".//Lyrics/text/text()") == ["two one", "two one"]
     assert losses(data) == [(1, "the ve")]
 
 

@@ -16,6 +16,7 @@ from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
 
 if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -63,6 +64,13 @@ class _Book(Document):
         from playthrough.music.formats.abc.parts import read_instruments
 
         return read_instruments(self._reading(piece).tune)
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        if "w:" not in self._entries[piece].body or not len(self.roadmaps[piece]):
+            return []
+        from playthrough.music.formats.abc.verses import read_lyrics
+
+        return read_lyrics(self._reading(piece).tune, stacked=stacked)
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.abc.notes import read_notes

@@ -8,7 +8,6 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.cuts.state import StateLog
-from playthrough.music.cuts.verses import verses_sung
 from playthrough.music.formats.abc.barlines import barlines, own_barline
 from playthrough.music.formats.abc.breaks import Lines, Rows
 from playthrough.music.formats.abc.edits import Performance, cleaned, without_comment
@@ -119,21 +118,17 @@ class Writer:
         if not names:
             return
         from playthrough.music.formats.abc.lyrics import SKIP, align
+        from playthrough.music.formats.abc.verses import rows_sung
 
         order, strict = self._order, self._tune.entry.strict
         words, symbols = align(voice, "w", strict=strict), align(voice, "s", strict=strict)
         for bar in (*words.overflow, *symbols.overflow):
             message = "a w: or s: line has more items than notes, and the last are left out; remove them, or add notes"
             self.findings.append(Finding("not-kept", bar, message))
-        sung = {bar: [number for number, row in enumerate(rows) if row] for bar, rows in words.bars.items()}
-        own = self._style.verses == "own"
+        sung = rows_sung(order, words.bars) if self._style.verses == "own" else {}
         entries = {cut.visit for cut in cuts(order)}
-        for visit, (bar, verse) in enumerate(zip(order.bars, verses_sung(order, sung), strict=True)):
-            rows = words.bars.get(bar, [])
-            if own and verse is not None:
-                rows = rows[verse : verse + 1]
-            elif own and len(sung.get(bar, ())) == 1:
-                rows = [rows[sung[bar][0]]]
+        for visit, bar in enumerate(order.bars):
+            rows = sung[visit] if visit in sung else words.bars.get(bar, [])
             if visit in entries:
                 rows = [_without_leading_holds(row, SKIP) for row in rows]
             marks = [

@@ -13,6 +13,7 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
 if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -60,6 +61,11 @@ class KernDocument(Document):
         from playthrough.music.formats.kern.parts import read_ensemble
 
         return read_ensemble(self._pieces[piece].records).parts
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        from playthrough.music.formats.kern.lyrics import read_lyrics
+
+        return list(read_lyrics(self._pieces[piece], stacked=stacked).values())
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.kern.notes import read_notes

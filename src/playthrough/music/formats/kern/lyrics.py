@@ -1,12 +1,13 @@
 """Verses: the text spines to the right of one spine of notes, or the strophes of one text spine."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from playthrough.music.cuts.verses import verses_sung
+from playthrough.music.cuts.lyrics import Lyric, Lyrics
+from playthrough.music.cuts.verses import Sung, choose_verses
 from playthrough.music.formats.kern.edits import Edits
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, Spine
@@ -15,12 +16,12 @@ from playthrough.music.formats.kern.syntax import DATA, Records
 from playthrough.music.order import PlayOrder
 
 _TEXT = ("**text", "**silbe")
-_NO_SYLLABLE = frozenset(".|%")  # the last two mark a held syllable and a rest
+_NULL, _HELD, _REST = ".", "|", "%"
 
 
 @lru_cache(maxsize=64)
 def _verse_columns(layout: Layout) -> dict[Spine, list[int]]:
-    """For each spine of notes with several verses, their columns."""
+    """For each spine of notes that has words, the columns of its verses."""
     verses: defaultdict[Spine, list[int]] = defaultdict(list)
     singer = None
     for column, spine in enumerate(layout):
@@ -28,7 +29,7 @@ def _verse_columns(layout: Layout) -> dict[Spine, list[int]]:
             singer = spine
         elif singer and spine.kind in _TEXT:
             verses[singer].append(column)
-    return {singer: columns for singer, columns in verses.items() if len(columns) > 1}
+    return dict(verses)
 
 
 class _Run(NamedTuple):
@@ -39,22 +40,18 @@ class _Run(NamedTuple):
     verses: dict[Spine, list[int]]
 
 
-def choose_verses(piece: Piece, order: PlayOrder, edits: Edits) -> set[Spine]:
-    """Put each hearing's verse in the first text column, and empty the others. Returns the spines that changed."""
+def read_lyrics(piece: Piece, *, stacked: bool) -> dict[Spine, Lyrics]:
+    """By the spine of notes that sings them. A lyric's `ref` and `note` are the line of its record."""
     if not any(spine.kind in _TEXT for spine in piece.spines):
-        return set()
-    runs = [list(_runs(piece.records, bar)) for bar in piece.bars]
-    changed: set[Spine] = set()
-    for singer, verses in _sung(piece.records, runs).items():
-        for visit, verse in enumerate(verses_sung(order, verses)):
-            if verse is None:
-                continue
-            for run in runs[order.bars[visit]]:
-                if columns := run.verses.get(singer):
-                    changed.update([run.layout[column] for column in columns])
-                    for line in run.lines:
-                        _keep(edits.row(visit, line), columns, verse)
-    return changed
+        return {}
+    found: defaultdict[Spine, dict[int, list[Lyric]]] = defaultdict(dict)
+    runs = [(index, run) for index, bar in enumerate(piece.bars) for run in _runs(piece.records, bar)]
+    singers = {singer for _, run in runs for singer, columns in run.verses.items() if len(columns) > 1 or not stacked}
+    for bar, run in runs:
+        for singer, columns in run.verses.items():
+            if singer in singers and (lyrics := list(_lyrics_in(piece.records, run.lines, columns))):
+                found[singer].setdefault(bar, []).extend(lyrics)
+    return dict(found)
 
 
 def _runs(records: Records, bar: Bar) -> Iterator[_Run]:
@@ -63,19 +60,34 @@ def _runs(records: Records, bar: Bar) -> Iterator[_Run]:
             yield _Run(list(lines), layout, verses)
 
 
-def _sung(records: Records, runs: Sequence[Sequence[_Run]]) -> Mapping[Spine, Mapping[int, set[int]]]:
-    """For each singer and bar, the verses that have a syllable there."""
-    sung: defaultdict[Spine, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for bar, own in enumerate(runs):
-        for run in own:
-            tokens = list(zip(*map(records.tokens, run.lines), strict=True))
-            for singer, columns in run.verses.items():
-                sung[singer][bar] |= {n for n, at in enumerate(columns) if not _NO_SYLLABLE.issuperset(tokens[at])}
-    return sung
+def _lyrics_in(records: Records, lines: Sequence[int], columns: Sequence[int]) -> Iterator[Lyric]:
+    for line in lines:
+        tokens = records.tokens(line)
+        for verse, column in enumerate(columns):
+            if (token := tokens[column]) not in (_NULL, _REST):
+                yield Lyric(line, line, 0, verse, "" if token == _HELD else token, not token.endswith("-"))
 
 
-def _keep(tokens: list[str], columns: list[int], verse: int) -> None:
-    kept = tokens[columns[verse]] if verse < len(columns) else "."
+def keep_verses(piece: Piece, order: PlayOrder, edits: Edits) -> set[Spine]:
+    """Put what each visit sings in the first text columns, and empty the others. Returns the spines that changed."""
+    changed: set[Spine] = set()
+    runs = cache(lambda bar: list(_runs(piece.records, piece.bars[bar])))
+    for singer, lyrics in read_lyrics(piece, stacked=True).items():
+        for visit, kept in choose_verses(order, lyrics).items():
+            by_record: defaultdict[int, list[Sung]] = defaultdict(list)
+            for each in kept:
+                by_record[each.lyric.ref].append(each)
+            for run in runs(order.bars[visit]):
+                if columns := run.verses.get(singer):
+                    changed.update([run.layout[column] for column in columns])
+                    for line in run.lines:
+                        _keep(edits.row(visit, line), columns, by_record[line])
+    return changed
+
+
+def _keep(tokens: list[str], columns: Sequence[int], kept: Sequence[Sung]) -> None:
+    staying = {columns[line]: tokens[columns[lyric.line]] for lyric, line in kept if line < len(columns)}
+    if tokens[columns[0]] == _REST:
+        staying.setdefault(columns[0], _REST)
     for column in columns:
-        tokens[column] = "."
-    tokens[columns[0]] = kept
+        tokens[column] = staying.get(column, _NULL)

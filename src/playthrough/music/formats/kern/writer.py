@@ -9,7 +9,7 @@ from playthrough.music.formats.kern.barlines import Barlines
 from playthrough.music.formats.kern.dynamics import restate_levels
 from playthrough.music.formats.kern.edits import Edits
 from playthrough.music.formats.kern.held_notes import shorten_held_notes
-from playthrough.music.formats.kern.lyrics import choose_verses
+from playthrough.music.formats.kern.lyrics import keep_verses
 from playthrough.music.formats.kern.navigation import plain_lines, without_state
 from playthrough.music.formats.kern.plans import copy_label
 from playthrough.music.formats.kern.signs import Piece
@@ -37,7 +37,7 @@ class Writer:
         mend_ties(piece, order, self._edits)
         self.findings += mend_spanners(piece, order, self._edits)
         restate_levels(piece, route_cuts, self._edits)
-        sung = choose_verses(piece, order, self._edits) if style.verses == "own" else set()
+        sung = keep_verses(piece, order, self._edits) if style.verses == "own" else set()
         self._state = State(piece)
         self._barlines = Barlines(piece, order, style.numbers)
         self._lines = plain_lines(piece, sung)

@@ -14,6 +14,7 @@ from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 
 if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -53,6 +54,11 @@ class MeiDocument(Document):
         from playthrough.music.formats.mei.parts import read_ensemble
 
         return read_ensemble(self._pieces[piece].layout).parts
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        from playthrough.music.formats.mei.lyrics import read_lyrics
+
+        return read_lyrics(self._pieces[piece].layout, stacked=stacked)
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.mei.notes import read_notes

@@ -1,125 +1,125 @@
-"""Keep in each bar the verse of its hearing, and end the extenders that a cut severs."""
+"""Read the lyrics of each staff, and leave in each played bar those that it sings."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from playthrough.music.builder.builder import parse_passes
-from playthrough.music.cuts.verses import singers, verses_sung
-from playthrough.music.formats.mei.edits import Edits, is_sounding
+from playthrough.music.cuts.lyrics import Lyric, Lyrics
+from playthrough.music.cuts.verses import choose_verses
+from playthrough.music.formats.mei.edits import Edits
+from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import enclosing, n_of, name_of, staff_of
+from playthrough.music.formats.stencil import Stencil, split_at
 from playthrough.music.formats.xml import Element, remove
+from playthrough.music.order import PlayOrder
 
-Lines = defaultdict[int, set[int]]  # by bar
+Elements = Mapping[int, Sequence[Element]]  # by bar
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_NUMBER = re.compile(r'^([^>]*? n=")[^"]*')
+_NUMBER = re.compile(r'[^>]*? n="([^"]*)')
 
 
-class Voice(NamedTuple):
-    staff: str
-    layer: str
-    language: str  # a translation is not a further verse
+def read_lyrics(layout: Layout, *, stacked: bool) -> list[Lyrics]:
+    """The verses of each staff, and then their voltas."""
+    verses, voltas = _elements(layout, stacked=stacked)
+    return [*_by_staff(verses, without=voltas), *_by_staff(voltas)]
 
 
-class Lyric(NamedTuple):
-    element: Element
-    voice: Voice
-    lines: tuple[int, ...]  # empty for one that is always kept
+def _elements(layout: Layout, *, stacked: bool) -> tuple[Elements, Elements]:
+    """Every `<verse>` and every `<volta>`."""
+    found: dict[str, dict[int, list[Element]]] = {"verse": {}, "volta": {}}
+    if not stacked or any(n_of(element) != "1" for _, element in layout.inside["lyrics"]):
+        for bar, element in layout.inside["lyrics"]:
+            found[name_of(element)].setdefault(bar, []).append(element)
+    return found["verse"], found["volta"]
 
 
-class Choice(NamedTuple):
-    line: int
-    top: int  # the line to which it moves
+def _by_staff(elements: Elements, without: Container[int] = ()) -> list[Lyrics]:
+    """A `<volta>` holds the words for one pass within a verse, so the verses are read `without` the bars of those."""
+    staves: defaultdict[str, dict[int, list[Lyric]]] = defaultdict(dict)
+    numbers, place_of = cache(parse_passes), cache(_place)
+    holder, note, staff, voice = None, 0, "", ""
+    for bar, own in elements.items():
+        for ref, element in enumerate(() if bar in without else own):
+            if (parent := element.getparent()) is not holder:
+                holder, note = parent, ref
+                staff, voice = place_of(enclosing(element, "layer"))
+            if len(element):
+                text, ends_word, language = _syllable(element)
+                lyrics = (Lyric(ref, note, voice, n - 1, text, ends_word, language) for n in numbers(n_of(element)))
+                staves[staff].setdefault(bar, []).extend(lyrics)
+    return list(staves.values())
+
+
+def _place(layer: Element | None) -> tuple[str, str]:
+    return ("", "") if layer is None else (staff_of(layer), n_of(layer))
+
+
+def _syllable(verse: Element) -> tuple[str, bool, str]:
+    """Its text, whether that ends a word, and its language. A `<label>` holds the number of the verse."""
+    texts, ends_word, language = [], True, verse.get(_LANGUAGE, "")
+    for child in verse.iterchildren("*"):
+        texts.append("".join(map(str, child.itertext())) if len(child) else child.text or "")
+        ends_word = child.get("wordpos") not in ("i", "m") and child.get("con") != "d"
+        language = child.get(_LANGUAGE, language)
+    return " ".join(texts).strip(), ends_word, language
+
+
+def _kept(order: PlayOrder, staves: Iterable[Lyrics]) -> dict[int, dict[int, int | None]]:
+    """For each visit that changes, the lyrics that stay, each with the line to which it moves if it does."""
+    chosen = [(lyrics, choose_verses(order, lyrics)) for lyrics in staves]
+    kept: dict[int, dict[int, int | None]] = {visit: {} for _, visits in chosen for visit in visits}
+    for lyrics, visits in chosen:
+        for visit, staying in kept.items():
+            if visit in visits:
+                staying.update({lyric.ref: line for lyric, line in visits[visit]})
+            else:
+                staying.update({lyric.ref: None for lyric in lyrics.get(order.bars[visit], ())})
+    return kept
+
+
+def _refs(staves: Iterable[Lyrics], bar: int) -> set[int]:
+    return {lyric.ref for lyrics in staves for lyric in lyrics.get(bar, ())}
 
 
 class Verses:
-    """Verses are cut out of a bar's text, since in a song nearly every bar would else be copied as a tree."""
-
     def __init__(self, edits: Edits) -> None:
         self._bars = edits.order.bars
-        self._verses, voltas = _lyrics(edits, "verse"), _lyrics(edits, "volta")
-        # A <volta> holds the words for one pass within a verse, so in a bar that has any, they alone are chosen.
-        self._sung = _sung(edits, {bar: found for bar, found in self._verses.items() if bar not in voltas})
-        for visit, lines in _sung(edits, voltas).items():
-            for volta in voltas[self._bars[visit]]:
-                if volta.voice in lines and volta.lines:
-                    edits.change(visit, volta.element, _unwrap if lines[volta.voice].line in volta.lines else remove)
-        tag = re.escape(f"{edits.layout.root.prefix}:verse" if edits.layout.root.prefix else "verse")
-        self._pattern = rf"(?s)(<{tag}\b(?:[^>]*+(?<=/)>|.*?</{tag}>))"
+        self._verses, voltas = _elements(edits.layout, stacked=True)
+        self._staves = _by_staff(self._verses, without=voltas)
+        self._kept = _kept(edits.order, self._staves)
+        self._tag = f"{prefix}:verse" if (prefix := edits.layout.root.prefix) else "verse"
+        self._stencil = cache(self._make_stencil)
+        _choose_voltas(edits, voltas)
 
     def chosen(self, text: str, visit: int) -> str:
-        """A serialised bar with only the verse of this visit, on the first line."""
-        if visit not in self._sung:
+        """A serialised bar with only the lyrics of this visit."""
+        if visit not in self._kept or not (stencil := self._stencil(self._bars[visit], text)):
             return text
-        sung, verses, parts = self._sung[visit], self._verses[self._bars[visit]], re.split(self._pattern, text)
-        if len(parts) != 2 * len(verses) + 1:  # notes were written out in it; better all verses than a wrong one
-            return text
-        for index, (_, voice, lines) in enumerate(verses):
-            if not lines or (choice := sung.get(voice)) is None:
-                continue
-            if choice.line not in lines:
-                parts[2 * index : 2 * index + 2] = parts[2 * index].rstrip(), ""
-            elif lines != (choice.top,) and (number := _NUMBER.match(verse := parts[2 * index + 1])):
-                parts[2 * index + 1] = f"{number[1]}{choice.top}{verse[number.end() :]}"
-        return "".join(parts)
+        return stencil.filled((ref, _on_line(stencil.syllables[ref], line)) for ref, line in self._kept[visit].items())
+
+    def _make_stencil(self, bar: int, text: str) -> Stencil[str] | None:
+        """None if notes were written out in the bar: better all verses than a wrong one."""
+        pieces = split_at(self._tag, text)
+        return Stencil(pieces, _refs(self._staves, bar)) if len(pieces) // 2 == len(self._verses[bar]) else None
 
 
-def _lyrics(edits: Edits, kind: str) -> dict[int, list[Lyric]]:
-    """Every `<verse>` or every `<volta>`, by bar."""
-    found: defaultdict[int, list[Lyric]] = defaultdict(list)
-    numbers = cache(parse_passes)
-    voices: dict[tuple[Element | None, str], Voice] = {}
-    note, layer = None, None
-    for bar, element in edits.layout.inside["lyrics"]:
-        if name_of(element) != kind:
-            continue
-        if (parent := element.getparent()) is not note:
-            note, layer = parent, enclosing(element, "layer")
-        if (key := (layer, element.get(_LANGUAGE, ""))) not in voices:
-            voices[key] = Voice(staff_of(element), "" if layer is None else n_of(layer), key[1])
-        found[bar].append(Lyric(element, voices[key], numbers(n_of(element)) if len(element) else ()))
-    return found
+def _on_line(verse: str, line: int | None) -> str:
+    if line is None or not (number := _NUMBER.match(verse)):
+        return verse
+    return f"{verse[: number.start(1)]}{line + 1}{verse[number.end() :]}"
 
 
-def _sung(edits: Edits, lyrics: Mapping[int, list[Lyric]]) -> dict[int, dict[Voice, Choice]]:
-    """By visit and voice, the line to keep, where one is chosen."""
-    staves: defaultdict[str, defaultdict[Voice, Lines]] = defaultdict(lambda: defaultdict(lambda: defaultdict(set)))
-    for bar, found in lyrics.items():
-        for _, voice, lines in found:
-            if lines:
-                staves[voice.staff][voice][bar].update(lines)
-    sung: defaultdict[int, dict[Voice, Choice]] = defaultdict(dict)
-    for voices in staves.values():
-        numbers = {voice: set[int]().union(*bars.values()) for voice, bars in voices.items()}
-        groups = singers(numbers)
-        for group in groups:
-            top = min(min(numbers[voice]) for voice in group) if len(groups) > 1 else 1
-            for visit, line in enumerate(verses_sung(edits.order, _merged(voices[voice] for voice in group))):
-                if line is not None:
-                    sung[visit] |= dict.fromkeys(group, Choice(line, top))
-    return sung
-
-
-def _merged(voices: Iterable[Lines]) -> Lines:
-    merged: Lines = defaultdict(set)
-    for bar, lines in (pair for bars in voices for pair in bars.items()):
-        merged[bar] |= lines
-    return merged
-
-
-def close_extenders(edits: Edits) -> None:
-    """A syllable on the last note before a cut is not held on, unless a note without words follows."""
-    for visit, left, entered in edits.cuts:
-        if left is None or ' con="u"' not in edits.texts[left]:
-            continue
-        for voice, events in edits.events(left).items():
-            following = [] if entered is None else edits.events(entered).get(voice, [])
-            if following and is_sounding(following[0]) and next(following[0].iter("{*}syl"), None) is None:
-                continue
-            for syllable in events[-1].iterfind(".//{*}syl[@con='u']") if events else ():
-                edits.set(visit - 1, syllable, {"con": None})
+def _choose_voltas(edits: Edits, voltas: Elements) -> None:
+    staves = _by_staff(voltas)
+    for visit, kept in _kept(edits.order, staves).items():
+        bar = edits.order.bars[visit]
+        for ref in sorted(_refs(staves, bar)):
+            if ref not in kept:
+                edits.remove(visit, voltas[bar][ref])
+            elif kept[ref] is not None:
+                edits.change(visit, voltas[bar][ref], _unwrap)
 
 
 def _unwrap(volta: Element) -> None:

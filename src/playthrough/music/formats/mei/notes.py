@@ -121,10 +121,10 @@ def _syllables(event: _Event, part: int) -> Iterator[Syllable]:
     verses = list(played(event.element, _VERSE))
     for verse in verses or [event.element]:
         line = int(number(n_of(verse)) or 1) if verses else 1
-        voice = event.layer, verse.get("{http://www.w3.org/XML/1998/namespace}lang", "")
+        language = verse.get("{http://www.w3.org/XML/1998/namespace}lang", "")
         for syllable in played(verse, _SYLLABLE):
             if text := "".join(map(str, syllable.itertext())).strip():
                 volta = enclosing(syllable, "volta")
                 passes = () if volta is None else parse_passes(n_of(volta))
                 ends_word = syllable.get("wordpos") not in ("i", "m") and syllable.get("con") != "d"
-                yield Syllable(event.start, text, part, voice, line, ends_word, passes)
+                yield Syllable(event.start, text, part, event.layer, line, ends_word, passes, language)

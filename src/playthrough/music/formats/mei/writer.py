@@ -9,8 +9,9 @@ from playthrough.music.formats.mei.bar_repeats import write_out_bar_repeats, wri
 from playthrough.music.formats.mei.barlines import framed, framings
 from playthrough.music.formats.mei.directions import strip_navigation
 from playthrough.music.formats.mei.edits import Edits
+from playthrough.music.formats.mei.extenders import close_extenders
 from playthrough.music.formats.mei.ids import Copies, Names
-from playthrough.music.formats.mei.lyrics import Verses, close_extenders
+from playthrough.music.formats.mei.lyrics import Verses
 from playthrough.music.formats.mei.markup import Serialiser, encoded, indent_of
 from playthrough.music.formats.mei.restating import Restatement, restate
 from playthrough.music.formats.mei.sections import Sections

@@ -15,6 +15,7 @@ from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 
 if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -61,6 +62,11 @@ class MuseScoreFile(Document):
         from playthrough.music.formats.musescore.parts import read_instruments
 
         return read_instruments(self.signs.sheet)
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        from playthrough.music.formats.musescore.lyrics import read_lyrics
+
+        return list(read_lyrics(self.signs.sheet, stacked=stacked).values())
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.musescore.notes import read_notes

@@ -1,72 +1,50 @@
-"""Give each hearing its verse."""
+"""Read the lyrics of each staff, and leave in each played bar those that it sings."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from playthrough.music.cuts.verses import singers, verses_sung
+from playthrough.music.cuts.lyrics import Lyric, Lyrics
+from playthrough.music.cuts.verses import choose_verses
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.structure import Sheet
-from playthrough.music.formats.musescore.syntax import child, whole
+from playthrough.music.formats.musescore.syntax import child, whole, words_of
+from playthrough.music.formats.stencil import Stencil, split_at
 from playthrough.music.formats.xml import Element
-from playthrough.music.order import PlayOrder
-
-Syllable = tuple[int, int] | None  # its voice and line; an empty one makes no verse
-Moves = dict[Syllable, int | None]  # the line to which such syllables move, or None if they go
 
 _VOICES = 4
-_START = re.compile(rb"<Lyrics(?=[\s/>])")
 _LINE = re.compile(rb"<no>[^<]*</no>\s*")
 
 
-class Verses:
-    """Verses are cut out of a bar's markup, since in a song nearly every bar would else be copied as a tree."""
-
-    def __init__(self, edits: Edits) -> None:
-        self._edits, self._staves = edits, _syllables(edits.sheet)
-
-    def choose(self, staff: int, markups: list[bytes]) -> None:
-        """Change the bars of one staff, which are given visit by visit."""
-        bars, order = self._staves.get(staff, {}), self._edits.order
-        for visit, moves in _moves(order, bars).items():
-            bar = order.bars[visit]
-            head, *pieces = _START.split(markups[visit])
-            if _are_alike(pieces, bars[bar]):
-                markups[visit] = b"".join([head, *_moved(pieces, bars[bar], moves)])
-            else:
-                self._edits.report(bar, "the verses here cannot be told apart, so all stay; save it from MuseScore")
-
-
-def _are_alike(pieces: Sequence[bytes], syllables: Sequence[Syllable]) -> bool:
-    """Old markup in a comment, or a syllable inside another, upsets the count."""
-    whole_ones = (piece.count(b"</Lyrics>") == 1 for piece, each in zip(pieces, syllables, strict=True) if each)
-    return len(pieces) == len(syllables) and all(whole_ones)
+def read_lyrics(sheet: Sheet, *, stacked: bool) -> dict[int, Lyrics]:
+    """By staff. A lyric's `ref` is its place among those of its bar; an empty one is left out."""
+    if stacked and not sheet.find("no"):
+        return {}
+    staves: defaultdict[int, defaultdict[int, list[Lyric]]] = defaultdict(lambda: defaultdict(list))
+    chord, place, voice, note, ref = None, None, 0, 0, 0
+    for staff, bar, element in sheet.find("Lyrics"):
+        ref = ref + 1 if (staff, bar) == place else 0
+        place = staff, bar
+        if (parent := element.getparent()) is not chord and parent is not None:
+            chord, voice, note = parent, _voice_of(parent), ref
+        line, text, ends_word = _syllable(element)
+        if text.strip():
+            staves[staff][bar].append(Lyric(ref, note, voice, line, text, ends_word))
+    return {staff: dict(bars) for staff, bars in staves.items()}
 
 
-def _moved(pieces: Sequence[bytes], syllables: Sequence[Syllable], moves: Moves) -> Iterator[bytes]:
-    """Each piece runs from the name in one syllable's start tag to the next syllable."""
-    for piece, syllable in zip(pieces, syllables, strict=True):
-        if syllable not in moves:
-            yield b"<Lyrics" + piece
-        elif (line := moves[syllable]) is None:
-            yield piece.partition(b"</Lyrics>")[2].lstrip()
-        else:
-            yield b"<Lyrics" + _LINE.sub(b"<no>%d</no>" % line if line else b"", piece, 1)
-
-
-def _syllables(sheet: Sheet) -> dict[int, dict[int, list[Syllable]]]:
-    """By staff and bar, in written order. There are none to choose from if all stand on the first line."""
-    lines = {element.getparent(): whole(element) for _, _, element in sheet.find("no")}
-    staves: defaultdict[int, dict[int, list[Syllable]]] = defaultdict(dict)
-    chord, voice = None, 0
-    for staff, bar, lyric in sheet.find("Lyrics") if lines else ():
-        if (parent := lyric.getparent()) is not chord and parent is not None:
-            chord, voice = parent, _voice_of(parent)
-        text = child(lyric, "text")
-        is_sung = text is not None and ((text.text or "").strip() or len(text))
-        staves[staff].setdefault(bar, []).append((voice, lines.get(lyric, 0)) if is_sung else None)
-    return staves
+def _syllable(lyric: Element) -> tuple[int, str, bool]:
+    """Its line, its text, and whether that ends a word."""
+    line, text, ends_word = 0, "", True
+    for each in lyric:
+        tag = each.tag
+        if tag == "text":
+            text = words_of(lyric).strip() or "\u203f" if len(each) else each.text or ""  # else it is a lone symbol
+        elif tag == "no":
+            line = whole(each)
+        elif tag == "syllabic":
+            ends_word = each.text not in ("begin", "middle")
+    return line, text, ends_word
 
 
 def _voice_of(chord: Element) -> int:
@@ -75,31 +53,31 @@ def _voice_of(chord: Element) -> int:
     return len(list(islice(voice.itersiblings("voice", preceding=True), _VOICES - 1)))
 
 
-def _moves(order: PlayOrder, bars: dict[int, list[Syllable]]) -> dict[int, Moves]:
-    """By visit, what changes in one staff."""
-    used = {bar: set(filter(None, syllables)) for bar, syllables in bars.items()}
-    lines_of: defaultdict[int, set[int]] = defaultdict(set)
-    for voice, line in set[tuple[int, int]]().union(*used.values()):
-        lines_of[voice].add(line)
-    groups, moves = singers(lines_of), defaultdict[int, Moves](dict)
-    for voices in groups:
-        top = min(min(lines_of[voice]) for voice in voices) if len(groups) > 1 else 0
-        lines = {bar: {line for voice, line in found if voice in voices} for bar, found in used.items()}
-        for visit, verse in _kept(order, lines):
-            for line in lines[order.bars[visit]]:
-                if not line == verse == top:
-                    moves[visit] |= {(voice, line): top if line == verse else None for voice in voices}
-    return moves
+class Verses:
+    def __init__(self, edits: Edits) -> None:
+        self._edits, self._staves = edits, read_lyrics(edits.sheet, stacked=True)
+
+    def choose(self, staff: int, markups: list[bytes]) -> None:
+        """Change the bars of one staff, which are given visit by visit."""
+        order = self._edits.order
+        stencils: dict[tuple[int, bytes], Stencil[bytes] | None] = {}
+        for visit, kept in choose_verses(order, self._staves.get(staff, {})).items():
+            key = order.bars[visit], markups[visit]
+            if key not in stencils:
+                stencils[key] = self._stencil(staff, *key)
+            if stencil := stencils[key]:
+                filling = ((lyric.ref, _on_line(stencil.syllables[lyric.ref], line)) for lyric, line in kept)
+                markups[visit] = stencil.filled(filling)
+
+    def _stencil(self, staff: int, bar: int, markup: bytes) -> Stencil[bytes] | None:
+        """None if the syllables in the markup are not those that were read, as when one stands inside another."""
+        pieces = split_at(b"Lyrics", markup)
+        if len(pieces) // 2 == len(list(self._edits.sheet.bars[staff][bar].iter("Lyrics"))):
+            return Stencil(pieces, {lyric.ref for lyric in self._staves[staff][bar]})
+        self._edits.report(bar, "the verses here cannot be told apart, so all stay; save it from MuseScore")
+        return None
 
 
-def _kept(order: PlayOrder, lines: dict[int, set[int]]) -> Iterator[tuple[int, int]]:
-    """The visits on which one verse is sung, and that verse."""
-    sung = verses_sung(order, lines)
-    on_one_line = any(verse is not None for verse in sung)
-    for visit, (bar, verse) in enumerate(zip(order.bars, sung, strict=True)):
-        here = lines.get(bar, ())
-        if len(here) > 1:
-            on_one_line = verse is not None
-        # A lone second verse, as under a second ending, moves up with its neighbours: hyphens keep to a line.
-        if here and on_one_line:
-            yield visit, min(here) if verse is None else verse
+def _on_line(markup: bytes, line: int) -> bytes:
+    """A syllable only ever moves up, and the first line has no number."""
+    return _LINE.sub(b"<no>%d</no>" % line if line else b"", markup, count=1)

@@ -13,6 +13,7 @@ from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 
 if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -46,6 +47,11 @@ class MusicXml(Document):
         from playthrough.music.formats.musicxml.parts import read_instruments
 
         return read_instruments(self.score)
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        from playthrough.music.formats.musicxml.lyrics import read_lyrics
+
+        return [lyrics for part in self.score.parts if (lyrics := read_lyrics(part, stacked=stacked))]
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.musicxml.notes import read_notes

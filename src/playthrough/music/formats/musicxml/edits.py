@@ -14,7 +14,7 @@ from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
 from playthrough.music.formats.musicxml.barlines import set_barline
 from playthrough.music.formats.musicxml.breaks import without_breaks
 from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
-from playthrough.music.formats.musicxml.lyrics import Lyrics, Verses, choose_for_time
+from playthrough.music.formats.musicxml.lyrics import keep_verses
 from playthrough.music.formats.musicxml.navigation import strip_navigation
 from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
 from playthrough.music.formats.musicxml.state import State
@@ -22,6 +22,7 @@ from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
 from playthrough.music.formats.musicxml.techniques import Manners
 from playthrough.music.formats.musicxml.ties import TieChange, tie_changes
+from playthrough.music.formats.musicxml.time_only import Time, choose_for_time
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -45,8 +46,7 @@ class Occasion(NamedTuple):
     before: Cut | None
     after: Cut | None
     barline: Barline | None
-    verses: Verses
-    time: int | None
+    time: Time | None
     restylings: Sequence[Restyling]
     ties: Sequence[TieChange]
     spanners: Sequence[SpannerChange]
@@ -63,7 +63,6 @@ class PartEditor:
     ) -> None:
         self.part, self.signed, self.tempos, self.unfolding = part, signed, tempos, unfolding
         found = part.found
-        self.lyrics = Lyrics(found["lyric"] if unfolding.style.verses == "own" else [])
         self.state = state
         self.spanners = Spanners(part, unfolding.order)
         self.loudness = Loudness(part, found)
@@ -77,25 +76,22 @@ class PartEditor:
         for bar in {bar for bar, _ in self.part.found["print"]}:
             plain[bar] = without_breaks(plain[bar], is_first=bar == order.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
-        verses, styles = self.lyrics.sung(order), restylings(self.part.found["attributes"], order)
+        styles = restylings(self.part.found["attributes"], order)
         ties, spanners = tie_changes(self.part.bars, order), self.spanners.changes
         unlike = timed | self.signed
         special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *verses, *ties, *spanners} - {
-            -1,
-            len(order.bars),
-        }
+        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *ties, *spanners}
+        special -= {-1, len(order.bars)}
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
             bar = order.bars[visit]
-            time = time_through(order, visit) if bar in timed else None
+            time = Time(time_through(order, visit), order.verse(visit)) if bar in timed else None
             around = cuts.get(visit), cuts.get(visit + 1)
             occasion = Occasion(
                 bar,
                 *around,
                 barlines.get(visit),
-                verses.get(visit, ()),
                 time,
                 styles.get(visit, ()),
                 ties.get(visit, ()),
@@ -104,6 +100,8 @@ class PartEditor:
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
             contents[visit] = edited[occasion]
+        if self.unfolding.style.verses == "own":
+            keep_verses(self.part, order, contents)
         return contents
 
     def _edited(self, occasion: Occasion) -> Element:
@@ -131,8 +129,6 @@ class PartEditor:
                 times_through(self.unfolding.order, occasion.bar),
                 all_verses=self.unfolding.style.verses == "all",
             )
-        if occasion.verses:
-            self.lyrics.keep(bar, occasion.verses)
         return bar
 
     def _enter(self, bar: Element, cut: Cut) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from playthrough.music.builder.builder import parse_passes
+from playthrough.music.formats.musicxml.lyrics import line_name, line_names, listed_languages, read_syllable
 from playthrough.music.formats.musicxml.parts import drum_keys, listings, read_instruments
 from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.syntax import Placed, number_in
@@ -39,9 +40,8 @@ class _PartReader:
         self._found, self._index, self._part, self._drums = found, index, part, drums
         self._shifts: dict[str | None, int] = {}  # by staff; None for all
         self._graces = 0
-        # A line's number is any token, such as "part1verse2"; shorter ones first gives the order of their digits.
-        names = sorted(set(map(_line_name, part.element.iter("lyric"))), key=lambda name: (len(name), name))
-        self._lines = {name: line for line, name in enumerate(names)}
+        self._lines = {name: line for line, name in enumerate(line_names(part))}
+        self._languages = listed_languages(part)
 
     def read(self) -> None:
         for bar, (children, _) in enumerate(placed_bars(self._part)):
@@ -104,11 +104,10 @@ class _PartReader:
 
     def _syllables(self, note: Element, onset: float, voice: str) -> Iterator[Syllable]:
         for lyric in note.iterchildren("lyric"):
-            if text := " ".join(filter(None, map(_text, lyric.iterchildren("text")))):
-                joints = [_text(each) for each in lyric.iterchildren("syllabic")]
-                ends_word = not joints or joints[-1] not in ("begin", "middle")
-                line = self._lines[_line_name(lyric)]
-                yield Syllable(onset, text, self._index, voice, line, ends_word, _passes(lyric))
+            text, ends_word, language = read_syllable(lyric, self._languages)
+            if text := " ".join(text.split()):
+                line = self._lines[line_name(lyric)]
+                yield Syllable(onset, text, self._index, voice, line, ends_word, _passes(lyric), language)
 
 
 def _with_ties(note: Note, element: Element) -> Note:
@@ -124,10 +123,6 @@ def _with_ties(note: Note, element: Element) -> Note:
 def _passes(element: Element) -> Passes:
     times = element.get("time-only")
     return parse_passes(times) if times else ()
-
-
-def _line_name(lyric: Element) -> str:
-    return lyric.get("number") or lyric.get("name") or "1"
 
 
 def _dynamic_text(mark: Element) -> str:

@@ -13,10 +13,13 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
 
 if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
     from playthrough.music.formats.pdf.writing.overlay import Drawn
 
 
 class Pdf(Document):
+    holds_all_verses = False  # more may be printed below the music
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.layout, self.builder = read_layout(source), RoadmapBuilder()
@@ -42,6 +45,12 @@ class Pdf(Document):
 
     def timing(self, piece: int) -> NoReturn:
         raise _lacks("times")
+
+    def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
+        from playthrough.music.formats.pdf.lyrics import read_lyrics
+
+        lyrics = read_lyrics(self.layout)
+        return [lyrics] if any(len(lines) > 1 for lines in lyrics.values()) else []
 
     def notes(self, piece: int) -> NoReturn:
         raise _lacks("notes")

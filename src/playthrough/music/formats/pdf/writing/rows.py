@@ -1,13 +1,12 @@
 """The systems in playing order: which bars of each are played, and what to say where the music is cut."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from playthrough.music.cuts.verses import verses_sung
+from playthrough.music.cuts.verses import choose_verses
+from playthrough.music.formats.pdf.lyrics import read_lyrics
 from playthrough.music.formats.pdf.reading.bars import Span
-from playthrough.music.formats.pdf.reading.lyrics import lyrics_of
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.formats.pdf.structure import Layout
 from playthrough.music.order import Leg, PlayOrder
@@ -75,17 +74,11 @@ def _reason(leg: Leg) -> str:
 
 
 def _verses(layout: Layout, order: PlayOrder) -> Sequence[int | None]:
-    return verses_sung(order, lyric_lines(layout))
-
-
-def lyric_lines(layout: Layout) -> dict[int, set[int]]:
-    """The lines of lyrics that have a syllable in each bar, under the highest staff that has any."""
-    lines: defaultdict[int, set[int]] = defaultdict(set)
-    for page in layout.pages:
-        lyrics = lyrics_of(page)
-        for system in page.systems:
-            sung = next((lyrics[staff] for staff in system.staves if staff in lyrics), [])
-            for number, line in enumerate(sung, 1):
-                for letter in (letter for phrase in line for letter in phrase.letters if letter.text.isalpha()):
-                    lines[layout.bars.span_at(system, letter.box.x).bar].add(number)
-    return dict(lines)
+    """For each visit the verse to sing, where there is a choice."""
+    if order.singing.turns:
+        return [turn.verse for turn in order.singing.turns]
+    lyrics, verses = read_lyrics(layout), list[int | None]([None] * len(order.bars))
+    for visit, kept in choose_verses(order, lyrics).items():
+        if kept and len(lyrics[order.bars[visit]]) > 1:
+            verses[visit] = kept[0].lyric.line + 1
+    return verses
