@@ -32,6 +32,7 @@ _TOKEN = re.compile(
     | (?P<unknown>\S+)""",
     re.VERBOSE,
 )
+_ENDED_BY = {")": "slur", "/": "<", "*": "pedal"}  # for a stop with no start
 CHORD_KINDS = {"": "major", "m": "minor", "7": "dominant"}
 
 
@@ -196,7 +197,7 @@ def spanners_of(bars):
         begun["*"] += [("pedal", note) for mark in note.marks if mark.kind == "pedal"]
         for sign in note.trail + note.stops:
             if sign in begun:
-                found.append(Spanner(*(begun[sign].pop() if begun[sign] else ("slur", None)), note))
+                found.append(Spanner(*(begun[sign].pop() if begun[sign] else (_ENDED_BY[sign], None)), note))
     return found + [Spanner(kind, start, None) for waiting in begun.values() for kind, start in waiting]
 
 

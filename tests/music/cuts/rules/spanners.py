@@ -27,6 +27,15 @@ RULES = {
     "a hairpin is opened again after a cut": Rule("> c d |: e f / | g :|", "> c d | e f / | g | > e f / | g"),
     "a hairpin on one note is kept": Rule("c < d | [1 e f / :| [2 g ]", "c < d | e f / | c < d / | g"),
     "a hairpin that is open on both sides runs on": Rule("< c d |: e f :| g a /", "< c d | e f | e f | g a /"),
+    "a pedal that is held over a repeat runs on": Rule("Ped c |: d e :| f g *", "Ped c | d e | d e | f g *"),
+    "a pedal is lifted before a cut": Rule("Ped c d | [1 e f * :| [2 g ]", "Ped c d | e f * | Ped c d * | g"),
+    "a pedal is taken again after a cut": Rule("Ped c |: d e * | f :|", "Ped c | d e * | f | Ped d e * | f"),
+    "a pedal within the repeat is left as it is": Rule("c |: Ped d e * :| f", "c | Ped d e * | Ped d e * | f"),
+    "each ending may lift the pedal": Rule(
+        "Ped c | [1 d e * :| [2 f g * ]",
+        "Ped c | d e * | Ped c | f g *",
+        cannot={"musescore": "a pedal has one start and one stop"},
+    ),
     "a glissando that loses a note is left out, with a warning": Rule(
         "c^ | [1 ^g :| [2 d ]", "c^ | ^g | c | d", lost=[1]
     ),

@@ -56,7 +56,7 @@ def _spanner(kind, start, stop, places, ids):
         return [(first, f'<{_ON_NOTES[kind]} staff="1" {opening} {closing}/>')]
     last_beat += 0.25
     if kind == "pedal":
-        marks = ((first, "down", first_beat), (last, "up", last_beat))
+        marks = [(first, "down", first_beat)] * bool(start) + [(last, "up", last_beat)] * bool(stop)
         return [(bar, f'<pedal staff="1" dir="{way}" tstamp="{beat:g}"/>') for bar, way, beat in marks]
     reach = f'tstamp="{first_beat:g}" tstamp2="{last - first}m+{last_beat:g}"'
     return [(first, f'<hairpin staff="1" form="{_FORMS[kind]}" {reach}/>')]

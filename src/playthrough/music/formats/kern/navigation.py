@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from playthrough.music.formats.kern.directions import without_navigation
+from playthrough.music.formats.kern.pedals import SPANNER_END
 from playthrough.music.formats.kern.plans import is_expansion
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine
@@ -35,9 +36,13 @@ def plain_lines(piece: Piece, sung: Collection[Spine]) -> list[str]:
 def without_state(lines: Iterable[str]) -> Iterator[str]:
     for line in lines:
         if line.startswith("*"):
-            yield _unless_null(["*" if aspect_of(token) else token for token in line.split("\t")], "*")
+            yield _unless_null(["*" if _is_restated(token) else token for token in line.split("\t")], "*")
         else:
             yield line
+
+
+def _is_restated(token: str) -> bool:
+    return bool(aspect_of(token) or SPANNER_END.fullmatch(token))
 
 
 def _steers(piece: Piece, token: str, *, sung: bool) -> bool:

@@ -16,7 +16,6 @@ from playthrough.music.formats.kern.syntax import INTERPRETATION, NOTES
 class Aspect(NamedTuple):
     pattern: str
     default: str = ""  # what undoes it, for a bar before the first is written
-    is_line: bool = False  # `*X` before its name ends it
     per_voice: bool = False
 
 
@@ -41,10 +40,6 @@ _ASPECTS = {
     "tempo": Aspect(r"MM[\d\[].*"),
     **{name: _switch(name) for name in ("cue", "tremolo", "rep")},
     **{name: _switch(name, on=True) for name in ("tuplet", "beamtup", "brackettup")},
-    "pedal": Aspect(r"X?ped", is_line=True),
-    "octave": Aspect(r"X?(?:8va|8ba|15ma|15ba)", is_line=True),
-    "ligature": Aspect(r"X?lig", is_line=True),
-    "coloration": Aspect(r"X?col", is_line=True),
 }
 _NAMES = list(_ASPECTS)
 _ANY = re.compile("|".join(rf"(\*(?:{aspect.pattern}))" for aspect in _ASPECTS.values()))
@@ -85,11 +80,6 @@ class State:
                 elif aspect == "metre" and signed.get(spine, data) != data:
                     self._log.record(bar, Key("metre sign", spine, 0), "", opening=opening)
 
-    def closing(self, left: int, layout: Layout) -> list[str]:
-        """The records that end the lines still open in a bar."""
-        held = self._log.before(left + 1)
-        return _records({key: f"*X{token[1:]}" for key, token in held.items() if _is_open(key, token)}, layout)
-
     def opening(self, left: int | None, entered: int, layout: Layout) -> list[str]:
         """The records that bring in what a bar takes for granted."""
         held: dict[Key, str] = {}
@@ -97,16 +87,8 @@ class State:
             lasting = set(self._piece.records.layouts[self._piece.bars[left].stop])
             held = {key: token for key, token in self._log.before(left + 1).items() if key.spine in lasting}
         wanted = {key: _ASPECTS[key.aspect].default for key in held} | self._log.opening(entered)
-        changed = {
-            key
-            for key, token in wanted.items()
-            if (_is_open(key, token) if _ASPECTS[key.aspect].is_line else token != held.get(key, ""))
-        }
+        changed = {key for key, token in wanted.items() if token != held.get(key, "")}
         return _records({key: wanted[key] for key in _with_whole_metres(changed) if wanted.get(key)}, layout)
-
-
-def _is_open(key: Key, token: str) -> bool:
-    return _ASPECTS[key.aspect].is_line and token[:2] not in ("", "*X")
 
 
 def _with_whole_metres(changed: Collection[Key]) -> set[Key]:
@@ -119,6 +101,6 @@ def _records(tokens: Mapping[Key, str], layout: Layout) -> list[str]:
     rows: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for (name, spine, voice), token in tokens.items():
         aspect, columns = _ASPECTS[name], columns_of(layout, spine)
-        for column in columns[voice : voice + 1] if aspect.is_line or aspect.per_voice else columns:
+        for column in columns[voice : voice + 1] if aspect.per_voice else columns:
             rows[name][column] = token
     return [record(len(layout), rows[name]) for name in _NAMES if name in rows]

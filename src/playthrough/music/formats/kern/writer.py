@@ -11,6 +11,7 @@ from playthrough.music.formats.kern.edits import Edits
 from playthrough.music.formats.kern.held_notes import shorten_held_notes
 from playthrough.music.formats.kern.lyrics import keep_verses
 from playthrough.music.formats.kern.navigation import plain_lines, without_state
+from playthrough.music.formats.kern.pedals import Pedals
 from playthrough.music.formats.kern.plans import copy_label
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spanners import mend_spanners
@@ -39,6 +40,7 @@ class Writer:
         restate_levels(piece, route_cuts, self._edits)
         sung = keep_verses(piece, order, self._edits) if style.verses == "own" else set()
         self._state = State(piece)
+        self._pedals = Pedals(piece, order)
         self._barlines = Barlines(piece, order, style.numbers)
         self._lines = plain_lines(piece, sung)
         self._leaving, self._entering, self._body = cache(self._leave), cache(self._enter), cache(self._unedited)
@@ -62,7 +64,8 @@ class Writer:
         index = self._order.bars[visit]
         bar = self._piece.bars[index]
         if cut := self._cuts.get(visit):
-            before, layout, after = self._entering(cut.left, index)
+            pedals = _joined(self._pedals.opening(visit, self._records.layouts[bar.first]))
+            before, layout, after = self._entering(cut.left, index, pedals)
             yield from (before, self._barlines.before(visit, layout), after)
         else:
             at = bar.barlines[0] if bar.barlines else bar.start
@@ -72,6 +75,7 @@ class Writer:
         rows = self._edits.rows.get(visit)
         yield self._edited(index, rows) if rows else self._body(index)
         if visit + 1 in self._cuts:
+            yield from self._pedals.closing(visit, self._records.layouts[bar.last])
             yield self._leaving(index)
         else:
             yield from self._lines[bar.last + 1 : bar.stop]
@@ -119,10 +123,9 @@ class Writer:
     def _leave(self, index: int) -> str:
         """A bar's tail before a cut."""
         bar = self._piece.bars[index]
-        closing = self._state.closing(index, self._records.layouts[bar.last])
-        return _joined([*closing, *without_state(self._lines[bar.last + 1 : bar.stop])])
+        return _joined(without_state(self._lines[bar.last + 1 : bar.stop]))
 
-    def _enter(self, left: int | None, index: int) -> tuple[str, Layout, str]:
+    def _enter(self, left: int | None, index: int, pedals: str) -> tuple[str, Layout, str]:
         """What stands before the barline of a cut, the spines at it, and the head of the bar after it."""
         records, bars, bar = self._records, self._piece.bars, self._piece.bars[index]
         wanted = records.layouts[bar.start]
@@ -133,7 +136,7 @@ class Writer:
         # Comments stay next to the notes that they describe.
         settled = max(records.kinds.rfind(INTERPRETATION, bar.start, bar.first) + 1, bar.start)
         after += without_state(self._lines[bar.start : settled])
-        after += self._state.opening(left, index, records.layouts[settled])
+        after += [*self._state.opening(left, index, records.layouts[settled]), pedals]
         comments = self._lines[settled : bar.first]
         if left is None:  # a piece opens with its clefs, not with a barline
             return _joined([*before, *after]), records.layouts[settled], _joined(comments)
