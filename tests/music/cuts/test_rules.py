@@ -37,3 +37,10 @@ def test_musicxml_results_are_valid(shared):
         if "musicxml" not in rule.cannot:
             result = etree.fromstring(bytes(score(rule.written, "musicxml").unfold(**rule.options)))
             assert schema.validate(result), f"{name}: {schema.error_log}"
+
+
+def test_the_examples_of_the_manual_are_rows_of_the_table(examples):
+    page = (examples.parent / "docs" / "music" / "cuts.md").read_text(encoding="utf-8")
+    shown = {tuple(side.strip() for side in line.split("→")) for line in page.splitlines() if "→" in line}
+    assert shown
+    assert shown <= {(rule.written, rule.played) for rule in RULES.values()}
