@@ -8,6 +8,9 @@ from playthrough.music.formats.mei.syntax import enclosing, number, reach, staff
 from playthrough.music.formats.xml import Element
 
 Voice = tuple[str, str]  # the numbers of a staff and a layer
+# What else may place an end, and so goes when that end moves.
+OTHER_STARTS = dict.fromkeys(("startid", "tstamp.ges", "tstamp.real", "startho", "startvo", "startto", "ho", "to"))
+OTHER_ENDS = dict.fromkeys(("endid", "dur", "tstamp2.ges", "tstamp2.real", "endho", "endvo", "endto"))
 
 
 class Anchor(NamedTuple):

@@ -2,10 +2,19 @@
 
 from collections.abc import Container
 
-from playthrough.music.cuts.ends import Ends, Pairing
 from playthrough.music.cuts.spanners import Segment, Span, as_written, loss, segments
-from playthrough.music.formats.mei.anchors import Anchor, Voice, last_beat, note_named, outer_note, voice_of
+from playthrough.music.formats.mei.anchors import (
+    OTHER_ENDS,
+    OTHER_STARTS,
+    Anchor,
+    Voice,
+    last_beat,
+    note_named,
+    outer_note,
+    voice_of,
+)
 from playthrough.music.formats.mei.edits import Attributes, Edits
+from playthrough.music.formats.mei.pedals import mend_pedals
 from playthrough.music.formats.mei.syntax import is_played, name_of, number, reach, target
 from playthrough.music.formats.xml import Element
 
@@ -13,8 +22,6 @@ _SLURS = frozenset({"slur", "phrase"})
 _ON_NOTES = frozenset({*_SLURS, "octave", "tupletSpan"})
 _NEEDS_BOTH_ENDS = frozenset({"gliss", "bend", "beamSpan"})
 _NOT_REOPENED = frozenset({"lv", "harm", "fing", "tempo"})
-_OTHER_STARTS = dict.fromkeys(("startid", "tstamp.ges", "tstamp.real", "startho", "startvo", "startto", "ho", "to"))
-_OTHER_ENDS = dict.fromkeys(("endid", "dur", "tstamp2.ges", "tstamp2.real", "endho", "endvo", "endto"))
 _SHORTEST = 0.01  # beats
 _SHAPE = dict.fromkeys(("plist", "bezier", "bulge", "join"))
 
@@ -36,9 +43,7 @@ def mend_spanners(edits: Edits, navigation: Container[Element]) -> None:
                 _draw(edits, span.ref, home, _over_the_repeat(edits, span))
         elif home != span.first and _is_apart(edits, span.first, home):  # it goes where its notes go
             _draw(edits, span.ref, home, as_written(edits.order, span))
-    for played in segments(edits.order, _pedals(edits)).values():
-        for segment in played:
-            _mark_pedal(edits, segment)
+    mend_pedals(edits)
 
 
 def _span(edits: Edits, home: int, spanner: Element, lefts: Container[int | None]) -> Span[Element] | None:
@@ -161,7 +166,7 @@ def _new_start(edits: Edits, segment: Segment[Element], voice: Voice | None) -> 
     note = outer_note(edits, segment.first, voice, last=False) if voice else None
     beat = "0" if name_of(segment.head.ref) in _SLURS else "1"
     place = {"tstamp": beat} if note is None else edits.start_at(segment.first, note)
-    return Anchor(note, beat, {**_OTHER_STARTS, **place})
+    return Anchor(note, beat, {**OTHER_STARTS, **place})
 
 
 def _new_stop(edits: Edits, segment: Segment[Element], voice: Voice | None) -> Anchor:
@@ -169,32 +174,6 @@ def _new_stop(edits: Edits, segment: Segment[Element], voice: Voice | None) -> A
     note = outer_note(edits, segment.last, voice, last=True) if voice else None
     barlines = segment.last - segment.first
     if note is not None:
-        return Anchor(note, "", {**_OTHER_ENDS, **edits.end_at(segment.last, note, barlines)})
+        return Anchor(note, "", {**OTHER_ENDS, **edits.end_at(segment.last, note, barlines)})
     beat = edits.beat(edits.order.bars[segment.last])
-    return Anchor(None, beat, {**_OTHER_ENDS, "tstamp2": f"{barlines}m+{beat}"})
-
-
-def _pedals(edits: Edits) -> list[Span[Ends[Element]]]:
-    """The pedals that are written as two marks, down and up."""
-    pairing: Pairing[Element] = Pairing()
-    in_time = sorted(edits.layout.inside["pedals"], key=lambda each: (each[0], number(each[1].get("tstamp")) or 0))
-    for bar, mark in in_time:
-        pedal = edits.layout.staff_marked(mark), mark.get("func", "sustain")
-        if mark.get("dir") == "up":
-            pairing.stop(bar, pedal, mark)
-        elif mark.get("dir") in ("down", "half") and not (mark.get("endid") or mark.get("tstamp2")):
-            pairing.abandon(pedal)
-            pairing.start(bar, pedal, mark)
-    return pairing.spans()
-
-
-def _mark_pedal(edits: Edits, segment: Segment[Ends[Element]]) -> None:
-    """Add the marks that a cut takes from a pedal."""
-    down, up = segment.head.ref.start, segment.tail.ref.stop
-    model = segment.head.ref.either
-    anew = _OTHER_STARTS | {"staff": edits.layout.staff_marked(model) or None}
-    if segment.reopened:
-        edits.add(segment.first, model, anew | {"tstamp": "1", "dir": "down" if down is None else down.get("dir")})
-    if segment.closed:
-        barline = edits.beat(edits.order.bars[segment.last])
-        edits.add(segment.last, model if up is None else up, anew | {"tstamp": barline, "dir": "up"})
+    return Anchor(None, beat, {**OTHER_ENDS, "tstamp2": f"{barlines}m+{beat}"})
