@@ -118,10 +118,10 @@ def accidentals_due(in_key: int, notes: Sequence[tuple[int, bool]]) -> list[int]
     """Which notes must now print an accidental, when the first of them is no longer tied in.
 
     `notes` are those of a bar on one line or space, each as its alteration and whether it prints one already. An
-    accidental holds to the barline, so the note after may need its own to undo it.
+    accidental holds to the barline, so a later note may need its own to undo it.
     """
     due, in_force = [], in_key
-    for index, (alteration, is_printed) in enumerate(notes[:2]):
+    for index, (alteration, is_printed) in enumerate(notes):
         if is_printed:
             break
         if alteration != in_force:

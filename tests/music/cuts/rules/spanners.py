@@ -30,6 +30,14 @@ RULES = {
     "a pedal that is held over a repeat runs on": Rule("Ped c |: d e :| f g *", "Ped c | d e | d e | f g *"),
     "a pedal is lifted before a cut": Rule("Ped c d | [1 e f * :| [2 g ]", "Ped c d | e f * | Ped c d * | g"),
     "a pedal is taken again after a cut": Rule("Ped c |: d e * | f :|", "Ped c | d e * | f | Ped d e * | f"),
+    "a pedal that is lifted at the repeat sign does not run on": Rule(
+        "Ped c |: d e * :| f", "Ped c | d e * | Ped d e * | f"
+    ),
+    "a hairpin that ends on the first note after a cut covers that note": Rule(
+        "< c |: d / e :|",
+        "< c | d / e | < d / e",
+        instead={"abc": Instead("a hairpin stops where its last note begins", "< c | d / e | d e")},
+    ),
     "a pedal within the repeat is left as it is": Rule("c |: Ped d e * :| f", "c | Ped d e * | Ped d e * | f"),
     "each ending may lift the pedal": Rule(
         "Ped c | [1 d e * :| [2 f g * ]",

@@ -34,5 +34,8 @@ RULES = {
     "a note no longer tied shows its accidental": Rule("f#~ |: ~f# | e :|", "f#~ | ~f# | e | f# | e"),
     "the accidental of a long tie is found": Rule("bb~ | ~bb~ |: ~bb | e :|", "bb~ | ~bb~ | ~bb | e | bb | e"),
     "that accidental may be a natural": Rule("K:1 f~ |: ~f | e :|", "K:1 f~ | ~f | e | f | e"),
+    "that accidental goes on through a tie in the bar": Rule(
+        "f#~ |: ~f#~ ~f# f e | e :|", "f#~ | ~f#~ ~f# f e | e | f#~ ~f# f e | e"
+    ),
     "that accidental does not reach the next note": Rule("f#~ |: ~f# f | e :|", "f#~ | ~f# f | e | f# f | e"),
 }

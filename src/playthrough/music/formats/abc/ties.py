@@ -50,12 +50,15 @@ def show_accidental(entered: list[Token], place: Place, accidental: str, key: st
     """Print the accidental that the first note of these `pieces` had through its tie."""
     indexes = note_indexes(entered)
     heads = [(at, found) for at in indexes for found in _PITCH.finditer(entered[at].text)]
-    on_step = [(at, found) for at, found in heads if _place(found)[0] == place[0]][:2]  # it reaches every octave
+    on_step = [(at, found) for at, found in heads if _place(found)[0] == place[0]]  # it reaches every octave
     if not on_step or on_step[0][0] != indexes[0]:
         return
     in_key = signature(key)[place[0]]
-    alterations = [alteration_of(accidental), in_key]
-    notes = [(alteration, bool(found[1])) for alteration, (_, found) in zip(alterations, on_step, strict=False)]
+    alterations = [alteration_of(accidental)]
+    for at, found in on_step[:-1]:
+        is_tied_on = bool(found[4]) or _holds_tie(entered[at + 1 : at + 3])
+        alterations.append(alterations[-1] if is_tied_on else in_key)
+    notes = [(alteration, bool(found[1])) for alteration, (_, found) in zip(alterations, on_step, strict=True)]
     for index in reversed(accidentals_due(in_key, notes)):
         at, found = on_step[index]
         text, sign = entered[at].text, _ACCIDENTALS.get(alterations[index], accidental)

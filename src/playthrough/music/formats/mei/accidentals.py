@@ -3,7 +3,7 @@
 from playthrough.music.cuts.ties import accidentals_due
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.pitches import signature_of, stated_alteration
-from playthrough.music.formats.mei.syntax import staff_of
+from playthrough.music.formats.mei.syntax import ID, staff_of, target
 from playthrough.music.formats.xml import Element
 
 _ACCIDENTALS = {-3: "tf", -2: "ff", -1: "f", 0: "n", 1: "s", 2: "x", 3: "ts"}
@@ -11,19 +11,26 @@ _LONGEST_TIE = 16  # bars
 
 
 def show_accidental(edits: Edits, visit: int, note: Element) -> None:
+    """Print the accidental of a note that is no longer tied in, and of a later one that it would reach."""
     bar = edits.order.bars[visit]
     state = edits.state.logs[edits.layout.bars[bar].movement].opening(bar)
     in_key = signature_of(state.get((staff_of(note), "keySig"))).get(note.get("pname", "").upper(), 0)
-    later = [each for each in _notes_like(edits, bar, note) if each is not note][:1]
-    alterations = [_tied_alteration(edits, bar, note), *(stated_alteration(each, "accid.ges") for each in later)]
-    notes = [
-        (each, in_key if found is None else found) for each, found in zip([note, *later], alterations, strict=True)
-    ]
+    held = _tied_alteration(edits, bar, note)
+    notes = [(note, in_key if held is None else held)]
+    for later in (each for each in _notes_like(edits, bar, note) if each is not note):
+        implied = notes[-1][1] if _is_tied_on(edits, bar, notes[-1][0]) else in_key
+        stated = stated_alteration(later, "accid.ges")
+        notes.append((later, implied if stated is None else stated))
     readings = [(alteration, stated_alteration(each, "accid") is not None) for each, alteration in notes]
     for index in accidentals_due(in_key, readings):
         each, alteration = notes[index]
         holder = next(each.iterchildren("{*}accid"), each)
         edits.set(visit, holder, {"accid": _ACCIDENTALS[alteration], "accid.ges": None})
+
+
+def _is_tied_on(edits: Edits, bar: int, note: Element) -> bool:
+    starts = {target(tie, "startid") for tie in edits.layout.bars[bar].measure.iter("{*}tie")}
+    return note.get("tie") in ("i", "m") or note.get(ID) in starts
 
 
 def _tied_alteration(edits: Edits, bar: int, note: Element) -> int | None:

@@ -29,6 +29,7 @@ class _Paired(NamedTuple):
     spanner: Spanner
     start: Found
     stop: Found
+    last: int  # the last bar that it covers: one that ends with a bar is stopped at the start of the next
 
     @property
     def holder(self) -> object:
@@ -47,23 +48,25 @@ def mend_spanners(edits: Edits, ids: Ids, over_cuts: Sequence[Spanner]) -> None:
     for piece in (piece for spanner in spanners for piece in spanner.pieces):
         edits.drop(piece)
     order = edits.order
-    spans = [_span(_Paired(each, each.start, each.stop)) for each in spanners if each.start and each.stop]
+    spans = [_span(edits, each, each.start, each.stop) for each in spanners if each.start and each.stop]
+    spans = [span for span in spans if span.first <= span.last]
     cuts_crossed = sum(order.edges_between(span.first, span.last) for span in spans)
     refuse_large_result(cuts_crossed * max(order.totals.values()) * _SMALLEST_SPANNER_BYTES)
     touched = segments(order, spans)
     for span in spans:
-        # A half that never meets another becomes an ordinary slur.
-        untouched = as_written(order, span) if span.is_half else []
-        for segment in touched.get(span, untouched):
+        for segment in touched[span] if span in touched else as_written(order, span):
             _draw_segment(edits, ids, segment)
 
 
-def _span(paired: _Paired) -> Span[_Paired]:
-    spanner, start, stop = paired
+def _span(edits: Edits, spanner: Spanner, start: Found, stop: Found) -> Span[_Paired]:
+    paired = _Paired(spanner, start, stop, stop.bar)
+    is_timed = not paired.is_on_chords and paired.holder != "Note"
+    if is_timed and start.bar < stop.bar and edits.clock.side(stop) == "start":
+        paired = paired._replace(last=stop.bar - 1)
     look = look_of(spanner)
     direction = "" if look is None else text_of(look, "partialSpannerDirection")
     has_start, has_stop = direction not in ("incoming", "both"), direction not in ("outgoing", "both")
-    return Span(start.bar, stop.bar, paired, (spanner.kind, start.staff), has_start, has_stop)
+    return Span(start.bar, paired.last, paired, (spanner.kind, start.staff), has_start, has_stop)
 
 
 def _draw_segment(edits: Edits, ids: Ids, segment: Segment[_Paired]) -> None:
@@ -89,8 +92,10 @@ def _start(edits: Edits, paired: _Paired, visit: int, *, is_new: bool) -> Anchor
 
 
 def _stop(edits: Edits, paired: _Paired, visit: int, *, is_new: bool) -> Anchor | None:
-    if not is_new:
+    if not is_new and paired.last == paired.stop.bar:
         return in_place(edits, paired.stop, visit)
+    if not is_new and edits.order.bars[visit + 1 : visit + 2] == [paired.stop.bar]:
+        return in_place(edits, paired.stop, visit + 1)
     if paired.is_on_chords:
         return on_outer_chord(edits, paired.start, visit, closing=True)
     return at_barline(edits, paired.start.staff, visit, closing=True)
