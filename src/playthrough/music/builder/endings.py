@@ -56,17 +56,13 @@ def _by_repeat(endings: Sequence[_Found], marks: Marks) -> Iterator[list[_Found]
 def _follow_print(brackets: Sequence[_Found], marks: Marks, findings: list[Finding]) -> None:
     """The printed passes win over the stored ones where, taken together, they name more."""
     stored = {number for each in brackets for number in each.ending.passes}
-    shown = {number for each in brackets for number in each.numbers}
+    as_printed = _printed_passes(brackets)
+    shown = {number for passes in as_printed for number in passes}
     counts_from_one = shown == set(range(1, len(shown) + 1))
     names_more = len(shown) > len(stored) or (len(shown) == len(stored) and 1 not in stored)
     if not (counts_from_one and names_more):
         return
-    taken: set[int] = set()
-    for each in brackets:
-        passes = each.numbers
-        if not each.ending.shown and taken.intersection(passes):  # "last time", over a stale number
-            passes = (max(shown) + 1,)
-        taken.update(passes)
+    for each, passes in zip(brackets, as_printed, strict=True):
         if passes == each.ending.passes:
             continue
         old = marks.pop(each.key)
@@ -74,6 +70,15 @@ def _follow_print(brackets: Sequence[_Found], marks: Marks, findings: list[Findi
         marks[new.key] = replace(old, sign=new.ending)
         if old.source == "playback" and each.ending.passes and each.ending.shown:
             findings.append(contradiction(each.bar, printed(new.ending), ", ".join(map(str, each.ending.passes))))
+
+
+def _printed_passes(brackets: Sequence[_Found]) -> list[tuple[int, ...]]:
+    """The passes of each bracket. One with words alone, such as "last time", counts on from the printed numbers."""
+    numbered = {number for each in brackets for number in each.ending.shown or ()}
+    following = (max(numbered, default=0) + 1,)
+    return [
+        following if not each.ending.shown and numbered.intersection(each.numbers) else each.numbers for each in brackets
+    ]
 
 
 def _join_pieces(endings: Sequence[_Found], marks: Marks) -> None:
