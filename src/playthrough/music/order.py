@@ -118,12 +118,12 @@ def follow(chart: Chart, walk: Iterable[Choice] | None = None) -> PlayOrder:
     pending: Choice | None = None
     for choice in default_choices(chart) if walk is None else walk:
         number = counter.after(choice)
-        if choice.move and (pending is None or pending.move == "ending" != choice.move):
+        if _is_better_cause(choice, pending):
             pending = choice
         if not (bars := choice.bars):
             continue
         if legs and legs[-1].bars.stop == bars.start:
-            legs[-1] = Leg(range(legs[-1].bars.start, bars.stop), *legs[-1][1:])
+            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bars.stop))
         else:
             legs.append(Leg(bars, pending.move, pending.cause) if pending else Leg(bars, None, None))
         numbers += [number] * len(bars)
@@ -132,6 +132,13 @@ def follow(chart: Chart, walk: Iterable[Choice] | None = None) -> PlayOrder:
     if chart.plan:
         legs = [leg._replace(cause=_as_written(leg.cause, chart)) for leg in legs]
     return PlayOrder(chart.roadmap, legs, numbers)
+
+
+def _is_better_cause(choice: Choice, pending: Choice | None) -> bool:
+    """Of several moves with no bar between them the first explains the cut, unless it only skips an ending."""
+    if choice.move is None:
+        return False
+    return pending is None or (pending.move == "ending" and choice.move != "ending")
 
 
 def order_through(roadmap: Roadmap, bars: Sequence[int]) -> PlayOrder:

@@ -140,7 +140,7 @@ class Score:
             written = self._document.write(orders, Style(verses, numbers, links)) if any(orders) else None
         losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
         self._refuse(losses if strict else [])
-        return Unfolded(self._file, self._format, self._document, written, problems + losses)
+        return Unfolded(self._file, self._format, self._document, written, problems + losses, orders)
 
     def timeline(
         self,

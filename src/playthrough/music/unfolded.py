@@ -6,17 +6,42 @@ from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.formats.document import Document, Written
 from playthrough.music.formats.registry import FORMATS, Format, is_zip, suffix_of
+from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding, Problem
+from playthrough.music.roadmap import Roadmap
 
 
 class Unfolded:
     """`bytes()` gives the file in its source's form. `problems` holds the warnings, and a book's bad tunes."""
 
     def __init__(
-        self, file: str, form: Format, document: Document, written: Written | None, problems: Sequence[Problem]
+        self,
+        file: str,
+        form: Format,
+        document: Document,
+        written: Written | None,
+        problems: Sequence[Problem],
+        orders: Sequence[PlayOrder | None],
     ) -> None:
         self._file, self._format, self._document, self._written = file, form, document, written
-        self.problems = tuple(problems)
+        self._orders = orders  # None for a piece that is copied as it is
+        self.problems = tuple(sorted(problems, key=lambda problem: problem.code != "never-played"))
+
+    @property
+    def changed(self) -> bool:
+        """False if there was nothing to unfold, so that the result is a copy of the source."""
+        return self._written is not None
+
+    @property
+    def written_bars(self) -> int:
+        """How many bars the source has, over all its pieces."""
+        return sum(map(_bar_count, self._document.roadmaps))
+
+    @property
+    def played_bars(self) -> int:
+        """How many bars the result has. Each stretch of a bar that a sign splits is one, as in `Route.order`."""
+        pieces = zip(self._document.roadmaps, self._orders, strict=True)
+        return sum(len(order.bars) if order else _bar_count(roadmap) for roadmap, order in pieces)
 
     @property
     def ids(self) -> Mapping[str, str]:
@@ -56,3 +81,7 @@ class Unfolded:
             f"format of its source, {self._format.title}; end the name in {' or '.join(self._format.all_suffixes)}",
             file=name,
         )
+
+
+def _bar_count(roadmap: Roadmap) -> int:
+    return roadmap.positions[-1] if len(roadmap) else 0

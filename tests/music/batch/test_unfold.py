@@ -51,7 +51,10 @@ def test_on_a_dask_cluster(folder):
 def test_summary_and_resuming(run, folder):
     command = ("music", "unfold", folder, "--out-dir", folder / "out")
     first = run(*command)
-    assert (first.exit_code, first.stderr.splitlines()[-1]) == (1, f"{folder / 'out'}: 2 written, 0 skipped, 1 failed")
+    assert (first.exit_code, first.stderr.splitlines()[-1].partition(";")[0]) == (
+        1,
+        f"{folder / 'out'}: 2 written, 0 skipped, 1 failed",
+    )
     assert "0 written, 0 skipped, 3 failed" in run(*command).stderr
     assert "0 written, 2 skipped, 1 failed" in run(*command, "--skip-existing").stderr
     assert "2 written, 0 skipped, 1 failed" in run(*command, "--force").stderr

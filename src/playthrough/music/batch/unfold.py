@@ -29,6 +29,8 @@ class Outcome:
     status: Literal["written", "skipped", "failed"]
     problems: tuple[Problem, ...] = ()
     error: str | None = None
+    written_bars: int = 0
+    played_bars: int = 0
 
 
 class Task(NamedTuple):
@@ -113,7 +115,8 @@ def _unfold_one(settings: Settings, task: Task) -> Outcome:
         unfolded.save(task.output, overwrite=settings.overwrite or _holds(target, unfolded))
     except (PlaythroughError, OSError) as error:
         return Outcome(task.file, task.output, "failed", error=describe(error))
-    return Outcome(task.file, task.output, "written", unfolded.problems)
+    written, played = unfolded.written_bars, unfolded.played_bars
+    return Outcome(task.file, task.output, "written", unfolded.problems, written_bars=written, played_bars=played)
 
 
 def _holds(file: str, unfolded: Unfolded) -> bool:

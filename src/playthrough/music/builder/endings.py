@@ -77,7 +77,8 @@ def _printed_passes(brackets: Sequence[_Found]) -> list[tuple[int, ...]]:
     numbered = {number for each in brackets for number in each.ending.shown or ()}
     following = (max(numbered, default=0) + 1,)
     return [
-        following if not each.ending.shown and numbered.intersection(each.numbers) else each.numbers for each in brackets
+        following if not each.ending.shown and numbered.intersection(each.numbers) else each.numbers
+        for each in brackets
     ]
 
 

@@ -12,6 +12,7 @@ from playthrough.music.cli.unfold_outputs import Output, Request, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, RouteOptions, Style, Verses
 from playthrough.music.score import load, unfold_text
+from playthrough.music.unfolded import Unfolded
 
 
 @click.command(
@@ -92,10 +93,19 @@ def _unfold_one(source: str, output: str, kind: Output, like: str | None, reques
     result = kind.make(score, request, match)
     result.save(output, overwrite=force)
     report(source, result.problems)
-    if output != "-":
-        terminal.tell(f"wrote {output}")
+    said = [f"wrote {output}" if output != "-" else "", _summary(result) if isinstance(result, Unfolded) else ""]
+    if any(said):
+        terminal.tell(": ".join(filter(None, said)))
     if any(problem.severity == "error" for problem in result.problems):
         raise SystemExit(1)
+
+
+def _summary(result: Unfolded) -> str:
+    return _bars(result.written_bars, result.played_bars) if result.changed else "nothing to unfold, so it is a copy"
+
+
+def _bars(written: int, played: int) -> str:
+    return f"{written:,} {'bar' if written == 1 else 'bars'} written, {played:,} played"
 
 
 def _unfold_many(
@@ -138,6 +148,8 @@ def _unfold_many(
             terminal.complain(outcome.error)
     counts = Counter(outcome.status for outcome in outcomes)
     if len(outcomes) > 1 or not counts["failed"]:
-        terminal.tell(f"{out_dir}: {counts['written']} written, {counts['skipped']} skipped, {counts['failed']} failed")
+        files = f"{counts['written']} written, {counts['skipped']} skipped, {counts['failed']} failed"
+        bars = _bars(sum(each.written_bars for each in outcomes), sum(each.played_bars for each in outcomes))
+        terminal.tell(f"{out_dir}: {files}; {bars}" if counts["written"] else f"{out_dir}: {files}")
     if counts["failed"] or any(each.severity == "error" for outcome in outcomes for each in outcome.problems):
         raise SystemExit(1)
