@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from playthrough.music.formats.document import BarTime, Document, Written
+from playthrough.music.formats.document import BarTime, Document, TempoChange, Written
 from playthrough.music.routed import play
 from tests.music.notation import roadmap
 
@@ -12,7 +12,9 @@ SONG = ". . Segno |: . . . . . To_Coda . [1 . :| [2 . ] . . . . . . D.S._al_Coda
 
 def bar(length=4, tempos=None, metre=(4, 4)):
     """`tempos` maps an offset to a tempo."""
-    return BarTime(Fraction(length), metre, [(Fraction(offset), tempo) for offset, tempo in (tempos or {}).items()])
+    return BarTime(
+        Fraction(length), metre, [TempoChange(Fraction(offset), tempo) for offset, tempo in (tempos or {}).items()]
+    )
 
 
 class Sketched(Document):

@@ -8,19 +8,7 @@ from tests.music.manifests import assert_case, parameters
 
 FAULTS = Path(__file__).parent / "data" / "faults"
 NOT_YET = [
-    "abc-accidental-rule-changes.abc",
-    "abc-program-in-i-field.abc",
-    "capo-undone.musicxml",
-    "fine-with-duration.musicxml",
-    "for-part-restated.musicxml",
-    "metronome-tied-unit.musicxml",
     "midi-program-name.musicxml",
-    "musescore-crescendo-before-repeat.mscx",
-    "musescore-fp-leaves-p.mscx",
-    "musescore4-a-tempo.mscx",
-    "pizzicato-playback-undone.musicxml",
-    "swing-restated.musicxml",
-    "tempo-per-pass.musicxml",
 ]
 
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
+from playthrough.music.formats.document import TempoChange
 from playthrough.music.timeline.tempo import bar_seconds
 from playthrough.music.timeline.timeline import make_timeline
 from tests.music.pieces import SONG, bar, playing
@@ -26,7 +27,7 @@ SECONDS = {
     "upbeat": (". .", [bar(1, {0: 60}), bar()], None, [1, 4]),
     "change inside a bar": (". .", [bar(4, {0: 60, 3: 30}), bar()], None, [5, 8]),
     "mark on the barline after": (". .", [bar(4, {0: 60, 4: 120}), bar()], None, [4, 2]),
-    "two marks at once": (".", [bar()._replace(tempos=[(0, 240), (0, 60)])], None, [4]),
+    "two marks at once": (".", [bar()._replace(tempos=[TempoChange(0, 240), TempoChange(0, 60)])], None, [4]),
     "a tempo of 0": (". .", [bar(4, {0: 60}), bar(4, {0: 0})], None, [4, 4]),
     "an empty bar": (". .", [bar(0, {0: 60}), bar()], None, [0, 4]),
     "repeat restores": (". |: . . :|", [bar(4, {0: 60}), bar(), bar(4, {0: 240})], None, [4, 4, 1, 4, 1]),

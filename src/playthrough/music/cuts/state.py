@@ -2,52 +2,145 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from typing import Generic, TypeVar
+from collections.abc import Collection, Hashable, Mapping
+from typing import Generic, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.passes import time_through
+from playthrough.music.order import PlayOrder
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
+_T = TypeVar("_T")
+
+# The moments of a bar at which something may change.
+_BARLINE, _OPENING, _LATER = _MOMENTS = range(3)
+
+
+class Restatement(NamedTuple, Generic[Key, Value]):
+    needed: Mapping[Key, Value]  # the bar entered takes these for granted, but they do not hold
+    redundant: Mapping[Key, Value]  # the bar states these, though they hold already
+
+
+class _Change(NamedTuple, Generic[Value]):
+    moment: int
+    value: Value
+    passes: Collection[int]
+
+    @property
+    def bar(self) -> int:
+        return self.moment // len(_MOMENTS)
+
+
+def _moment(bar: int, within: int) -> int:
+    return len(_MOMENTS) * bar + within
 
 
 class StateLog(Generic[Key, Value]):
-    """Whatever holds until it is changed: key, metre, clefs, tempo, loudness. Record changes in written order."""
+    """Whatever holds until it is changed, such as a key, a clef or a tempo.
 
-    def __init__(self) -> None:
-        self._moments: defaultdict[Key, list[int]] = defaultdict(list)
-        self._values: defaultdict[Key, list[Value]] = defaultdict(list)
+    Record each key's changes in written order, with those of a header in bar -1. The `order` is needed only to judge
+    changes that belong to some passes.
+    """
 
-    def record(self, bar: int, key: Key, value: Value, *, opening: bool) -> None:
-        """`opening` says that the change stands before the bar's first note."""
-        moments = self._moments[key]
-        moments.append(max([2 * bar + (not opening), *moments[-1:]]))
-        self._values[key].append(value)
+    def __init__(self, order: PlayOrder | None = None) -> None:
+        self._order = order
+        self._changes: defaultdict[Key, list[_Change[Value]]] = defaultdict(list)
+        self._drifts: defaultdict[Key, list[_Change[bool]]] = defaultdict(list)
 
-    def before(self, bar: int) -> dict[Key, Value]:
-        """What is in force at the barline before a bar."""
-        return self._at(2 * bar)
+    def record(self, bar: int, key: Key, value: Value, *, opening: bool, passes: Collection[int] = ()) -> None:
+        """Note a change that a bar states. `opening` says that it acts from the bar's first note."""
+        _append(self._changes[key], _moment(bar, _OPENING if opening else _LATER), value, passes)
+        if key in self._drifts:
+            self.settle(bar, key, opening=opening, passes=passes)
+
+    def imply(self, bar: int, key: Key, value: Value) -> None:
+        """Note a change that acts from a bar's barline, although the bar does not state it."""
+        _append(self._changes[key], _moment(bar, _BARLINE), value, ())
+
+    def drift(self, bar: int, key: Key, passes: Collection[int] = ()) -> None:
+        """Note that a hairpin or a rit. leaves the marked value."""
+        _append(self._drifts[key], _moment(bar, _LATER), True, passes)
+
+    def settle(self, bar: int, key: Key, *, opening: bool, passes: Collection[int] = ()) -> None:
+        """Note a return to the marked value, as at "a tempo"."""
+        _append(self._drifts[key], _moment(bar, _OPENING if opening else _LATER), False, passes)
+
+    def before(self, bar: int, visit: int = 0) -> dict[Key, Value]:
+        """What is in force at the end of the bar written before, once play has come as far as `visit`."""
+        return {key: change.value for key, change in self._latest(self._changes, _moment(bar, _BARLINE), visit).items()}
 
     def opening(self, bar: int) -> dict[Key, Value]:
         """What is in force at a bar's first note."""
-        return self._at(2 * bar + 1)
+        return {key: change.value for key, change in self._latest(self._changes, _moment(bar, _LATER), 0).items()}
 
-    def to_restate(self, cut: Cut, defaults: Mapping[Key, Value] = {}) -> dict[Key, Value]:
-        """What the bar entered takes for granted, but is not in force on leaving the bar before.
+    def held(self, cut: Cut) -> dict[Key, Value]:
+        """What is in force on leaving the bar before a cut."""
+        return self.before(_after(cut), cut.visit)
 
-        `defaults` gives the value that undoes a change, for a key that has none yet at the bar entered.
+    def at_cut(self, cut: Cut, defaults: Mapping[Key, Value] = {}) -> Restatement[Key, Value]:
+        """What the bar entered lacks, and what it need not say.
+
+        `defaults` gives the value that undoes a change. Without one, a key that is not yet set there carries on.
         """
         if cut.entered is None:
-            return {}
-        held = {} if cut.left is None else self.before(cut.left + 1)
-        wanted = {key: value for key, value in defaults.items() if key in held} | self.before(cut.entered)
-        return {k: v for k, v in wanted.items() if held.get(k) != v and not self.opens_with(cut.entered, k)}
+            return Restatement({}, {})
+        held = self.held(cut)
+        needed = {key: value for key, value in defaults.items() if key in held and held[key] != value}
+        redundant = {}
+        drifted = self._drifted(cut, cut.entered)
+        for key, change in self._latest(self._changes, _moment(cut.entered, _LATER), cut.visit + 1).items():
+            needed.pop(key, None)
+            holds = key in held and held[key] == change.value and key not in drifted
+            goes_without_saying = cut.left is not None and key not in held and defaults.get(key) == change.value
+            if change.moment == _moment(cut.entered, _OPENING):
+                if holds:
+                    redundant[key] = change.value
+            elif not (holds or goes_without_saying):
+                needed[key] = change.value
+        return Restatement(needed, redundant)
 
-    def opens_with(self, bar: int, key: Key) -> bool:
-        """Whether the bar itself states this before its first note."""
-        moments = self._moments.get(key, [])
-        return moments[bisect_left(moments, 2 * bar) :][:1] == [2 * bar]
+    def _drifted(self, cut: Cut, entered: int) -> set[Key]:
+        """The keys that have left their marked value before the cut, while the bar entered expects that value."""
+        held = self._latest(self._drifts, _moment(_after(cut), _BARLINE), cut.visit)
+        drifted = {key for key, change in held.items() if change.value}
+        for key, change in self._latest(self._drifts, _moment(entered, _LATER), cut.visit + 1).items():
+            if change.value or (change.bar == entered and not self._opens_with(entered, key, cut.visit)):
+                drifted.discard(key)
+        return drifted
 
-    def _at(self, moment: int) -> dict[Key, Value]:
-        counts = ((key, bisect_left(moments, moment)) for key, moments in self._moments.items())
-        return {key: self._values[key][count - 1] for key, count in counts if count}
+    def _opens_with(self, bar: int, key: Key, visit: int) -> bool:
+        change = self._last(self._changes.get(key, []), _moment(bar, _LATER), visit + 1)
+        return change is not None and change.moment == _moment(bar, _OPENING)
+
+    def _latest(self, changes: Mapping[Key, list[_Change[_T]]], moment: int, visit: int) -> dict[Key, _Change[_T]]:
+        return {key: last for key, own in changes.items() if (last := self._last(own, moment, visit))}
+
+    def _last(self, changes: list[_Change[_T]], moment: int, visit: int) -> _Change[_T] | None:
+        """The last change before a moment that was obeyed when its bar was last played before a visit."""
+        for index in reversed(range(bisect_left(changes, moment, key=_moment_of))):
+            change = changes[index]
+            if not change.passes or self._time_last_played(change.bar, visit) in change.passes:
+                return change
+        return None
+
+    def _time_last_played(self, bar: int, visit: int) -> int:
+        """A bar that has not been played counts as on its first time through."""
+        if self._order is None:
+            return 1
+        visits = self._order.visits.get(bar, ())
+        earlier = bisect_left(visits, visit)
+        return time_through(self._order, visits[earlier - 1]) if earlier else 1
+
+
+def _append(changes: list[_Change[Value]], moment: int, value: Value, passes: Collection[int]) -> None:
+    changes.append(_Change(max(moment, changes[-1].moment) if changes else moment, value, passes))
+
+
+def _moment_of(change: _Change[Value]) -> int:
+    return change.moment
+
+
+def _after(cut: Cut) -> int:
+    """The bar written after the one that is left."""
+    return 0 if cut.left is None else cut.left + 1

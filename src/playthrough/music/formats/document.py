@@ -25,13 +25,20 @@ class Written(NamedTuple):
     members: Mapping[str, Sequence[bytes] | None] = {}  # others in the archive that change; None drops one
 
 
+class TempoChange(NamedTuple):
+    offset: "Fraction"  # quarter notes into its bar
+    tempo: float  # quarter notes a minute
+    passes: tuple[int, ...] = ()  # the times through on which it acts; all if none are given
+
+
 class BarTime(NamedTuple):
-    """Lengths and offsets are in quarter notes, and a tempo in quarter notes a minute."""
+    """The time of one written bar. Lengths are in quarter notes."""
 
     length: "Fraction"  # as filled, so an upbeat is short
     metre: tuple[int, int] | None
-    tempos: Sequence[tuple["Fraction", float]] = ()  # only the changes written in this bar, by offset
+    tempos: Sequence[TempoChange] = ()  # only the changes written in this bar, by offset
     pause: float = 0.0  # seconds of silence after this bar, when play leaves it for a new movement
+    closing_length: "Fraction | None" = None  # its length when the music ends with it, if that is stated
 
 
 class PagePicture(NamedTuple):

@@ -12,7 +12,7 @@ from playthrough.music.route import Route
 from playthrough.music.routed import RoutedPiece
 from playthrough.music.routes.fitting import extreme, nearest_walk
 from playthrough.music.routes.graph import Edge, Graph
-from playthrough.music.timeline.tempo import ASSUMED_TEMPO, bar_seconds, pace
+from playthrough.music.timeline.tempo import ASSUMED_TEMPO, bar_seconds, written_pace
 
 MAX_COUNT_DIGITS = 4_000  # Python prints no longer whole number
 
@@ -33,7 +33,7 @@ class Routes:
         times = routed.document.timing(routed.piece)
         self._file, self._place = routed.file, routed.roadmap.place
         self._seconds = bar_seconds(times, tempo)
-        unmarked = pace(times, range(len(times)), None).unmarked
+        unmarked = written_pace(times, None).unmarked
         self.assumed_tempo = ASSUMED_TEMPO if tempo is None and unmarked >= min(2, len(times)) else None
         self.problems = tuple(routed.problems)
         with located(place=self._place):

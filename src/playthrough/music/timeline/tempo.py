@@ -1,17 +1,23 @@
 """From quarter notes to seconds."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.document import BarTime
+from playthrough.music.cuts.cut import cuts
+from playthrough.music.cuts.numbering import movement_ends
+from playthrough.music.cuts.passes import time_through
+from playthrough.music.cuts.state import StateLog
+from playthrough.music.formats.document import BarTime, TempoChange
+from playthrough.music.order import PlayOrder
 
 ASSUMED_TEMPO = 120.0
 _TEMPO_RANGE = 1, 10_000
 _WITH_BEAT = re.compile(r" *(?:(\d{1,3})/([1-9]\d{0,2}) *=)? *(\d{1,9}(?:\.\d{0,20})?) *")
 _OPENING_BARS = 2  # the first mark often stands after the upbeat
+
+Span = tuple[float, float | None]  # quarter notes, and their tempo if one is marked
 
 
 class Stride(NamedTuple):
@@ -39,17 +45,68 @@ def quarters_a_minute(tempo: float | str) -> float:
 
 def bar_seconds(times: Sequence[BarTime], tempo: float | str | None) -> list[float]:
     """The length of each written bar; `tempo` is as in `pace`."""
-    return [sum(each.seconds for each in bar) for bar in pace(times, range(len(times)), tempo).strides]
+    return [sum(each.seconds for each in bar) for bar in written_pace(times, tempo).strides]
 
 
-def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | str | None) -> Pace:
-    """How fast these bars go when they are played in this order.
+def written_pace(times: Sequence[BarTime], tempo: float | str | None) -> Pace:
+    """How fast the bars go in their written order, each on its first time through."""
+    marked, current = [], None
+    for time in times:
+        spans, current = _spans(time, float(time.length), 1, current)
+        marked.append(spans)
+    return _scaled(marked, tempo)
+
+
+def pace(times: Sequence[BarTime], order: PlayOrder, tempo: float | str | None) -> Pace:
+    """How fast the bars go as they are played.
+
+    A bar has the tempo written before it, however it is reached; where none is, the current one carries on.
 
     `tempo` replaces the opening mark, and later marks keep their proportion to it. Without an opening mark it holds
     until the first mark, and the marks stay as written.
     """
-    tempo = None if tempo is None else quarters_a_minute(tempo)
-    marked = list(_as_marked(times, bars))
+    log: StateLog[str, float] = StateLog(order)
+    for bar, time in enumerate(times):
+        for change in _changes(time):
+            log.record(bar, "tempo", change.tempo, opening=False, passes=change.passes)
+    entries = {cut.visit for cut in cuts(order)}
+    marked, current = [], None
+    for visit, (bar, length) in enumerate(zip(order.bars, played_lengths(times, order), strict=True)):
+        if visit in entries:
+            current = log.before(bar, visit).get("tempo", current)
+        spans, current = _spans(times[bar], length, time_through(order, visit), current)
+        marked.append(spans)
+    return _scaled(marked, tempo)
+
+
+def played_lengths(times: Sequence[BarTime], order: PlayOrder) -> list[float]:
+    """The quarter notes of each visit. A bar may have another length when the music ends with it."""
+    written = [float(each.length) for each in times]
+    lengths = [written[bar] for bar in order.bars]
+    for visit in movement_ends(order) - {-1}:
+        if (closing := times[order.bars[visit]].closing_length) is not None:
+            lengths[visit] = float(closing)
+    return lengths
+
+
+def _spans(time: BarTime, length: float, time_played: int, current: float | None) -> tuple[list[Span], float | None]:
+    """A bar's parts at one tempo each, and the tempo that it leaves."""
+    spans: list[Span] = []
+    reached = 0.0
+    for offset, tempo, passes in _changes(time):
+        if passes and time_played not in passes:
+            continue
+        if (stop := min(float(offset), length)) > reached:
+            spans.append((stop - reached, current))
+            reached = stop
+        current = tempo
+    if length > reached or not spans:
+        spans.append((length - reached, current))
+    return spans, current
+
+
+def _scaled(marked: Sequence[Sequence[Span]], asked: float | str | None) -> Pace:
+    tempo = None if asked is None else quarters_a_minute(asked)
     opening = next((mark for bar in marked[:_OPENING_BARS] for _, mark in bar if mark), None)
     scale = tempo / opening if tempo and opening else 1
     start = float(tempo or ASSUMED_TEMPO)
@@ -59,26 +116,6 @@ def pace(times: Sequence[BarTime], bars: Iterable[int], tempo: float | str | Non
     )
 
 
-def _as_marked(times: Sequence[BarTime], bars: Iterable[int]) -> Iterator[list[tuple[float, float | None]]]:
-    """A bar has the tempo written before it, however it is reached; where none is, the current one carries on."""
-    changes = list(map(_changes, times))
-    written: list[float | None] = [None]
-    for marks in changes:
-        written.append(marks[-1][1] if marks else written[-1])
-    lengths = [float(each.length) for each in times]
-    current = None
-    for bar in bars:
-        current = written[bar] or current
-        strides, reached = [], 0.0
-        for offset, mark in [*changes[bar], (inf, None)]:
-            if (stop := min(offset, lengths[bar])) > reached:
-                strides.append((stop - reached, current))
-                reached = stop
-            current = mark or current
-        yield strides or [(0.0, current)]
-
-
-def _changes(time: BarTime) -> list[tuple[float, float]]:
+def _changes(time: BarTime) -> list[TempoChange]:
     """A bar's tempo marks by offset. One that would stop the clock, such as 0, is no tempo."""
-    marks = [(float(offset), mark) for offset, mark in time.tempos if 1e-3 < mark < 1e9]
-    return sorted(marks, key=lambda pair: pair[0])
+    return sorted((each for each in time.tempos if 1e-3 < each.tempo < 1e9), key=lambda each: each.offset)

@@ -17,7 +17,7 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.routed import RoutedPiece
 from playthrough.music.timeline import export
 from playthrough.music.timeline.rows import Moment, Row
-from playthrough.music.timeline.tempo import ASSUMED_TEMPO, Stride, pace
+from playthrough.music.timeline.tempo import ASSUMED_TEMPO, Stride, pace, played_lengths
 from playthrough.text import table_lines
 
 SUFFIXES = (".csv", ".json", ".txt")
@@ -159,16 +159,16 @@ def make_timeline(
         raise PlaythroughError("a performance has its own tempo; give either tempo or like")
     order, roadmap = routed.order, routed.roadmap
     times = routed.document.timing(routed.piece)
-    lengths = [float(each.length) for each in times]
-    strides, unmarked = pace(times, order.bars, tempo)
+    lengths = played_lengths(times, order)
+    strides, unmarked = pace(times, order, tempo)
     if seconds is None:
         strides = _with_pauses(strides, times, order)
         lasting = [sum(each.seconds for each in bar) for bar in strides]
         starts = list(accumulate(lasting, initial=0.0))
     else:
         starts, lasting = list(seconds), [stop - start for start, stop in pairwise(seconds)]
-    offsets = _offsets(roadmap.positions, lengths)
-    quarters = accumulate((lengths[bar] for bar in order.bars), initial=0.0)
+    offsets = _offsets(roadmap.positions, [float(each.length) for each in times])
+    quarters = accumulate(lengths, initial=0.0)
     rows = [
         Row(
             visit + 1,
@@ -178,7 +178,7 @@ def make_timeline(
             order.hearings[visit],
             offsets[bar],
             next(quarters),
-            lengths[bar],
+            lengths[visit],
             starts[visit],
             lasting[visit],
         )

@@ -152,7 +152,8 @@ def tempo_kind(text: str) -> TempoKind | None:
     for kind, phrases in _TEMPO_WORDS.items():
         if any(_said(text, phrases)):
             return "relative" if kind == "absolute" and not _COMPARING.isdisjoint(words[:3]) else kind
-    return None
+    equates_two_notes = "=" in text and not any(map(str.isdecimal, text))
+    return "relative" if equates_two_notes else None
 
 
 @lru_cache(maxsize=4096)

@@ -146,7 +146,7 @@ CUTS = {
     "key in a skipped ending": ("CC|1[K:G]FF:|2FF|]", "CC | [K:G]FF | [K:C]CC | [K:G]FF |]"),
     "clef": ("CC|[K:bass]FF:|", "CC | [K:bass]FF | [K:C clef=treble]CC | [K:bass]FF |]"),
     "metre and unit": ("CC|[M:3/8][L:1/8]DDD:|", "CC | [M:3/8][L:1/8]DDD | [M:2/4][L:1/4]CC | [M:3/8][L:1/8]DDD |]"),
-    "tempo": ("CC|[Q:1/4=60]DD:|", "CC | [Q:1/4=60]DD | [Q:1/4=120]CC | [Q:1/4=60]DD |]"),
+    "tempo": ("CC|[Q:1/4=60]DD:|", "CC | [Q:1/4=60]DD | CC | [Q:1/4=60]DD |]"),
     "loudness": ("!p!CC|:DD|!f!EE:|", "!p!CC | DD | !f!EE | !p!DD | !f!EE |]"),
     "instrument": (
         "CC|\n%%MIDI program 40\nDD:|",
@@ -254,7 +254,7 @@ def test_length_of_a_bar(bar, quarters):
 @pytest.mark.parametrize(("field", "tempo"), [("3/8=40", 60), ('"Slow" 1/4 1/8=60', 90), ("100", 100), ("C2=50", 100)])
 def test_tempo(field, tempo):
     first, second = tune("CC|C[Q:1/2=30]C|", f"Q:{field}\n")._document.timing(0)
-    assert (first.tempos, second.tempos) == ([(0, tempo)], [(1, 60)])
+    assert (first.tempos, second.tempos) == ([(0, tempo, ())], [(1, 60, ())])
 
 
 @pytest.mark.parametrize(("head", "quarters"), [("X:1\nM:2/4", 1), ("X:1\nM:C", 2), ("L:1/2\n\nX:1\nM:2/4", 8)])

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from playthrough import PlaythroughError, music
 from playthrough.music.formats.kern import document as kern
 from playthrough.music.formats.kern.syntax import read_records
-from playthrough.music.timeline.tempo import pace
+from playthrough.music.order import order_through
+from playthrough.music.timeline.tempo import pace, written_pace
 
 
 def text(short):
@@ -209,9 +210,9 @@ def test_timing():
         ". 3d . / *MM72.5 * * / . 4e . / *M2/0 * * / *MM90 * * / =2 =2 =2 / 00C 2%3c . / . 2%5c . / *- *- *-"
     )
     assert [each[:3] for each in kern.read(text(short).encode()).timing(0)] == [
-        (1, (3, 4), [(0, 60)]),
-        (3, (3, 4), [(2, 72.5)]),
-        (16, (4, 1), [(0, 90)]),
+        (1, (3, 4), [(0, 60, ())]),
+        (3, (3, 4), [(2, 72.5, ())]),
+        (16, (4, 1), [(0, 90, ())]),
     ]
 
 
@@ -324,7 +325,9 @@ def test_the_result_has_the_timeline_of_its_source(examples, shared):
         before, after = (kern.read(data).timing(0) for data in (source.read_bytes(), bytes(score.unfold())))
         order = [position - 1 for position in score.route().order]
         assert [each[:2] for each in after] == [before[bar][:2] for bar in order], source
-        assert pace(after, range(len(after)), None) == pace(before, order, None), source
+        assert written_pace(after, None) == pace(before, order_through(score._document.roadmaps[0], order), None), (
+            source
+        )
 
 
 def test_verovio_reads_the_same_notes_with_nothing_left_hanging(examples, capfd):

@@ -183,7 +183,10 @@ def test_metres_tuplet_spans_and_tempos():
         '<scoreDef midi.mspb="1000000"><meterSig count="3+3" unit="8"/></scoreDef>',
         bar("b", events='<tempo tstamp="4" mm="60" mm.unit="4" mm.dots="1"/>', notes="<mRest/>"),
     )._document.timing(0)
-    assert [each[:3] for each in times] == [(3, (2, 4), [(2, 70)]), (3, (6, 8), [(0, 60), (Fraction(3, 2), 90)])]
+    assert [each[:3] for each in times] == [
+        (3, (2, 4), [(2, 70, ())]),
+        (3, (6, 8), [(0, 60, ()), (Fraction(3, 2), 90, ())]),
+    ]
 
 
 ODD_VALUES = ["", "0", "-1", "9" * 400, "1e999", "nan", "#a1", "#A", "#b #b", "99999m+1", "²", "rptboth", "i t", ".5"]

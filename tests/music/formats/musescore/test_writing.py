@@ -53,7 +53,7 @@ def test_state_is_restated():
     assert each_bar(root, ".//accidental/text()") == ["", "", "2", "0", "2", ""]
     assert each_bar(root, ".//sigN/text()") == ["2", "", "3", "2", "3", ""]
     assert each_bar(root, ".//tempo/text()") == ["1.5", "", "1.0", "1.5", "1.0", ""]
-    assert each_bar(root, ".//Dynamic/subtype/text()") == ["", "", "f", "mf", "f", ""]
+    assert each_bar(root, ".//Dynamic/subtype/text()") == ["", "", "f", "", "f", ""]
     assert each_bar(root, ".//concertClefType/text()") == ["", "F", "G", "F", "", ""]
 
 

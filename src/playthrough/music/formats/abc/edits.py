@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc.directions import signs_in
+from playthrough.music.formats.abc.markings import Openings
+from playthrough.music.formats.abc.restating import restated
 from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.spanners import Spanners
-from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, restated, settings
+from playthrough.music.formats.abc.state import DEFAULTS, KEY, Key, settings
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.syntax import pieces
 from playthrough.music.formats.abc.ties import held_accidentals, mend_ties, show_accidental, tie_joins
@@ -47,11 +49,13 @@ class Performance:
         reading: Reading,
         voice: Voice,
         log: StateLog[Key, str],
+        openings: Openings,
         order: PlayOrder,
         style: Style,
         rest: Callable[[int], list[Token]],
     ) -> None:
         self._voice, self._log, self._order, self._style = voice, log, order, style
+        self._openings = openings
         self._first = {
             index: cleaned(reading, voice, index) if index < len(voice.bars) else rest(index) for index in order.totals
         }
@@ -90,7 +94,8 @@ class Performance:
         if token.kind not in (Kind.LINE, Kind.INLINE) or token.name in _SOUNDING_FIELDS:
             return token
         wanted = ("MIDI", "setbarnb") if self._style.numbers == "written" else ("MIDI",)
-        return token if token.name == "I" and token.value.startswith(wanted) else None
+        is_kept = token.name == "I" and (token.value.startswith(wanted) or settings(token.name, token.value))
+        return token if is_kept else None
 
     def _mended(self, visit: int, left: list[Token], entered: list[Token]) -> tuple[list[Token], list[Token]]:
         """The bars on both sides of the barline before a visit, with their ties and spanners made whole."""
@@ -110,15 +115,16 @@ class Performance:
     def _with_state(self, tokens: list[Token], cut: Cut, bar: int) -> list[Token]:
         """Restate what differs, after the bar's own opening lines; drop an opening field that changes nothing."""
         log = self._log
-        state = log.to_restate(cut._replace(left=-1) if cut.left is None else cut, DEFAULTS)  # -1 is the header
-        if not state and bar not in self._voice.changed:
+        needed, redundant = log.at_cut(cut, DEFAULTS)
+        markings = self._openings.get(cut.visit, ())
+        if not (needed or redundant or markings):
             return tokens
         start = next((at for at, each in enumerate(tokens) if each.kind in (Kind.NOTES, Kind.WORDS, Kind.PLAIN)), 0)
         opening: Sequence[Token] = tokens[:start]
-        if cut.left is not None and self._order.hearings[cut.visit] > 1:
-            idle = log.before(cut.left + 1).items() & log.opening(bar).items()
+        if self._order.hearings[cut.visit] > 1:
+            idle = redundant.items()
             opening = [each for each in opening if not ((own := settings(each.name, each.value)) and idle >= set(own))]
-        return [*opening, *restated(state, log.opening(bar).get(KEY, "")), *tokens[start:]]
+        return [*opening, *restated(needed, log.opening(bar).get(KEY, "")), *markings, *tokens[start:]]
 
 
 def without_comment(line_end: str) -> str:

@@ -5,29 +5,48 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from playthrough.music.cuts.state import StateLog
-from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
+from playthrough.music.formats.abc.structure import Kind, Tune, Voice
 
 Key = tuple[str, str]  # a field's letter, and which of its properties
 Setting = tuple[Key, str]
 
-KEY, METRE, UNIT, TEMPO, CLEF, LOUDNESS = ("K", ""), ("M", ""), ("L", ""), ("Q", ""), ("K", "clef"), ("!", "")
+KEY, METRE, UNIT, TEMPO, CLEF = ("K", ""), ("M", ""), ("L", ""), ("Q", ""), ("K", "clef")
+SWITCH = "%%"  # in place of a letter, for a directive whose name is its value
+# Directives of which one undoes the other; the first holds unless it is changed.
+_SWITCHES = (
+    ("MIDI gchordon", "MIDI gchordoff"),
+    ("MIDI drumoff", "MIDI drumon"),
+    ("MIDI droneoff", "MIDI droneon"),
+    ("MIDI beataccents", "MIDI nobeataccents"),
+    ("MIDI barlines", "MIDI nobarlines"),
+    ("MIDI fermataproportional", "MIDI fermatafixed"),
+)
+_USUAL_VALUES = {
+    "MIDI program": "0",
+    "MIDI transpose": "0",
+    "MIDI chordprog": "0",
+    "MIDI bassprog": "0",
+    "propagate-accidentals": "pitch",
+    "writeout-accidentals": "none",
+    "transpose": "0",
+}
 DEFAULTS: Mapping[Key, str] = {
     KEY: "none",
     METRE: "none",
-    TEMPO: "1/4=120",
     CLEF: "treble",
-    LOUDNESS: "!mf!",
     ("K", "transpose"): "0",
     ("K", "octave"): "0",
     ("K", "stafflines"): "5",
-    ("I", "MIDI program"): "0",
-    ("I", "MIDI transpose"): "0",
+    **{("I", name): value for name, value in _USUAL_VALUES.items()},
+    **{(SWITCH, usual): usual for usual, _ in _SWITCHES},
 }
+_SWITCH_OF = {directive: pair[0] for pair in _SWITCHES for directive in pair}
+_PER_ARGUMENT = ("MIDI control", "MIDI drummap", "MIDI chordname")  # one setting for each first argument
+_ADDING = ("MIDI rtranspose", "MIDI beatmod")  # these add to what holds, so saying them again would change it
+_HEADER_DIRECTIVE = re.compile(r"(?m)^(?:%%|I:)([^%\n]*)")
 _PROPERTY = re.compile(r"\b(clef|middle|m|transpose|t|octave|stafflines)\s*=\s*(\S+)")
 _SHORT = {"m": "middle", "t": "transpose"}
 _CLEF = re.compile(r"(?<!\S)(?:treble|alto|tenor|baritone|bass|perc)\d?(?:[+-]8)?(?!\S)")
-_MIDI = re.compile(r"MIDI[ =]+(program|transpose|channel|gchord|chordprog|bassprog|chordvol|bassvol|drum)\s+(.+)")
-_LOUDNESS = re.compile(r"[!+](p{1,4}|f{1,4}|m[pf])[!+]")
 _METRE = re.compile(r"\(?(\d{1,4}(?:\s*\+\s*\d{1,4})*)\)?\s*/\s*(\d{1,4})")
 
 
@@ -41,17 +60,30 @@ def metre_of(value: str) -> tuple[int, int] | None:
 
 @lru_cache(maxsize=1024)
 def settings(name: str, value: str) -> tuple[Setting, ...]:
-    """What a field sets; with no name, a decoration."""
+    """What a field sets."""
     if not name:
-        return ((LOUDNESS, value),) if _LOUDNESS.fullmatch(value) else ()
+        return ()
     if name in "MLQ":
         return (((name, ""), value),) if value else ()
     if name in "KV":
         return tuple(_staff_settings(name, re.sub(r'"[^"]*"', "", value)))
     if name == "U":
         return ((("U", value[:1]), value),)
-    midi = _MIDI.fullmatch(value) if name == "I" else None
-    return ((("I", f"MIDI {midi[1]}"), midi[2]),) if midi else ()
+    return _directive_settings(value) if name == "I" else ()
+
+
+def _directive_settings(directive: str) -> tuple[Setting, ...]:
+    """Any MIDI directive holds until it is given again; of the others, those that change the notes."""
+    words = re.sub(r"^MIDI\s*=", "MIDI ", directive).split()
+    length = 2 if words[:1] == ["MIDI"] else 1
+    name = " ".join(words[:length])
+    if name in _SWITCH_OF:
+        return (((SWITCH, _SWITCH_OF[name]), name),)
+    if name in _ADDING or not (name.startswith("MIDI ") or name in _USUAL_VALUES):
+        return ()
+    if name in _PER_ARGUMENT:
+        length += 1
+    return ((("I", " ".join(words[:length])), " ".join(words[length:])),)
 
 
 def _staff_settings(name: str, value: str) -> Iterator[Setting]:
@@ -65,8 +97,8 @@ def _staff_settings(name: str, value: str) -> Iterator[Setting]:
 def opening_state(tune: Tune, voice: Voice) -> dict[Key, str]:
     fields = [(n, v) for n, v in tune.fields if n in "KLMQU"]
     fields += [(n, v) for n, v in tune.fields if n == "V" and v.split()[:1] == [voice.name]]
-    if "%%MIDI" in tune.entry.header:
-        fields += [("I", each.strip()) for each in re.findall(r"(?m)^%%(MIDI[^%\n]*)", tune.entry.header)]
+    fields += [(n, v) for n, v in tune.entry.defaults if n == "I"]
+    fields += [("I", each.strip()) for each in _HEADER_DIRECTIVE.findall(tune.entry.header)]
     state = dict(each for field in fields for each in settings(*field))
     metre = metre_of(state.get(METRE, ""))
     state.setdefault(UNIT, "1/16" if metre and metre[0] / metre[1] < 0.75 else "1/8")
@@ -76,7 +108,7 @@ def opening_state(tune: Tune, voice: Voice) -> dict[Key, str]:
 
 def changes(voice: Voice) -> Iterator[tuple[int, bool, Key, str]]:
     """Each change as its bar, whether it stands before the first note, its key and its value."""
-    for index in sorted(voice.changed | voice.worded):
+    for index in sorted(voice.changed):
         opening = True
         for token in voice.bar(index).tokens:
             opening = opening and token.kind is not Kind.NOTES
@@ -85,29 +117,13 @@ def changes(voice: Voice) -> Iterator[tuple[int, bool, Key, str]]:
 
 
 def state_logs(tune: Tune) -> list[StateLog[Key, str]]:
-    """One log a voice. The tempo is the same for all, so the lead voice keeps it."""
-    found = [list(changes(voice)) for voice in tune.voices]
-    tempos = sorted((each for own in found for each in own if each[2] == TEMPO), key=lambda c: (c[0], not c[1]))
-    logs, lead = [], tune.lead
-    for voice, own in zip(tune.voices, found, strict=True):
+    """One log a voice. The tempo is the same for all, and has a rule of its own."""
+    logs = []
+    for voice in tune.voices:
         log: StateLog[Key, str] = StateLog()
-        for key, value in opening_state(tune, voice).items():
-            log.record(-1, key, value, opening=False)
-        for bar, opening, key, value in [*(each for each in own if each[2] != TEMPO), *tempos * (voice is lead)]:
-            log.record(bar, key, value, opening=opening)
+        header = [(-1, False, key, value) for key, value in opening_state(tune, voice).items()]
+        for bar, opening, key, value in (*header, *changes(voice)):
+            if key != TEMPO:
+                log.record(bar, key, value, opening=opening)
         logs.append(log)
     return logs
-
-
-def restated(state: Mapping[Key, str], key_in_force: str) -> list[Token]:
-    """The fields that set this state. The unit comes before the tempo, which may count in it."""
-    tokens = [Token(Kind.LINE, f"%%{what} {value}") for (name, what), value in state.items() if name == "I"]
-    staff = [f"{what}={value}" for (name, what), value in state.items() if name == "K" and what]
-    fields = [("K", " ".join([state.get(KEY, key_in_force), *staff]))] if staff or KEY in state else []
-    fields += [(key[0], state[key]) for key in (METRE, UNIT, TEMPO) if key in state]
-    fields += [(name, value) for (name, _), value in state.items() if name == "U"]
-    tokens += [
-        Token(Kind.LINE, f"{name}:{value}") if "]" in value else Token(Kind.INLINE, f"[{name}:{value}]")
-        for name, value in fields
-    ]
-    return [*tokens, Token(Kind.WORDS, state[LOUDNESS])] if LOUDNESS in state else tokens

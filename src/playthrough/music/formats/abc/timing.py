@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.abc.state import METRE, TEMPO, UNIT, Key, metre_of, opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
-from playthrough.music.formats.document import BarTime
-
-if TYPE_CHECKING:
-    from fractions import Fraction
+from playthrough.music.formats.document import BarTime, TempoChange
+from playthrough.music.formats.lengths import exact
 
 _EVENT = re.compile(
     r"([A-Ga-gxzXZ])[,']*([\d/]*)"
@@ -22,7 +19,6 @@ _EVENT = re.compile(
 _LENGTH = re.compile(r"(\d{0,6})(/{0,8})(\d{0,6})/*")
 _BEATS = re.compile(r"(?:((?:\d{1,6}/\d{1,6}\s*)+)=|[CL](\d{0,6})\s*=)?\s*(\d{1,6}(?:\.\d{1,6})?)")
 _IN_THE_TIME_OF = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
-_FINEST = 1_000_000  # lengths are added as floats, and then made exact
 
 
 @lru_cache(maxsize=512)
@@ -33,12 +29,6 @@ def ratio(text: str) -> float:
         raise PlaythroughError(f"'{text[:20]}' is no length; write it like 3/2")
     top, slashes, bottom = found.groups()
     return int(top or 1) / (int(bottom) * (1 << len(slashes) - 1) if bottom else 1 << len(slashes))
-
-
-def exact(quarters: float) -> "Fraction":
-    from fractions import Fraction
-
-    return Fraction(quarters).limit_denominator(_FINEST)
 
 
 class Clock:
@@ -129,7 +119,7 @@ def bar_times(tune: Tune) -> list[BarTime]:
                 times.append(own)
             else:
                 first = times[index]
-                tempos = sorted((dict(own.tempos) | dict(first.tempos)).items())
+                tempos = sorted({each.offset: each for each in (*own.tempos, *first.tempos)}.values())
                 times[index] = first._replace(length=max(first.length, own.length), tempos=tempos)
     return times
 
@@ -141,4 +131,4 @@ def _voice_times(tune: Tune, voice: Voice) -> Iterator[BarTime]:
             stated = clock.tempo() if index == 0 and voice is tune.lead else None
             length = clock.measure(bar)
         tempos = ({0.0: stated} if stated else {}) | dict(clock.tempos)
-        yield BarTime(exact(length), clock.metre, [(exact(at), tempo) for at, tempo in tempos.items()])
+        yield BarTime(exact(length), clock.metre, [TempoChange(exact(at), tempo) for at, tempo in tempos.items()])

@@ -25,7 +25,8 @@ _CHORD = re.compile(rf"[\s(]*[A-G]{_QUALITY}(?:[\s/();,]+[A-Ga-g]{_QUALITY})*+[\
 _PLACING = re.compile(r"[\^_<>]|@(?:-?[\d.]+,-?[\d.]+ ?)?|")
 
 
-def _parted(quoted: str) -> tuple[str, str]:
+def parted(quoted: str) -> tuple[str, str]:
+    """The sign that places a quoted text, if it has one, and the text."""
     found = _PLACING.match(quoted, 1)
     placing = found[0] if found else ""
     return placing, quoted[1 + len(placing) : -1]
@@ -36,7 +37,7 @@ def printed_words(token: str) -> str:
     """What a decoration or quoted text says, or nothing if it cannot bear on the route."""
     if not token.startswith('"'):
         return _DECORATIONS.get(re.sub(r"[.\s]", "", token[1:-1].lower()), "")
-    placing, text = _parted(token)
+    placing, text = parted(token)
     if not placing and _CHORD.fullmatch(text):
         return ""
     text = text.replace("\\n", " \n")  # of the same length, so that spans fit the source
@@ -48,6 +49,6 @@ def less_navigation(token: str, spans: Sequence[tuple[int, int]]) -> str:
         return token
     if not token.startswith('"'):
         return ""
-    placing, text = _parted(token)
+    placing, text = parted(token)
     kept = without(text, spans)
     return f'"{placing}{kept}"' if kept else ""

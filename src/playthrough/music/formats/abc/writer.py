@@ -11,10 +11,12 @@ from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc.barlines import barlines, own_barline
 from playthrough.music.formats.abc.breaks import Lines, Rows
 from playthrough.music.formats.abc.edits import Performance, cleaned, without_comment
+from playthrough.music.formats.abc.markings import Openings, openings
 from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.state import Key, state_logs
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
-from playthrough.music.formats.abc.timing import Clock, exact
+from playthrough.music.formats.abc.timing import Clock
+from playthrough.music.formats.lengths import exact
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
@@ -54,18 +56,19 @@ class Writer:
         prelude = Lines()
         prelude.add_bar(tune.prelude, "", {})
         shared = barlines(tune, self._order, number_bars(self._order, self._fill, "played"))
-        voices = [self._voice(voice, log, shared) for voice, log in zip(tune.voices, self._logs, strict=True)]
+        restated = openings(tune, self._logs, self._order)
+        voices = [self._voice(*each, shared) for each in zip(tune.voices, self._logs, restated, strict=True)]
         text = "".join([header, prelude.text(), *voices])
         return text if tune.entry.body.endswith("\n") else text.removesuffix("\n")
 
-    def _voice(self, voice: Voice, log: StateLog[Key, str], shared: list[str | None]) -> str:
+    def _voice(self, voice: Voice, log: StateLog[Key, str], restated: Openings, shared: list[str | None]) -> str:
         order = self._order
         names = sorted({each.name for each in voice.underlays})
         lines = Lines(names)
         if voice.declaration:
             lines.add_bar([Token(Kind.LINE, f"V:{voice.declaration}")], "", {})
         if voice.bars:
-            performance = Performance(self._reading, voice, log, order, self._style, partial(self._rest, log))
+            performance = Performance(self._reading, voice, log, restated, order, self._style, partial(self._rest, log))
             rows = self._rows(voice, names)
             for visit, tokens in enumerate(performance.visits()):
                 index = order.bars[visit]

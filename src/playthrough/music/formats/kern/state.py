@@ -80,14 +80,15 @@ class State:
                 elif aspect == "metre" and signed.get(spine, data) != data:
                     self._log.record(bar, Key("metre sign", spine, 0), "", opening=opening)
 
-    def opening(self, left: int | None, entered: int, layout: Layout) -> list[str]:
-        """The records that bring in what a bar takes for granted."""
+    def opening(self, left: int | None, entered: int, layout: Layout, *, with_tempo: bool) -> list[str]:
+        """The records that bring in what a bar takes for granted; `with_tempo`, also a tempo that is the same."""
         held: dict[Key, str] = {}
         if left is not None:
             lasting = set(self._piece.records.layouts[self._piece.bars[left].stop])
             held = {key: token for key, token in self._log.before(left + 1).items() if key.spine in lasting}
         wanted = {key: _ASPECTS[key.aspect].default for key in held} | self._log.opening(entered)
         changed = {key for key, token in wanted.items() if token != held.get(key, "")}
+        changed |= {key for key in wanted if with_tempo and key.aspect == "tempo"}
         return _records({key: wanted[key] for key in _with_whole_metres(changed) if wanted.get(key)}, layout)
 
 

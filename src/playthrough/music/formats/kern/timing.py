@@ -8,7 +8,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from math import lcm
 
-from playthrough.music.formats.document import BarTime
+from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.syntax import INTERPRETATION, NOTES, Records
 
@@ -97,6 +97,12 @@ class Fill:
         return times[-1] * metre[1] / (4 * ticks * metre[0])
 
 
+def speed_in(record: str) -> float | None:
+    """Quarter notes a minute, if a record of interpretations has an `*MM`."""
+    found = _TEMPO.search(record)
+    return float(found[1]) if found else None
+
+
 def bar_times(piece: Piece) -> list[BarTime]:
     records = piece.records
     lines = records.of_kind(NOTES)
@@ -107,11 +113,12 @@ def bar_times(piece: Piece) -> list[BarTime]:
 
     # A mark after a bar's last note is the next bar's.
     lasts = [bar.last for bar in piece.bars]
-    tempos: list[list[tuple[Fraction, float]]] = [[] for _ in lasts]
+    tempos: list[list[TempoChange]] = [[] for _ in lasts]
     for line in records.of_kind(INTERPRETATION, 0, lasts[-1]):
-        if (found := _TEMPO.search(records.lines[line])) and float(found[1]):
+        if speed := speed_in(records.lines[line]):
             bar = bisect_right(lasts, line)
-            tempos[bar].append((Fraction(time_at(line) - time_at(piece.bars[bar].first), ticks), float(found[1])))
+            offset = Fraction(time_at(line) - time_at(piece.bars[bar].first), ticks)
+            tempos[bar].append(TempoChange(offset, speed))
     return [
         BarTime(Fraction(time_at(bar.stop) - time_at(bar.first), ticks), metre, marks)
         for bar, metre, marks in zip(piece.bars, _metres(piece), tempos, strict=True)

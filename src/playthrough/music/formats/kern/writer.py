@@ -6,10 +6,10 @@ from functools import cache
 
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.formats.kern.barlines import Barlines
-from playthrough.music.formats.kern.dynamics import restate_levels
 from playthrough.music.formats.kern.edits import Edits
 from playthrough.music.formats.kern.held_notes import shorten_held_notes
 from playthrough.music.formats.kern.lyrics import keep_verses
+from playthrough.music.formats.kern.markings import Head, restate_markings
 from playthrough.music.formats.kern.navigation import plain_lines, without_state
 from playthrough.music.formats.kern.pedals import Pedals
 from playthrough.music.formats.kern.plans import copy_label
@@ -37,7 +37,7 @@ class Writer:
         self.findings = shorten_held_notes(piece, route_cuts, self._edits)
         mend_ties(piece, order, self._edits)
         self.findings += mend_spanners(piece, order, self._edits)
-        restate_levels(piece, route_cuts, self._edits)
+        self._heads = restate_markings(piece, order, self._edits)
         sung = keep_verses(piece, order, self._edits) if style.verses == "own" else set()
         self._state = State(piece)
         self._pedals = Pedals(piece, order)
@@ -65,7 +65,7 @@ class Writer:
         bar = self._piece.bars[index]
         if cut := self._cuts.get(visit):
             pedals = _joined(self._pedals.opening(visit, self._records.layouts[bar.first]))
-            before, layout, after = self._entering(cut.left, index, pedals)
+            before, layout, after = self._entering(cut.left, index, pedals, self._heads[visit])
             yield from (before, self._barlines.before(visit, layout), after)
         else:
             at = bar.barlines[0] if bar.barlines else bar.start
@@ -125,7 +125,7 @@ class Writer:
         bar = self._piece.bars[index]
         return _joined(without_state(self._lines[bar.last + 1 : bar.stop]))
 
-    def _enter(self, left: int | None, index: int, pedals: str) -> tuple[str, Layout, str]:
+    def _enter(self, left: int | None, index: int, pedals: str, head: Head) -> tuple[str, Layout, str]:
         """What stands before the barline of a cut, the spines at it, and the head of the bar after it."""
         records, bars, bar = self._records, self._piece.bars, self._piece.bars[index]
         wanted = records.layouts[bar.start]
@@ -136,8 +136,8 @@ class Writer:
         # Comments stay next to the notes that they describe.
         settled = max(records.kinds.rfind(INTERPRETATION, bar.start, bar.first) + 1, bar.start)
         after += without_state(self._lines[bar.start : settled])
-        after += [*self._state.opening(left, index, records.layouts[settled]), pedals]
-        comments = self._lines[settled : bar.first]
+        after += [*self._state.opening(left, index, records.layouts[settled], with_tempo=head.with_tempo), pedals]
+        comments = [*head.comments, *self._lines[settled : bar.first]]
         if left is None:  # a piece opens with its clefs, not with a barline
             return _joined([*before, *after]), records.layouts[settled], _joined(comments)
         return _joined(before), layout, _joined([*after, *comments])

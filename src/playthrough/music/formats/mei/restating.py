@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from playthrough.music.cuts.cut import Cut
 from playthrough.music.formats.mei.edits import Edits
-from playthrough.music.formats.mei.state import BPM, TEMPO, Key, Value
+from playthrough.music.formats.mei.markings import restate_markings
+from playthrough.music.formats.mei.state import BPM, Key, Value
 from playthrough.music.formats.mei.structure import Box
 from playthrough.music.formats.mei.syntax import make, name_of, played
 from playthrough.music.formats.xml import Element
@@ -21,8 +22,9 @@ class Restatement(NamedTuple):
 
 
 def restate(edits: Edits) -> dict[int, Restatement]:
-    """By visit, the `<scoreDef>` to put before a bar. Tempo words and dynamics go into the bar itself."""
+    """By visit, the `<scoreDef>` to put before a bar. Tempo marks, dynamics and the like go into the bar itself."""
     found = {}
+    with_speed = restate_markings(edits) if edits.cuts else set()
     for visit, left, entered in edits.cuts:
         if entered is None:
             continue
@@ -30,27 +32,14 @@ def restate(edits: Edits) -> dict[int, Restatement]:
         log = edits.state.logs[movement]
         if left is None or edits.layout.bars[left].movement is not movement:
             left = movement.first - 1  # the movement's opening definitions are written again
-        wanted = log.to_restate(Cut(visit, left, entered), edits.state.defaults)
-        is_unchanged = edits.order.hearings[visit] > 1 and _defined(log.opening(entered)) == _defined(
-            log.before(left + 1)
-        )
-        _add_marks(edits, visit, wanted, log.opening(entered).get(BPM))
-        staves = {staff for staff, name in log.opening(entered) if staff and name != "dynam"}
-        found[visit] = Restatement(_definition(movement, _defined(wanted), staves), is_unchanged)
+        needed = dict(log.at_cut(Cut(visit, left, entered), edits.state.defaults).needed)
+        if visit in with_speed:
+            needed.pop(BPM, None)
+        opening = log.opening(entered)
+        is_unchanged = edits.order.hearings[visit] > 1 and opening == log.before(left + 1)
+        staves = {staff for staff, _ in opening if staff}
+        found[visit] = Restatement(_definition(movement, needed, staves), is_unchanged)
     return found
-
-
-def _defined(state: Mapping[Key, Value]) -> dict[Key, Value]:
-    return {key: value for key, value in state.items() if key[1] not in ("dynam", "tempo")}
-
-
-def _add_marks(edits: Edits, visit: int, wanted: Mapping[Key, Value], bpm: Value | None) -> None:
-    for (_, name), value in wanted.items():
-        for mark in value.children if name == "dynam" else ():
-            edits.add(visit, _element(edits.layout.root, mark), {"tstamp": "1"})
-    if TEMPO in wanted:
-        speed = {"midi.bpm": bpm.text, "midi.mspb": None} if bpm else {}
-        edits.add(visit, _element(edits.layout.root, wanted[TEMPO]), {"tstamp": "1", **speed})
 
 
 def _element(like: Element, value: Value) -> Element:

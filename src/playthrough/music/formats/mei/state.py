@@ -1,6 +1,5 @@
-"""What holds until it is changed: clefs, keys, metres, transposition, tempo and loudness."""
+"""What holds until it is changed: clefs, keys, metres, transposition and the tempo of playback."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
@@ -15,7 +14,6 @@ from playthrough.music.formats.mei.syntax import (
     ID,
     enclosing,
     is_played,
-    n_of,
     name_of,
     number,
     played,
@@ -24,7 +22,6 @@ from playthrough.music.formats.mei.syntax import (
     target,
 )
 from playthrough.music.formats.xml import Element
-from playthrough.music.words.navigation import read_words
 
 
 class Value(NamedTuple):
@@ -39,7 +36,6 @@ class Value(NamedTuple):
 Key = tuple[str, str]  # a staff's number, empty for the whole score, and what is set
 Change = tuple[Key, Value]
 BPM: Key = ("", "midi.bpm")
-TEMPO: Key = ("", "tempo")
 
 # For each signature, its element's attributes as a definition spells them.
 _SIGNATURES = {
@@ -56,9 +52,6 @@ _UNDONE = {
     "scale": Value("", text="100%"),
 }
 _PLACING = frozenset({ID, "staff", "layer", "startid", "endid", "plist", "facs", "vgrp", "ho", "vo", "extender"})
-_LEVEL = re.compile(r"p{1,6}|f{1,6}|m[pf]")
-_SMUFL_LETTERS = {0xE520: "p", 0xE521: "m", 0xE522: "f", 0xE52B: "pp", 0xE52C: "mp", 0xE52D: "mf", 0xE52F: "ff"}
-_PASSING_TEMPO = re.compile(r"(?i)\b(rit|rall|accel|string|allarg|a tempo|calando|smorz|morendo)")
 _SOUNDING = frozenset({"note", "chord", "rest", "space", "mRest"})
 
 
@@ -75,7 +68,6 @@ class State:
             self._inside[bar].append(element)
         self._metre: Metre | None = None
         self._bpm: Value | None = None
-        self._marks: dict[str, tuple[object, dict[str, Value]]] = {}  # by instrument: the latest moment, and by staff
         for movement in layout.movements:
             self._read(movement)
 
@@ -88,7 +80,6 @@ class State:
     def _read(self, movement: Box) -> None:
         self._log = self.logs[movement] = StateLog()
         self._staves: dict[str, None] = {}
-        self._keyboards = dict(_keyboard_staves(movement))
         if self._bpm:
             self._log.record(movement.first - 1, BPM, self._bpm, opening=False)
         self._record(movement.first - 1, self._definitions(movement.first, movement.head), opening=False)
@@ -131,31 +122,12 @@ class State:
 
     def _changes(self, bar: int, element: Element) -> Iterator[Change]:
         name = name_of(element)
-        if name == "dynam":
-            yield from self._levels(bar, element)
-        elif name == "tempo":
+        if name == "tempo":
             yield from self._tempo(bar, element)
-            value = _value_of(element)
-            if value.text and not (_PASSING_TEMPO.search(value.text) or read_words(value.text) != read_words("")):
-                yield TEMPO, value._replace(attributes=(*value.attributes, ("staff", element.get("staff", "1"))))
         elif name == "staffDef":
             yield from self._defined(bar, element)
-        elif _is_in_layer(element) and _says_something(value := _value_of(element)):
+        elif name in _SETS and _is_in_layer(element) and _says_something(value := _value_of(element)):
             yield (element.get("staff") or staff_of(element), _SETS[name]), value
-
-    def _levels(self, bar: int, element: Element) -> Iterator[Change]:
-        """A level's children are the marks that the staves of one instrument have at one moment."""
-        value = _value_of(element)
-        if not _LEVEL.fullmatch(value.text.translate(_SMUFL_LETTERS)):
-            return
-        for staff in self._layout.staff_marked(element).split() or [""]:
-            instrument, moment = self._keyboards.get(staff, staff), (bar, element.get("tstamp") or element)
-            if instrument not in self._marks or self._marks[instrument][0] != moment:
-                self._marks[instrument] = moment, {}
-            placing = (*_only(value, "place", "val"), *([("staff", staff)] if staff else []))
-            marks = self._marks[instrument][1]
-            marks[staff] = Value("dynam", placing, value.text)
-            yield (instrument, "dynam"), Value("", children=tuple(marks.values()))
 
     def _tempo(self, bar: int, element: Element) -> Iterator[Change]:
         bpm = number(element.get("midi.bpm"))
@@ -167,15 +139,6 @@ class State:
         if bpm:
             self.tempos[bar].append((element, bpm))
             yield BPM, Value("", text=f"{bpm:f}".rstrip("0").rstrip("."))
-
-
-def _keyboard_staves(movement: Box) -> Iterator[tuple[str, str]]:
-    """Braced staves without names of their own are one instrument, and share the dynamics of the first."""
-    for group in (each for item in movement.head for each in item.iter("{*}staffGrp")):
-        if group.get("symbol") == "brace" or group.find("{*}grpSym[@symbol='brace']") is not None:
-            staves = group.findall("{*}staffDef")
-            if not any(each.get("label") or each.find("{*}label") is not None for each in staves):
-                yield from ((n_of(each), n_of(staves[0])) for each in staves)
 
 
 def _value_of(element: Element) -> Value:

@@ -23,7 +23,7 @@ from playthrough.music.formats.xml import Element
 Kind = Literal["words", "state", "spanners", "ties", "pedals", "lyrics", "breaks", "numbers", "shorthands", "barlines"]
 _KINDS: dict[Kind, str] = {
     "words": "dir repeatMark tempo reh",
-    "state": "clef keySig meterSig meterSigGrp staffDef dynam tempo",
+    "state": "clef keySig meterSig meterSigGrp staffDef tempo",
     "spanners": "slur phrase hairpin octave bracketSpan beamSpan tupletSpan gliss trill ornam line lv harm fing "
     "pedal dir dynam tempo bend fingGrp cpMark metaMark stageDir",
     "ties": "tie",

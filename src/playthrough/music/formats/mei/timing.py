@@ -1,14 +1,11 @@
 """The length, metre and tempo marks of each bar."""
 
-from fractions import Fraction
-
-from playthrough.music.formats.document import BarTime
+from playthrough.music.formats.document import BarTime, TempoChange
+from playthrough.music.formats.lengths import exact
 from playthrough.music.formats.mei.durations import Ruler
 from playthrough.music.formats.mei.state import State
 from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import number, target
-
-_FINEST = 100_000
 
 
 def bar_times(layout: Layout) -> list[BarTime]:
@@ -21,10 +18,6 @@ def bar_times(layout: Layout) -> list[BarTime]:
                 offset = ruler.offset_of(layout.by_id[start])
             else:
                 offset = max((number(mark.get("tstamp")) or 1) - 1, 0) * 4 / (metre[1] if metre else 4)
-            tempos.append((_exact(min(length, offset)), bpm))
-        times.append(BarTime(_exact(length), metre, sorted(tempos, key=lambda each: each[0])))
+            tempos.append(TempoChange(exact(min(length, offset)), bpm))
+        times.append(BarTime(exact(length), metre, sorted(tempos, key=lambda each: each.offset)))
     return times
-
-
-def _exact(quarters: float) -> Fraction:
-    return Fraction(quarters).limit_denominator(_FINEST)

@@ -1,85 +1,90 @@
 """Say again, after a cut, what the bar entered takes for granted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from html import escape
 
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.state import StateLog
+from playthrough.music.cuts.markings import Reminder
 from playthrough.music.formats.musescore.barlines import opens_section
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
+from playthrough.music.formats.musescore.markings import (
+    add_at_start,
+    restate_chord_symbols,
+    restate_levels,
+    staff_text,
+    technique_reminders,
+)
 from playthrough.music.formats.musescore.state import SIGNATURES, Key, Setting, read_state
-from playthrough.music.formats.musescore.structure import Sheet
+from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import text_of
+from playthrough.music.formats.musescore.tempo import restate_tempos
 
-_HIDDEN = "<visible>0</visible>"
 _NORMAL_CHANNELS = "".join(f'<channelSwitch voice="{voice}" name="normal"/>' for voice in range(4))
+# The gist and the markup of what undoes a change.
 _DEFAULTS = {
     "TimeSig": ("4 4", "<TimeSig><sigN>4</sigN><sigD>4</sigD></TimeSig>"),
-    "Dynamic": ("mf 80", f"<Dynamic><subtype>mf</subtype><velocity>80</velocity>{_HIDDEN}</Dynamic>"),
     "PlayTechAnnotation": (
         "natural",
         "<PlayTechAnnotation><playTechType>natural</playTechType><text>ord.</text></PlayTechAnnotation>",
     ),
+    "Capo": ("0 0", "<Capo><active>0</active><fretPosition>0</fretPosition><text>No capo</text></Capo>"),
     "swing": ("", '<SystemText><text>Straight</text><swing unit="" ratio="60"/></SystemText>'),
     "channelSwitch": ("", f"<StaffText><text>ord.</text>{_NORMAL_CHANNELS}</StaffText>"),
+    "capo": ("", '<StaffText><text>No capo</text><capo fretId="1"/></StaffText>'),  # frets count from 1 here
 }
 
 
 def restate(edits: Edits, route_cuts: Sequence[Cut]) -> None:
-    log, warnings = read_state(edits)
-    sheet = edits.sheet
-    # Where no tempo is marked yet, the current one carries on. A default is of use only if the score starts without.
-    opened = log.opening(0)
-    unstated = (key for key in log.before(sheet.size + 1) if key not in opened and key.kind != "Tempo")
-    defaults = {key: _default(sheet, key) for key in unstated}
-    plans: dict[tuple[int | None, int], tuple[list[tuple[Key, Setting]], list[Setting]]] = {}
+    log, courtesies = read_state(edits)
+    opened = log.opening(0)  # a default is of use only if the score starts without
+    unstated = [key for key in log.before(edits.sheet.size + 1) if key not in opened]
+    defaults = {key: setting for key in unstated if (setting := _default(edits.sheet, key))}
+    techniques = technique_reminders(edits)
     for cut in route_cuts:
-        for each in () if cut.left is None else warnings.get(cut.left, ()):
+        for each in () if cut.left is None else courtesies.get(cut.left, ()):
             edits.once(each.staff, cut.visit - 1, Edit("drop", each.element))
-        if cut.entered is None:
-            continue
-        if (cut.left, cut.entered) not in plans:
-            plans[cut.left, cut.entered] = _compare(log, defaults, cut, cut.entered)
-        needed, needless = plans[cut.left, cut.entered]
-        for key, setting in needed:
-            for stated in (*setting.beside, setting):
-                _state(edits, cut, key.kind, stated)
-        for setting in () if opens_section(edits, cut.visit) else needless:
-            if not isinstance(setting.source, str):
-                edits.once(setting.staff, cut.visit, Edit("drop", setting.source))
+        needed, redundant = log.at_cut(cut, defaults)
+        words = techniques.get(cut.visit, [])
+        held = log.held(cut) if needed and words else {}
+        for key, setting in needed.items():
+            _add(edits, cut, key.kind, setting.staff, _markup(setting, held.get(key), words))
+        for reminder in words:
+            add_at_start(edits, cut.visit, reminder, staff_text(reminder.text))
+        if redundant and not opens_section(edits, cut.visit):
+            _drop_signatures(edits, cut.visit, redundant)
+    restate_levels(edits)
+    restate_chord_symbols(edits)
+    restate_tempos(edits)
 
 
-def _compare(
-    log: StateLog[Key, Setting], defaults: dict[Key, Setting], cut: Cut, entered: int
-) -> tuple[list[tuple[Key, Setting]], list[Setting]]:
-    """What the bar entered lacks, and the signatures that it states although they hold already."""
-    needed, needless = log.to_restate(cut, defaults), []
-    held = {} if cut.left is None else log.before(cut.left + 1)
-    for key, setting in log.opening(entered).items():
-        if setting.bar == entered and key.kind in SIGNATURES:
-            if setting.early and setting != held.get(key):
-                needed[key] = setting
-            elif not setting.early and setting == held.get(key):
-                needless.append(setting)
-    return [(key, each) for key, each in needed.items() if _differs(each, held.get(key, defaults.get(key)))], needless
-
-
-def _differs(wanted: Setting, held: Setting | None) -> bool:
-    """No mark restates what a rit. has made of a tempo."""
-    return held is None or (wanted.gist != held.gist if wanted.drifted else wanted != held)
-
-
-def _state(edits: Edits, cut: Cut, kind: str, setting: Setting) -> None:
+def _markup(setting: Setting, held: Setting | None, words: list[Reminder[Found]]) -> str:
+    """A setting to be written again. One that plays a technique back also says it, so that reminder is taken out."""
     source = setting.source
-    markup = source if isinstance(source, str) else anew(source, "offset", "pos", "isHeader", "track")
+    model = held.source if held and isinstance(source, str) else source
+    said = next((each for each in words if each.model.ref.element is model), None)
+    if said:
+        words.remove(said)
+    if not isinstance(source, str):
+        return anew(source, "offset", "pos", "isHeader", "track")
+    return source.replace(">ord.<", f">{escape(said.text)}<") if said else source
+
+
+def _add(edits: Edits, cut: Cut, kind: str, staff: int, markup: str) -> None:
     if kind == "Clef" and cut.left is not None:
-        edits.at_end(setting.staff, cut.visit - 1, markup)
+        edits.at_end(staff, cut.visit - 1, markup)
     else:
-        edits.once(setting.staff, cut.visit, Edit("top" if kind == "StaffTypeChange" else "first", None, markup))
+        edits.once(staff, cut.visit, Edit("top" if kind == "StaffTypeChange" else "first", None, markup))
 
 
-def _default(sheet: Sheet, key: Key) -> Setting:
-    """What holds before the first change."""
+def _drop_signatures(edits: Edits, visit: int, redundant: Mapping[Key, Setting]) -> None:
+    for key, setting in redundant.items():
+        if key.kind in SIGNATURES and not isinstance(setting.source, str):
+            edits.once(setting.staff, visit, Edit("drop", setting.source))
+
+
+def _default(sheet: Sheet, key: Key) -> Setting | None:
+    """What holds before the first change, if that can be written."""
     part, staff = sheet.definitions[key.staff]
     match key.kind:
         case "Clef":
@@ -100,6 +105,8 @@ def _default(sheet: Sheet, key: Key) -> Setting:
                 "",
                 f"<StaffTypeChange>{''.join(map(anew, staff.iterchildren('StaffType')))}</StaffTypeChange>",
             )
+        case kind if kind in _DEFAULTS:
+            gist, markup = _DEFAULTS[kind]
         case _:
-            gist, markup = _DEFAULTS[key.kind]
+            return None
     return Setting(gist, key.staff, markup)

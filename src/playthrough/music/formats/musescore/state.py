@@ -1,37 +1,35 @@
-"""Find whatever holds until it is changed: clef, key, metre, tempo, loudness, instrument, technique."""
+"""What holds until it is changed: clef, key, metre, instrument, capo, and the playback of techniques and swing."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.edits import Edits
-from playthrough.music.formats.musescore.structure import Found
-from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
+from playthrough.music.formats.musescore.structure import Found, Sheet
+from playthrough.music.formats.musescore.syntax import child, whole, words_of
 from playthrough.music.formats.xml import Element
 
-_GRADUAL = "GradualTempoChange"
 # What tells two settings of one kind apart.
 _GISTS = {
     "Clef": ("concertClefType", "transposingClefType"),
     "KeySig": ("concertKey", "actualKey", "accidental", "custom", "sym", "step", "def"),
     "TimeSig": ("subtype", "sigN", "sigD", "stretchN", "stretchD", "textN", "textD"),
-    "Tempo": ("tempo",),
-    _GRADUAL: (_GRADUAL,),
-    "Dynamic": ("subtype", "velocity"),
     "InstrumentChange": ("instrumentId", "trackName", "transposeChromatic", "program"),
     "StaffTypeChange": ("name", "lines", "small", "mag", "stepOffset", "lineDistance", "noteheadScheme"),
     "PlayTechAnnotation": ("playTechType",),
+    "Capo": ("active", "fretPosition", "apply"),
+    "StringTunings": ("string",),
+    "HarpPedalDiagram": ("string",),
     "swing": ("swing",),
     "channelSwitch": ("channelSwitch",),
+    "capo": ("capo",),
 }
 SIGNATURES = ("Clef", "KeySig", "TimeSig")
-_OF_THE_PART = ("Dynamic", "InstrumentChange", "PlayTechAnnotation")
-_WRAPPED = ("swing", "channelSwitch", _GRADUAL)  # in a text or a <Spanner>
-_LEVEL = re.compile(r"p+|f+|m[pf]")  # an accent such as sfz lasts for one note
+_OF_THE_PART = ("InstrumentChange", "PlayTechAnnotation", "HarpPedalDiagram")
+_IN_A_TEXT = ("swing", "channelSwitch", "capo")
 
 
 class Key(NamedTuple):
@@ -44,63 +42,41 @@ class Setting:
     gist: str
     staff: int = field(compare=False)
     source: Element | str = field(compare=False)  # or, for a default, its markup
-    bar: int = field(compare=False, default=-1)  # the first in which it holds
-    early: bool = field(compare=False, default=False)  # written before the barline, as a new clef is
-    beside: tuple["Setting", ...] = field(compare=False, default=())  # at the same moment on the part's other staves
-    drifted: bool = False  # a tempo after a rit. or accel.
 
 
 def read_state(edits: Edits) -> tuple[StateLog[Key, Setting], dict[int, list[Found]]]:
-    """The changes, and by bar the signatures at its end, which belong to the bar written next."""
-    log, warnings = StateLog[Key, Setting](), dict[int, list[Found]]()
-    latest: dict[Key, tuple[Found, Setting]] = {}
+    """The changes, and by bar the courtesy signatures at its end, which belong to the bar written next."""
+    log, courtesies = StateLog[Key, Setting](), dict[int, list[Found]]()
     for key, found, gist in _in_time_order(edits.clock, list(_changes(edits))):
-        if gist == _GRADUAL:
-            # A rit. holds until the next tempo mark, so a return to the bars before it needs the last mark again.
-            if key in latest:
-                log.record(found.bar, key, replace(latest[key][1], drifted=True), opening=False)
-            continue
         side = "start" if key.kind == "StaffTypeChange" else edits.clock.side(found)
-        if early := side == "end" and key.kind in SIGNATURES:
-            warnings.setdefault(found.bar, []).append(found)
-        setting = Setting(gist, found.staff, found.element, found.bar + early, early)
-        if side == "middle":
-            setting = Setting(gist, found.staff, found.element)
-        if key.kind == "Dynamic" and key in latest and _are_together(edits.clock, latest[key][0], found):
-            setting = _joined(latest[key][1], setting)
-        latest[key] = found, setting
-        log.record(found.bar + early, key, setting, opening=early or side == "start")
-    return log, warnings
+        setting = Setting(gist, found.staff, found.element)
+        if side == "end" and key.kind in SIGNATURES:
+            courtesies.setdefault(found.bar, []).append(found)
+            log.imply(found.bar + 1, key, setting)
+        else:
+            log.record(found.bar, key, setting, opening=side == "start")
+    return log, courtesies
 
 
-def _are_together(clock: Clock, one: Found, other: Found) -> bool:
-    return one.bar == other.bar and one.staff != other.staff and clock.event(one).offset == clock.event(other).offset
-
-
-def _joined(earlier: Setting, setting: Setting) -> Setting:
-    """A choir on two staves is one part, but each staff has its marks."""
-    beside = tuple(each for each in (*earlier.beside, earlier) if each.staff != setting.staff)
-    return replace(setting, gist=", ".join(sorted({*earlier.gist.split(", "), setting.gist})), beside=beside)
+def top_staves(sheet: Sheet) -> list[int]:
+    """For each staff, the first staff of its part."""
+    tops: dict[Element, int] = {}
+    return [tops.setdefault(part, staff) for staff, (part, _) in enumerate(sheet.definitions)]
 
 
 def _changes(edits: Edits) -> Iterator[tuple[Key, Found, str]]:
-    tops: dict[Element, int] = {}
-    top_of = [tops.setdefault(part, staff) for staff, (part, _) in enumerate(edits.sheet.definitions)]
+    top_of = top_staves(edits.sheet)
     for found in edits.sheet.find(*_GISTS):
         staff, bar, element = found
         kind, parent = str(element.tag), element.getparent()
-        if kind in _WRAPPED and parent is not None:
+        if kind in _IN_A_TEXT and parent is not None:
             found = Found(staff, bar, parent)
-        if kind == _GRADUAL:
-            if whole(child(element, "play"), 1):
-                yield Key("Tempo", staff), found, _GRADUAL
-            continue
         gist = " ".join([each.text or str(each.attrib) for each in found.element.iter(*_GISTS[kind])])
+        if kind == "InstrumentChange":
+            gist += words_of(element)
         if kind in SIGNATURES and whole(child(element, "isCourtesy")):
             edits.drop(found)  # MuseScore draws these anew
-        elif found.element.tag != "Measure" and (kind != "Dynamic" or _LEVEL.fullmatch(text_of(element, "subtype"))):
-            if kind == "InstrumentChange":
-                gist += words_of(element)
+        elif found.element.tag != "Measure":
             yield Key(kind, top_of[staff] if kind in _OF_THE_PART else staff), found, gist
 
 

@@ -20,7 +20,8 @@ _USUAL_TAGS = (
     *("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo", "Dynamic", "Clef", "KeySig", "TimeSig"),
     *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
     *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
-    *("partialSpannerDirection", "PlayCountText", "GradualTempoChange"),
+    *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "HairPin", "Harmony"),
+    *("Capo", "capo", "StringTunings", "HarpPedalDiagram"),
 )
 
 

@@ -13,14 +13,14 @@ from playthrough.music.cuts.passes import time_through, times_through
 from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
 from playthrough.music.formats.musicxml.barlines import set_barline
 from playthrough.music.formats.musicxml.breaks import without_breaks
-from playthrough.music.formats.musicxml.dynamics import Instruments, Loudness
+from playthrough.music.formats.musicxml.durations import release_last_notes
 from playthrough.music.formats.musicxml.lyrics import keep_verses
 from playthrough.music.formats.musicxml.navigation import strip_navigation
+from playthrough.music.formats.musicxml.restating import Openings
 from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
-from playthrough.music.formats.musicxml.techniques import Manners
 from playthrough.music.formats.musicxml.ties import TieChange, tie_changes
 from playthrough.music.formats.musicxml.time_only import Time, choose_for_time
 from playthrough.music.formats.xml import Element
@@ -37,6 +37,7 @@ class Unfolding(NamedTuple):
     style: Style
     cuts: Mapping[int, Cut]  # by the visit that follows
     barlines: Mapping[int, Barline]  # those that are not as written, by visit
+    releases: Mapping[int, tuple[float, float]]  # for a visit that ends on a numeric fine, its two lengths
 
 
 class Occasion(NamedTuple):
@@ -50,6 +51,8 @@ class Occasion(NamedTuple):
     restylings: Sequence[Restyling]
     ties: Sequence[TieChange]
     spanners: Sequence[SpannerChange]
+    opening: Sequence[bytes]
+    release: tuple[float, float] | None
 
 
 class PartEditor:
@@ -58,16 +61,12 @@ class PartEditor:
         part: Part,
         state: State,
         signed: set[int],
-        tempos: Mapping[Cut, Element],
+        openings: Openings,
         unfolding: Unfolding,
     ) -> None:
-        self.part, self.signed, self.tempos, self.unfolding = part, signed, tempos, unfolding
-        found = part.found
+        self.part, self.signed, self.openings, self.unfolding = part, signed, openings, unfolding
         self.state = state
         self.spanners = Spanners(part, unfolding.order)
-        self.loudness = Loudness(part, found)
-        self.instruments = Instruments(unfolding.root, found)
-        self.manners = Manners(found["words"], unfolding.order.roadmap)
 
     def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
@@ -80,8 +79,8 @@ class PartEditor:
         ties, spanners = tie_changes(self.part.bars, order), self.spanners.changes
         unlike = timed | self.signed
         special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*cuts, *(visit - 1 for visit in cuts), *barlines, *styles, *ties, *spanners}
-        special -= {-1, len(order.bars)}
+        special |= {*barlines, *styles, *ties, *spanners, *self.unfolding.releases}
+        special |= {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
@@ -96,6 +95,8 @@ class PartEditor:
                 styles.get(visit, ()),
                 ties.get(visit, ()),
                 spanners.get(visit, ()),
+                self.openings.get(visit, ()),
+                self.unfolding.releases.get(visit),
             )
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
@@ -117,7 +118,11 @@ class PartEditor:
         for spanner in occasion.spanners:
             spanner.apply(bar, twins)
         if occasion.before:
-            self._enter(bar, occasion.before)
+            self.state.enter(bar, occasion.before)
+        for markup in reversed(occasion.opening):
+            add_at_start(bar, etree.fromstring(markup))
+        if occasion.release:
+            release_last_notes(bar, self.state.divisions(occasion.bar), *occasion.release)
         if occasion.after:
             self.state.leave(bar)
         for restyling in occasion.restylings:
@@ -130,13 +135,6 @@ class PartEditor:
                 all_verses=self.unfolding.style.verses == "all",
             )
         return bar
-
-    def _enter(self, bar: Element, cut: Cut) -> None:
-        self.state.enter(bar, cut)
-        tempo = [deepcopy(self.tempos[cut])] if cut in self.tempos else []
-        in_words = self.manners.restated(cut, has_tempo=bool(tempo))
-        for element in (*self.instruments.restated(cut), *self.loudness.restated(cut), *in_words, *tempo):
-            add_at_start(bar, element)
 
 
 def _twins(source: Element, copy: Element, occasion: Occasion) -> dict[Element, Element]:

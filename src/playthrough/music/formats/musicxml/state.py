@@ -1,7 +1,8 @@
-"""Restate the divisions, key, metre, clefs, transposition and staff details that a bar takes for granted."""
+"""The attributes in force in a part, such as key, metre, clefs and staff details, and their restating at a cut."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 from lxml import etree
 
@@ -9,6 +10,7 @@ from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.musicxml.survey import Found
 from playthrough.music.formats.musicxml.syntax import (
+    INSTANT,
     add_at_start,
     add_in_order,
     copy_for_elsewhere,
@@ -22,23 +24,31 @@ ATTRIBUTE_ORDER = (
     *("footnote", "level", "divisions", "key", "time", "staves", "part-symbol", "instruments", "clef"),
     *("staff-details", "transpose", "for-part", "directive", "measure-style"),
 )
-_WHOLE_PART = ("divisions", "staves", "instruments")
-_ALL_STAVES = ("key", "time", "transpose")  # without a number they hold for every staff, the others for the first
+_WHOLE_PART = ("divisions", "staves", "part-symbol", "instruments")
+_ALL_STAVES = ("key", "time", "transpose", "for-part")  # without a number, the others hold for the first staff
 _STATED = (*_WHOLE_PART, *_ALL_STAVES, "clef", "staff-details", "slash", "beat-repeat")
 _DRAWN = ("key", "time", "clef")
 _MOST_STAVES = 100
+# Each detail of a staff holds until that detail is stated again. In the order of the schema.
+_DETAILS = ("staff-type", "staff-lines", "staff-tuning", "capo", "staff-size", "show-frets", "print-object")
 _UNDO = {
     "key": "<key><fifths>0</fifths></key>",
     "time": "<time><senza-misura/></time>",
     "clef": "<clef><sign>G</sign><line>2</line></clef>",
     "staves": "<staves>1</staves>",
     "transpose": "<transpose><diatonic>0</diatonic><chromatic>0</chromatic></transpose>",
-    "staff-details": "<staff-details><staff-lines>5</staff-lines></staff-details>",
+    "for-part": "<for-part><part-transpose><diatonic>0</diatonic><chromatic>0</chromatic></part-transpose></for-part>",
+    "staff-type": "<staff-details><staff-type>regular</staff-type></staff-details>",
+    "staff-lines": "<staff-details><staff-lines>5</staff-lines></staff-details>",
+    "capo": "<staff-details><capo>0</capo></staff-details>",
+    "staff-size": "<staff-details><staff-size>100</staff-size></staff-details>",
+    "show-frets": '<staff-details show-frets="numbers"/>',
+    "print-object": '<staff-details print-object="yes"/>',
     "slash": '<slash type="stop"/>',
     "beat-repeat": '<beat-repeat type="stop"/>',
 }
 
-Key = tuple[str, int]  # a tag and a staff
+Key = tuple[str, int]  # a tag or a detail, and a staff
 
 
 class Setting:
@@ -49,7 +59,8 @@ class Setting:
         content = [
             (each.tag, (each.text or "").strip()) for each in element.iter(etree.Element) if each.tag != "cancel"
         ]
-        self.meaning = content, element.get("symbol"), element.get("type")
+        telling = ("show-frets", "print-object") if element.tag == "staff-details" else ("symbol", "type")
+        self.meaning = content, [element.get(name) for name in telling]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Setting) and self.meaning == other.meaning
@@ -72,16 +83,28 @@ class State:
             stated = int(number_in(attributes.findtext("staves"), attributes))
             self.staves = min(max(self.staves, stated), _MOST_STAVES)
             for item in attributes.iter(*_STATED):
-                early, setting = not opening and _is_courtesy(item, attributes), Setting(item)
-                for key in self._keys(item):
-                    self.log.record(bar + early, key, setting, opening=opening or early)
+                is_courtesy = not opening and _is_courtesy(item, attributes)
+                for key, setting in self._settings(item):
+                    if is_courtesy:
+                        self.log.imply(bar + 1, key, setting)
+                    else:
+                        self.log.record(bar, key, setting, opening=opening)
 
-    def _keys(self, item: Element) -> list[Key]:
-        tag, parent = str(item.tag), item.getparent()
+    def _settings(self, item: Element) -> list[tuple[Key, Setting]]:
+        named = _details(item) if item.tag == "staff-details" else {str(item.tag): Setting(item)}
+        return [((name, staff), setting) for name, setting in named.items() for staff in self._staves(item)]
+
+    def _staves(self, item: Element) -> range:
+        parent = item.getparent()
         number = (parent if parent is not None and parent.tag == "measure-style" else item).get("number", "")
         if number.isdecimal():
-            return [(tag, int(number[:3]))]
-        return [(tag, staff + 1) for staff in range(self.staves if tag in _ALL_STAVES else 1)]
+            return range(int(number[:3]), int(number[:3]) + 1)
+        return range(1, (self.staves if item.tag in _ALL_STAVES else 1) + 1)
+
+    def divisions(self, bar: int) -> float:
+        """The divisions of a quarter note at a bar's first note."""
+        stated = self.in_force(bar, "divisions")
+        return 1.0 if stated is None else max(number_in(stated.text, stated, 1.0), INSTANT)
 
     def in_force(self, bar: int, tag: str) -> Element | None:
         setting = self.log.opening(bar).get((tag, 1))
@@ -95,27 +118,54 @@ class State:
 
     def enter(self, bar: Element, cut: Cut) -> None:
         """State what has changed since this bar was last in its place, and do not draw again what has not."""
-        held = {} if cut.left is None else self.log.before(cut.left + 1)
-        wanted = self.log.opening(cut.entered or 0)
-        wanted |= {key: Setting(etree.XML(_UNDO[key[0]])) for key in held.keys() - wanted.keys() if key[0] in _UNDO}
-        due = {key: setting for key, setting in wanted.items() if held.get(key) != setting}
-        own = [item for each in bar.iterchildren("attributes") if is_opening(each) for item in each.iter(*_STATED)]
-        stated = {key for item in own for key in self._keys(item)}
-        for item in own:
-            if item.tag in _DRAWN and due.keys().isdisjoint(self._keys(item)):
-                discard(item)
-        for element in self._restated({key: setting for key, setting in due.items() if key not in stated}):
+        undoing = {key: _undoing(key[0]) for key in self.log.held(cut) if key[0] in _UNDO}
+        needed, redundant = self.log.at_cut(cut, undoing)
+        for attributes in filter(is_opening, bar.findall("attributes")):
+            for item in list(attributes.iterchildren(*_DRAWN)):
+                if all((str(item.tag), staff) in redundant for staff in self._staves(item)):
+                    discard(item)
+        for element in self._restated(needed):
             add_in_order(opening_attributes(bar), element, ATTRIBUTE_ORDER)
 
-    def _restated(self, due: dict[Key, Setting]) -> Iterator[Element]:
+    def _restated(self, due: Mapping[Key, Setting]) -> Iterator[Element]:
         by_tag: defaultdict[str, dict[int, Setting]] = defaultdict(dict)
         for (tag, staff), setting in sorted(due.items(), key=lambda pair: pair[0]):
-            by_tag[tag][staff] = setting
+            if tag not in _DETAILS:
+                by_tag[tag][staff] = setting
+        for staff in sorted({staff for tag, staff in due if tag in _DETAILS}):
+            by_tag["staff-details"][staff] = _joined([due[tag, staff] for tag in _DETAILS if (tag, staff) in due])
         for tag, settings in by_tag.items():
             first = next(iter(settings.values()))
             alike = tag in _ALL_STAVES and list(settings.values()) == [first] * self.staves
             for staff, setting in [(0, first)] if alike or tag in _WHOLE_PART else settings.items():
                 yield _numbered(setting.element, staff if self.staves > 1 or staff > 1 else 0)
+
+
+@cache
+def _undoing(name: str) -> Setting:
+    return Setting(etree.XML(_UNDO[name]))
+
+
+def _details(stated: Element) -> dict[str, Setting]:
+    """Each thing that a `<staff-details>` says, as an element of its own."""
+    found = {}
+    for name in _DETAILS:
+        detail = etree.Element("staff-details")
+        if name in stated.attrib:
+            detail.set(name, stated.get(name, ""))
+        tags = (name, "line-detail") if name == "staff-lines" else (name,)
+        detail.extend(map(copy_for_elsewhere, stated.iterchildren(*tags)))
+        if len(detail) or detail.attrib:
+            found[name] = Setting(detail)
+    return found
+
+
+def _joined(details: Iterable[Setting]) -> Setting:
+    joined = etree.Element("staff-details")
+    for detail in details:
+        joined.attrib.update(detail.element.attrib)
+        joined.extend(map(copy_for_elsewhere, detail.element))
+    return Setting(joined)
 
 
 def _numbered(stated: Element, staff: int) -> Element:

@@ -8,15 +8,18 @@ from playthrough.music.formats.xml import Element
 ON_NOTES = ("slur", "wavy-line", "glissando", "slide", "extend")
 IN_DIRECTIONS = ("wedge", "octave-shift", "pedal", "bracket", "dashes", "principal-voice")
 WORDING = ("words", "symbol", "segno", "coda", "rehearsal")
+SET_UPS = ("harp-pedals", "accordion-registration", "scordatura", "string-mute")  # each holds until the next
 _TAGS = (
     "barline",
     "attributes",
     "sound",
     "metronome",
     "dynamics",
+    "harmony",
     "lyric",
     "print",
     *WORDING,
+    *SET_UPS,
     *ON_NOTES,
     *IN_DIRECTIONS,
 )

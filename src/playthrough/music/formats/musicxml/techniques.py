@@ -1,93 +1,109 @@
-"""Restate what is said in words alone and holds until it is taken back: a tempo, "pizz.", a mute."""
+"""What holds in playback until it is changed: pizzicato, mutes, swing, the instrument, harp pedals and the like."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
 
 from lxml import etree
 
 from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.state import StateLog
-from playthrough.music.formats.musicxml.survey import Found
-from playthrough.music.formats.musicxml.syntax import (
-    INSTANT,
-    child_holding,
-    copy_for_elsewhere,
-    direction_like,
-    text_element,
-    timed,
-)
+from playthrough.music.formats.musicxml.durations import Onsets, passes_of
+from playthrough.music.formats.musicxml.state import Setting
+from playthrough.music.formats.musicxml.survey import SET_UPS, Survey
+from playthrough.music.formats.musicxml.syntax import INSTANT, copy_for_elsewhere, direction_like, text_element
 from playthrough.music.formats.xml import Element
-from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import MovementEnd
-from playthrough.music.words.navigation import read_words
+from playthrough.music.order import PlayOrder
 
-_TEMPOS = (
-    "grave largo larghetto lento adagio andante andantino moderato allegretto allegro vivace vivo presto prestissimo"
-    " langsam schnell lebhaft lent vif slow slowly fast moderately"
-)
-_RELATIVE = "?"  # a tempo that means something only after the one before it
-# By its opening words: what an instruction is about, and the state that it sets. A tempo's state is its whole text.
-_MANNERS = {
-    **dict.fromkeys(("pizz", "pizzicato"), ("bow", "pizz.")),
-    **dict.fromkeys(("arco", "col arco", "coll arco"), ("bow", "arco")),
-    **dict.fromkeys(("con sord", "con sordino", "con sordini", "con sordina"), ("mute", "con sord.")),
-    **dict.fromkeys(("senza sord", "senza sordino", "senza sordini", "via sord"), ("mute", "senza sord.")),
-    **dict.fromkeys(_TEMPOS.split(), ("tempo", "")),
-    **dict.fromkeys(("più mosso", "meno mosso", "più lento", "più allegro", "più presto"), ("tempo", _RELATIVE)),
-    **dict.fromkeys(("tempo i", "tempo primo"), ("tempo", _RELATIVE)),
+Key = tuple[str, str, str]  # an attribute or tag; for a tag, the instrument that it names, and the child that is meant
+
+# The attributes of a <sound> that hold, with what undoes each. Tempo and dynamics have rules of their own.
+_ATTRIBUTES = {
+    **dict.fromkeys(("pizzicato", "damper-pedal", "soft-pedal", "sostenuto-pedal"), "no"),
+    **dict.fromkeys(("pan", "elevation"), "0"),
 }
-_PUNCTUATION = str.maketrans(".,'()", "     ")
-_DEFAULTS = {"bow": "arco", "mute": "senza sord."}
+_BY_CHILD = ("midi-instrument", "play")  # a change leaves as it was whatever it does not name
+_UNDO = {
+    ("swing", ""): "<swing><straight/></swing>",
+    ("play", "mute"): "<play><mute>off</mute></play>",
+    ("midi-instrument", "volume"): "<midi-instrument><volume>100</volume></midi-instrument>",
+    ("midi-instrument", "pan"): "<midi-instrument><pan>0</pan></midi-instrument>",
+    ("string-mute", ""): '<string-mute type="off"/>',
+}
 
 
-class Manners:
-    """The standing instructions of one part."""
+class Playback:
+    """The changes within one part; the part list says how each instrument begins."""
 
-    def __init__(self, words: Found, roadmap: Roadmap) -> None:
-        self.words, self.roadmap = words, roadmap
-        self.log: StateLog[str, str] = StateLog()
-        self.marks: StateLog[str, tuple[int, Element]] = StateLog()
-        for bar, element in words:
-            if manner := _manner(element.text or ""):
-                self.log.record(bar, manner[0], manner[1], opening=False)
-                self.marks.record(bar, manner[0], (bar, element), opening=False)
+    def __init__(self, root: Element, found: Survey, onsets: Onsets, order: PlayOrder) -> None:
+        self._log: StateLog[Key, Setting] = StateLog(order)
+        changes = [
+            (bar, onsets.of(bar, element), passes_of(element), key, setting)
+            for tag in ("sound", *SET_UPS)
+            for bar, element in found[tag]
+            for key, setting in (_sound_settings(element) if tag == "sound" else _settings(element))
+        ]
+        for bar, onset, passes, key, setting in sorted(changes, key=lambda change: change[:3]):
+            self._log.record(bar, key, setting, opening=onset < INSTANT, passes=passes)
+        self.changes = bool(changes)
+        self._defaults = {key: undoing for *_, key, _ in changes if (undoing := _undoing(key))}
+        if changes:
+            self._defaults |= _listed_settings(root)
 
-    def restated(self, cut: Cut, *, has_tempo: bool) -> Iterator[Element]:
-        """`has_tempo` says that a tempo with a value is restated here, and brings its own words."""
-        entered = cut.entered or 0
-        for about, state in self.log.to_restate(cut, _DEFAULTS).items():
-            own = (each for each in self._within(entered, entered) if (_manner(each.text or "") or [""])[0] == about)
-            if any(timed(each)[0] < INSTANT for each in own):
-                continue
-            bar, model = self.marks.before(entered).get(about, (0, None))
-            if model is None or self._new_movement(bar, entered):
-                if default := _DEFAULTS.get(about):
-                    yield direction_like(
-                        etree.Element("direction", placement="above"), [text_element("words", default)]
-                    )
-            elif about != "tempo" or not (has_tempo or state == _RELATIVE or self._may_be_tempo(bar + 1, entered)):
-                yield direction_like(child_holding(model), [copy_for_elsewhere(model)])
-
-    def _within(self, first: int, last: int) -> list[Element]:
-        low, high = (bisect_left(self.words, bar, key=lambda pair: pair[0]) for bar in (first, last + 1))
-        return [element for _, element in self.words[low:high]]
-
-    def _new_movement(self, after: int, bar: int) -> bool:
-        return bisect_right(self._movements, after) < bisect_right(self._movements, bar)
-
-    @cached_property
-    def _movements(self) -> list[int]:
-        return [each.at for each in self.roadmap.marks if isinstance(each.sign, MovementEnd)]
-
-    def _may_be_tempo(self, first: int, last: int) -> bool:
-        """Whether these bars have words with a capital, which could be a tempo that the table lacks."""
-        texts = (each.text or "" for each in self._within(first, last))
-        return any(text.lstrip()[:1].isupper() and not read_words(text).spans for text in texts)
+    def restated(self, cut: Cut) -> list[Element]:
+        """The sounds and directions that bring back what the bar entered takes for granted."""
+        switches, others = etree.Element("sound"), []
+        for setting in self._log.at_cut(cut, self._defaults).needed.values():
+            element = copy_for_elsewhere(setting.element)
+            if element.tag in _ATTRIBUTES:
+                switches.set(str(element.tag), element.text or "")
+            elif element.tag in SET_UPS:
+                others.append(direction_like(etree.Element("direction", placement="above"), [element]))
+            else:
+                if instrument := setting.element.get("id"):
+                    element.set("id", instrument)
+                others.append(etree.Element("sound"))
+                others[-1].append(element)
+        return [switches, *others] if switches.attrib else others
 
 
-@lru_cache(maxsize=1024)
-def _manner(text: str) -> tuple[str, str] | None:
-    first, second, *_ = (*text[:40].lower().translate(_PUNCTUATION).split(), "", "")
-    found = _MANNERS.get(first) or _MANNERS.get(f"{first} {second}")
-    return (found[0], found[1] or text) if found and not read_words(text).spans else None
+def _sound_settings(sound: Element) -> Iterator[tuple[Key, Setting]]:
+    """Every child but the offset holds. An attribute is kept as an element of its name."""
+    for name, value in sound.items():
+        if name in _ATTRIBUTES:
+            yield (name, "", ""), Setting(text_element(name, value))
+    for child in sound.iterchildren("*") if len(sound) else ():
+        if child.tag != "offset":
+            yield from _settings(child)
+
+
+def _settings(element: Element) -> Iterator[tuple[Key, Setting]]:
+    tag = str(element.tag)
+    instrument = "" if tag in SET_UPS else element.get("id", "")
+    if tag not in _BY_CHILD:
+        yield (tag, instrument, ""), Setting(element)
+        return
+    for child in element.iterchildren("*"):
+        single = etree.Element(tag, element.attrib)
+        single.append(copy_for_elsewhere(child))
+        yield (tag, instrument, str(child.tag)), Setting(single)
+
+
+def _undoing(key: Key) -> Setting | None:
+    name, instrument, child = key
+    if name in _ATTRIBUTES:
+        return Setting(text_element(name, _ATTRIBUTES[name]))
+    if (name, child) not in _UNDO:
+        return None
+    element = etree.XML(_UNDO[name, child])
+    if instrument:
+        element.set("id", instrument)
+    return Setting(element)
+
+
+def _listed_settings(root: Element) -> Iterator[tuple[Key, Setting]]:
+    for listed in root.iterfind("part-list/score-part/*[@id]"):
+        if listed.tag == "score-instrument":
+            change = etree.Element("instrument-change", id=listed.get("id", ""))
+            sounds = listed.iterchildren("instrument-sound", "solo", "ensemble", "virtual-instrument")
+            change.extend(map(copy_for_elsewhere, sounds))
+            listed = change
+        yield from _settings(listed)

@@ -1,79 +1,101 @@
-"""Tempo marks: what they say, and how one is restated."""
+"""Tempo marks: what they say, and how one is written again."""
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.state import StateLog
+from playthrough.music.cuts.markings import Marking, Markings, Reminder
 from playthrough.music.formats.musicxml.directions import wording_of
+from playthrough.music.formats.musicxml.durations import Onsets, passes_of
 from playthrough.music.formats.musicxml.survey import Survey
-from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like, is_opening
+from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like
 from playthrough.music.formats.xml import Element
-from playthrough.music.words.navigation import read_words
 
 _NOTE_VALUES = ("long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th")
 _QUARTERS = {name: 16 / (1 << index) for index, name in enumerate(_NOTE_VALUES)}
-# Words that describe a change, and would mislead where its outcome is restated.
-_CHANGE = r"(?i)\b(rit|rall|accel|string|allarg|smorz|calando|morendo|a tempo|tempo (i|1|primo)|pi[uù]|meno)"
 
 
-def tempo_of(child: Element) -> float | None:
+class Place(NamedTuple):
+    part: int
+    holder: Element  # a direction or a sound
+
+
+def tempo_holders(child: Element) -> Iterator[Element]:
+    """A direction or sound, and apart from it any sound within that belongs to some passes."""
+    yield child
+    yield from filter(passes_of, child.iterchildren("sound"))
+
+
+def tempo_of(holder: Element) -> float | None:
     """Quarter notes a minute, from the playback data of a direction or sound, or else from its metronome mark."""
-    for sound in child.iter("sound"):
-        if tempo := _positive(sound.get("tempo")):
-            return tempo
-    for metronome in child.iter("metronome"):
-        beat, rate = _QUARTERS.get(metronome.findtext("beat-unit") or ""), _positive(metronome.findtext("per-minute"))
-        if beat and rate:
-            return rate * beat * (2 - 1 / (1 << len(metronome.findall("beat-unit-dot"))))
+    if tempo := _heard(holder):
+        return tempo
+    for metronome in holder.iter("metronome"):
+        if (beat := _beat(metronome)) and (rate := positive(metronome.findtext("per-minute"))):
+            return beat * rate
     return None
 
 
-def _positive(text: str | None) -> float | None:
+def is_heard(holder: Element) -> bool:
+    return _heard(holder) is not None
+
+
+def _heard(holder: Element) -> float | None:
+    tempos = (positive(each.get("tempo")) for each in holder.iter("sound") if each is holder or not passes_of(each))
+    return next(filter(None, tempos), None)
+
+
+def _beat(metronome: Element) -> float:
+    """The quarter notes in a metronome mark's unit, with its dots and the units tied to it."""
+    total = added = 0.0
+    for each in metronome.iter("beat-unit", "beat-unit-dot"):
+        added = _QUARTERS.get((each.text or "").strip(), 0.0) if each.tag == "beat-unit" else added / 2
+        total += added
+    return total
+
+
+def positive(text: str | None) -> float | None:
+    """The first number in a text such as "c. 120", unless that is 0."""
     found = re.search(r"\d{1,6}(\.\d+)?", text) if text else None
-    return float(found[0]) or None if found else None
+    return (float(found[0]) or None) if found else None
 
 
-class Tempos:
-    """The tempo of the whole score, in whichever part it is marked."""
-
-    def __init__(self, surveys: Sequence[Survey]) -> None:
-        self.log: StateLog[str, float] = StateLog()
-        self.marks: StateLog[str, list[tuple[int, Element]]] = StateLog()
-        found: dict[tuple[int, bool], dict[int, Element]] = {}
-        for part, survey in enumerate(surveys):
-            sounds = [(bar, sound) for bar, sound in survey["sound"] if "tempo" in sound.attrib]
-            for bar, element in (*survey["metronome"], *sounds):
-                if tempo_of(child := child_holding(element)) and element.get("time-only") is None:
-                    found.setdefault((bar, not is_opening(child)), {})[part] = child
-        for (bar, later), children in sorted(found.items(), key=lambda pair: pair[0]):
-            heard = [child for child in children.values() if is_heard(child)] or list(children.values())
-            self.log.record(bar, "tempo", tempo_of(heard[-1]) or 0.0, opening=not later)
-            self.marks.record(bar, "tempo", list(children.items()), opening=not later)
-
-    def restated(self, cut: Cut) -> Iterator[tuple[int, Element]]:
-        """For each part that marked the tempo which the bar entered expects, that mark again."""
-        if cut.entered is not None and (due := self.log.to_restate(cut)):
-            for part, child in self.marks.before(cut.entered)["tempo"]:
-                yield part, _mark_like(child, due["tempo"])
+def decimal(value: float) -> str:
+    return repr(value).removesuffix(".0") if value >= 1 else f"{value:f}"
 
 
-def is_heard(child: Element) -> bool:
-    return any(sound.get("tempo") for sound in child.iter("sound"))
+def tempo_markings(surveys: Sequence[Survey], onsets: Sequence[Onsets]) -> Markings[Place]:
+    """Those of the whole score, in whichever part they stand."""
+    places: dict[Place, int] = {}
+    for part, survey in enumerate(surveys):
+        sounds = [(bar, sound) for bar, sound in survey["sound"] if "tempo" in sound.attrib]
+        for bar, element in (*survey["words"], *survey["metronome"], *sounds):
+            places |= {Place(part, holder): bar for holder in tempo_holders(child_holding(element))}
+    # Playback data overrules a printed mark, so it comes last.
+    ordered = sorted(places, key=lambda place: is_heard(place.holder))
+    return Markings(
+        [(places[place], place) for place in ordered],
+        _read,
+        lambda bar, place: onsets[place.part].of_playback(bar, place.holder),
+    )
 
 
-def _mark_like(child: Element, tempo: float) -> Element:
-    sound = etree.Element("sound", tempo=f"{tempo:f}".rstrip("0").rstrip("."))
-    for stated in child.iter("sound"):
-        if _positive(stated.get("tempo")) == tempo:
-            sound.set("tempo", stated.get("tempo", ""))
-    text = wording_of(child).text
-    with_words = not re.search(_CHANGE, text) and not read_words(text).spans
-    shown = [copy_for_elsewhere(each) for each in child.iter("metronome", *["words"] * with_words)]
+def _read(place: Place) -> Marking[Place]:
+    speed = tempo_of(place.holder)
+    text = wording_of(place.holder).text
+    return Marking(place, "sign" if speed else "words", text, speed, place.part, passes_of(place.holder))
+
+
+def tempo_mark(reminder: Reminder[Place]) -> Element:
+    holder = reminder.model.ref.holder
+    tags = ("metronome", "words") if reminder.text else ("metronome",)
+    shown = [copy_for_elsewhere(each) for each in holder.iter(*tags)]
+    sound = etree.Element("sound", tempo=decimal(reminder.value or 0))
     if not shown:
         return sound
-    direction = direction_like(child, shown)
-    direction.append(sound)
+    direction = direction_like(holder, shown)
+    if reminder.value:
+        direction.append(sound)
     return direction

@@ -1,17 +1,15 @@
 """Bar lengths, metres and tempos."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from playthrough.music.formats.document import BarTime
+from playthrough.music.formats.document import BarTime, TempoChange
+from playthrough.music.formats.lengths import exact
+from playthrough.music.formats.musicxml.durations import PlacedBar, closing_length, passes_of, playback_shift
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part, Parts
-from playthrough.music.formats.musicxml.syntax import INSTANT, Placed, divisions_in, length_of, number_in, placed
-from playthrough.music.formats.musicxml.tempo import is_heard, tempo_of
+from playthrough.music.formats.musicxml.syntax import INSTANT, divisions_in, length_of, placed
+from playthrough.music.formats.musicxml.tempo import is_heard, tempo_holders, tempo_of
 from playthrough.music.formats.xml import Element
-
-if TYPE_CHECKING:
-    from fractions import Fraction
 
 
 def metre_of(time: Element | None) -> tuple[int, int] | None:
@@ -34,15 +32,14 @@ def fill_of(score: Parts, states: Sequence[State], bar: int) -> float:
     fill = 0.0
     for part, state in zip(score.parts, states, strict=True):
         if metre := metre_of(state.in_force(bar, "time")):
-            stated = state.in_force(bar, "divisions")
-            divisions = 1.0 if stated is None else max(number_in(stated.text, stated, 1.0), INSTANT)
-            fill = max(fill, length_of(placed(part.bars[bar], divisions)) * metre[1] / metre[0] / 4)
+            length = length_of(placed(part.bars[bar], state.divisions(bar)))
+            fill = max(fill, length * metre[1] / metre[0] / 4)
             if fill > 1 - INSTANT:
                 break
     return fill or 1.0
 
 
-def placed_bars(part: Part) -> Iterator[tuple[list[Placed], float]]:
+def placed_bars(part: Part) -> Iterator[PlacedBar]:
     """Each bar's children in time, with the divisions in force at its end."""
     divisions = 1.0
     for bar in part.bars:
@@ -53,34 +50,36 @@ def placed_bars(part: Part) -> Iterator[tuple[list[Placed], float]]:
 
 
 def bar_times(score: Parts) -> list[BarTime]:
-    from fractions import Fraction
-
-    def exact(quarters: float) -> "Fraction":
-        return Fraction(quarters).limit_denominator(100_000)
-
     times, metre = [], None
     for bars in zip(*map(placed_bars, score.parts), strict=True):
-        stated = (
-            child.element.find("time")
-            for children, _ in bars
-            for child in children
-            if child.element.tag == "attributes"
-        )
-        if (time := next((each for each in stated if each is not None), None)) is not None:
+        if (time := _first_time_signature(bars)) is not None:
             metre = metre_of(time)
-        length = exact(max(length_of(children) for children, _ in bars)) or Fraction(*(metre or (0, 1))) * 4
-        # At one moment, the last mark holds, and playback data overrules a printed one.
-        marks = [(is_heard(c.element), at, tempo) for each in bars for c, at, tempo in _tempo_marks(*each)]
-        marks.sort(key=lambda mark: mark[0])
-        times.append(BarTime(length, metre, sorted({min(exact(at), length): tempo for _, at, tempo in marks}.items())))
+        length = exact(max(length_of(children) for children, _ in bars))
+        if not length and metre:
+            length = exact(4 * metre[0] / metre[1])
+        closing = closing_length(bars)
+        tempos = _tempo_changes(bars, float(length))
+        times.append(BarTime(length, metre, tempos, closing_length=None if closing is None else exact(closing)))
     return times
 
 
-def _tempo_marks(children: Sequence[Placed], divisions: float) -> Iterator[tuple[Placed, float, float]]:
-    for child in children:
-        if child.element.tag in ("direction", "sound") and (tempo := tempo_of(child.element)):
-            # A direction's own offset moves only the print, unless it says otherwise.
-            offsets = [*child.element.iterfind("offset[@sound='yes']"), *child.element.iterfind("sound/offset")]
-            offsets += child.element.findall("offset") if child.element.tag == "sound" else []
-            shift = number_in(offsets[-1].text, offsets[-1]) / divisions if offsets else 0.0
-            yield child, max(child.onset + shift, 0.0), tempo
+def _first_time_signature(bars: Sequence[PlacedBar]) -> Element | None:
+    for children, _ in bars:
+        for element, _, _ in children:
+            if element.tag == "attributes" and (time := element.find("time")) is not None:
+                return time
+    return None
+
+
+def _tempo_changes(bars: Sequence[PlacedBar], length: float) -> list[TempoChange]:
+    """The changes in one bar of all parts. At one moment the last holds, and playback data overrules the print."""
+    found = []
+    for children, divisions in bars:
+        for child, onset, _ in children:
+            for holder in tempo_holders(child) if child.tag in ("direction", "sound") else ():
+                if tempo := tempo_of(holder):
+                    offset = min(max(onset + playback_shift(holder) / divisions, 0.0), length)
+                    found.append((is_heard(holder), TempoChange(exact(offset), tempo, passes_of(holder))))
+    found.sort(key=lambda pair: pair[0])
+    last = {(change.offset, change.passes): change for _, change in found}
+    return [last[moment] for moment in sorted(last)]

@@ -7,16 +7,17 @@ from lxml import etree
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.barlines import closing_barlines
-from playthrough.music.cuts.cut import Cut, cuts
+from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.document import Written
 from playthrough.music.formats.musicxml.barlines import written_barlines
 from playthrough.music.formats.musicxml.breaks import without_claims
+from playthrough.music.formats.musicxml.durations import releases
 from playthrough.music.formats.musicxml.edits import PartEditor, Unfolding
 from playthrough.music.formats.musicxml.ids import Ids
+from playthrough.music.formats.musicxml.restating import openings
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Parts
-from playthrough.music.formats.musicxml.tempo import Tempos
 from playthrough.music.formats.musicxml.timing import fill_of
 from playthrough.music.formats.xml import Element, prolog
 from playthrough.music.limits import refuse_large_result
@@ -33,19 +34,14 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     played = number_bars(order, partial(fill_of, score, states), style.numbers)
     by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(order)}
     barlines = closing_barlines(order, played, written_barlines(score.parts))
-    unfolding = Unfolding(score.root, builder, order, style, by_visit, barlines)
-    tempos: list[dict[Cut, Element]] = [{} for _ in score.parts]
-    if by_visit:
-        marks = Tempos([part.found for part in score.parts])
-        for cut in set(by_visit.values()):
-            for number, mark in marks.restated(cut):
-                tempos[number][cut] = mark
+    unfolding = Unfolding(score.root, builder, order, style, by_visit, barlines, releases(score.parts, states, order))
+    restated = openings(score, states, order)
     ids, size = Ids(score.root), 0
     numbers = [b'<measure number="%s"%s' % (bar.label.encode(), b' implicit="yes"' * bar.uncounted) for bar in played]
     rows: list[list[Bar]] = []
     findings: list[tuple[int, Finding]] = []
     for number, part in enumerate(score.parts):
-        editor = PartEditor(part, states[number], signed[number], tempos[number], unfolding)
+        editor = PartEditor(part, states[number], signed[number], restated[number], unfolding)
         contents = editor.contents()
         findings += [(0, finding) for finding in editor.spanners.findings]
         refuse_large_result(size := size + sum(map(len, contents)))

@@ -1,0 +1,61 @@
+"""The dynamic level at a cut."""
+
+from collections.abc import Hashable
+
+from playthrough.music.cuts.cut import Cut, cuts
+from playthrough.music.cuts.markings import InForce, Marking, Markings, Ref, Reminder, Reminders, decide_at_cuts
+from playthrough.music.cuts.state import StateLog
+from playthrough.music.order import PlayOrder
+from playthrough.music.words.expression import is_swell, level_of
+
+_LEVEL = "level"
+
+
+def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Reminders[Ref]]:
+    """By visit, the level that one part needs again: where it differs, or a hairpin has left it.
+
+    With no level marked before the bar entered, none is made up. Staves that are marked together each get their own.
+    """
+    if not markings.bars:
+        return {}
+    route_cuts = cuts(order)
+    log: StateLog[str, InForce[Ref]] = StateLog(order)
+    for bar, opening, passes, together in markings.moments(route_cuts, _counts, markings.bars_near(route_cuts, _level)):
+        if levels := list({each.staff: each for each in together if _level(each)}.values()):
+            log.record(bar, _LEVEL, InForce(frozenset(map(_level, levels)), levels), opening=opening, passes=passes)
+        if any(map(_drifts, together)):
+            log.drift(bar, _LEVEL, passes)
+
+    def decide(cut: Cut) -> Reminders[Ref]:
+        needed, redundant = log.at_cut(cut)
+        return Reminders(
+            [_reminder(each) for level in needed.values() for each in level.markings],
+            [each for level in redundant.values() for each in level.markings if _is_bare(each)],
+        )
+
+    return decide_at_cuts(route_cuts, decide)
+
+
+def _level(marking: Marking[Ref]) -> Hashable:
+    """The printed level, or where nothing is printed, the one for playback."""
+    if marking.form != "sign":
+        return None
+    return level_of(marking.text) if marking.text else marking.value
+
+
+def _drifts(marking: Marking[Ref]) -> bool:
+    return marking.form == "line" or is_swell(marking.text)
+
+
+def _counts(marking: Marking[Ref]) -> bool:
+    return bool(_level(marking)) or _drifts(marking)
+
+
+def _is_bare(marking: Marking[Ref]) -> bool:
+    """Whether it says its level and nothing else, unlike "fp" or "p dolce"."""
+    return marking.text == (level_of(marking.text) or "")
+
+
+def _reminder(marking: Marking[Ref]) -> Reminder[Ref]:
+    """The velocity of an fp is that of its accent, so only a bare level keeps its own."""
+    return Reminder(marking, level_of(marking.text) or "", marking.value if _is_bare(marking) else None)
