@@ -35,6 +35,7 @@ bowling score "X 7/ 9-" --target 200
 bowling score bowling/games.csv
 bowling stats bowling/games.csv
 bowling league bowling/league.toml bowling/scores.csv
+bowling schedule bowling/pairs.toml
 rpg introduce
 rpg revive --health 0
 rpg cast 1 --mana 5

@@ -15,7 +15,7 @@ def with_flags(message: str) -> str:
     """A message of the library as a command gives it: "the `skip_repeat` option" becomes `--skip-repeat`."""
     if "` option" not in message:
         return message
-    message = message.replace("the `overwrite` option", "--force")
+    message = message.replace("the `overwrite` option", "--force").replace("the `columns` option", "--column")
     return re.sub(r"the `([a-z_]+)` option", lambda found: "--" + found[1].replace("_", "-"), message)
 
 

@@ -10,9 +10,12 @@ from playthrough.bowling.scoring.notation import parse
 from playthrough.bowling.scoring.rules import Ball
 
 if TYPE_CHECKING:
-    from playthrough.bowling.league.season import Season, read_season
-    from playthrough.bowling.reading.games import read_games
-    from playthrough.bowling.records import Record, Scores
+    from playthrough.bowling.league.schedule import Schedule
+    from playthrough.bowling.league.season import Season, read_schedule, read_season
+    from playthrough.bowling.live.session import LiveSheet
+    from playthrough.bowling.reading.games import read_files, read_games
+    from playthrough.bowling.records import Record
+    from playthrough.bowling.scores import Scores, Summary
     from playthrough.bowling.scoring.arrays import score_many
     from playthrough.bowling.stats import Stats, statistics
 else:
@@ -20,9 +23,12 @@ else:
     __getattr__, _, _ = lazy_loader.attach(
         __name__,
         submod_attrs={
-            "league.season": ["Season", "read_season"],
-            "reading.games": ["read_games"],
-            "records": ["Record", "Scores"],
+            "league.schedule": ["Schedule"],
+            "league.season": ["Season", "read_schedule", "read_season"],
+            "live.session": ["LiveSheet"],
+            "reading.games": ["read_files", "read_games"],
+            "records": ["Record"],
+            "scores": ["Scores", "Summary"],
             "scoring.arrays": ["score_many"],
             "stats": ["Stats", "statistics"],
         },
@@ -33,12 +39,17 @@ __all__ = [
     "Ball",
     "BowlingError",
     "Game",
+    "LiveSheet",
     "Record",
+    "Schedule",
     "Scores",
     "Season",
     "Stats",
+    "Summary",
     "parse",
+    "read_files",
     "read_games",
+    "read_schedule",
     "read_season",
     "score_many",
     "statistics",

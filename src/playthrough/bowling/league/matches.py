@@ -1,136 +1,180 @@
-"""One night's matches: lineups, absent and vacant scores, handicaps and points."""
+"""The points of a match, for teams and for single bowlers."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.league.entries import Lineup, Night
-from playthrough.bowling.league.rules import Member, Pairing, Rules
+from playthrough.bowling.league.lineups import Entrant, Lineup
+from playthrough.bowling.league.pairing import Fixture
+from playthrough.bowling.league.rules import Rules
 
-AverageOf = Callable[[Member], int | None]  # the average that serves on the night
+_Outcome = Literal["won", "tied", "lost", "unearned"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Line:
-    """One place in a team's lineup. `scores` holds None for a game that it did not fill."""
+    """One bowler, absentee or vacancy of a lineup. `scores` holds None for a game that it did not fill."""
 
     bowler: str | None
     status: str  # bowled, absent or vacant
     average: int
     handicap: int
     scores: tuple[int | None, ...]
+    points: float = 0  # won against single bowlers
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
-    """One team's night. `games` and `against` include handicaps."""
+    """One team's night. `games` and `against` include handicaps; a game with no legal lineup is 0."""
 
     week: int
     team: str
     opponent: str | None
     status: str  # match, bye, unopposed or forfeit
+    lanes: str = ""
     lines: tuple[Line, ...] = ()
     games: tuple[int, ...] = ()
+    scratch_games: tuple[int, ...] = ()
     against: tuple[int, ...] = ()
     won: float = 0
     lost: float = 0
     unearned: float = 0
 
 
-def pairings(rules: Rules, week: int) -> list[Pairing]:
-    if not rules.schedule:
-        return round_robin(list(rules.teams), week)
-    if week not in rules.schedule:
-        raise BowlingError(f"week {week} has scores but no pairings", file=rules.file, place="schedule")
-    return rules.schedule[week]
+class _Tally(NamedTuple):
+    """Pins with handicap, and the `target` that earns the points where there is no opponent."""
+
+    pins: int
+    target: int | None
+    entrant: Entrant | None = None
 
 
-def round_robin(teams: list[str], week: int) -> list[Pairing]:
-    """Week 1 is 1 v 2, 3 v 4 and so on. Then the first team stays, and the others move round it."""
-    seats: list[str | None] = [*teams, None] if len(teams) % 2 else [*teams]
-    ring = seats[2::2] + seats[1::2][::-1]
-    turn = (week - 1) % len(ring)
-    order = [seats[0], *ring[turn:], *ring[:turn]]
-    pairs = ([team for team in (order[i], order[-1 - i]) if team is not None] for i in range(len(order) // 2))
-    return [(pair[0], pair[1] if len(pair) == 2 else None) for pair in pairs]
+def play_match(rules: Rules, week: int, fixture: Fixture, ours: Lineup, theirs: Lineup) -> list[Result]:
+    """The result of each side. A game for which neither has a score is yet to be bowled, and so is the series."""
+    bowled = {number for lineup in (ours, theirs) for entrant in lineup.entrants for number in entrant.scores}
+    if not bowled:
+        return []
+    results = [_result(rules, week, fixture, ours, theirs, bowled)]
+    if fixture.opponent is not None:
+        reverse = Fixture(fixture.lanes, fixture.opponent, fixture.team)
+        results.append(_result(rules, week, reverse, theirs, ours, bowled))
+    return sorted(results, key=lambda result: result.status == "forfeit")
 
 
-def play_night(rules: Rules, week: int, night: Night, average_of: AverageOf) -> Iterator[Result]:
-    """A match for which neither team has a score is yet to be bowled."""
-    for team, opponent in pairings(rules, week):
-        sides = [
-            _side(rules, Result(week=week, team=name, opponent=other, status="match"), night[name], average_of)
-            for name, other in ((team, opponent), (opponent, team))
-            if name is not None and name in night
-        ]
-        if len(sides) == 2:
-            yield _match(rules, sides[0], sides[1].games)
-            yield _match(rules, sides[1], sides[0].games)
-        elif sides:
-            yield _alone(rules, sides[0])
-            if absent := sides[0].opponent:
-                yield Result(week=week, team=absent, opponent=sides[0].team, status="forfeit", lost=_at_stake(rules))
-
-
-def _side(rules: Rules, result: Result, lineup: Lineup, average_of: AverageOf) -> Result:
-    numbers = range(1, rules.games + 1)
-
-    def line(name: str | None, status: str, average: int, scores: dict[int, int]) -> Line:
-        by_game = tuple(scores.get(number) for number in numbers)
-        return Line(bowler=name, status=status, average=average, handicap=rules.handicap(average), scores=by_game)
-
-    lines = [line(member.name, "bowled", average_of(member) or 0, games) for member, games in lineup.items()]
-    open_places = {number: rules.team_size - sum(number in games for games in lineup.values()) for number in numbers}
-
-    def fill(score: int, bowled: dict[int, int]) -> dict[int, int]:
-        filled = {number: score for number in numbers if open_places[number] and number not in bowled}
-        open_places.update({number: open_places[number] - 1 for number in filled})
-        return filled
-
-    # Where more are away than places are open, the lowest averages count.
-    roster = [(average, member) for member in rules.teams[result.team] if (average := average_of(member)) is not None]
-    for average, member in sorted(roster, key=lambda entry: entry[0]):
-        if scores := fill(max(0, average - rules.absent_less), lineup.get(member, {})):
-            lines.append(line(member.name, "absent", average, scores))
-    while scores := fill(rules.vacant, {}):
-        lines.append(line(None, "vacant", rules.vacant, scores))
-    games = tuple(sum((line.scores[n - 1] or 0) + line.handicap for line in _in_game(lines, n)) for n in numbers)
-    return replace(result, lines=tuple(lines), games=games)
-
-
-def _in_game(lines: list[Line] | tuple[Line, ...], number: int) -> list[Line]:
-    return [line for line in lines if line.scores[number - 1] is not None]
-
-
-def _contests(rules: Rules, ours: tuple[int, ...], theirs: tuple[int, ...]) -> list[tuple[int, int]]:
-    """The points at stake and our lead, for each game and for the series."""
-    games = [(rules.game_points, mine - other) for mine, other in zip(ours, theirs, strict=True)]
-    return [*games, (rules.series_points, sum(ours) - sum(theirs))]
-
-
-def _at_stake(rules: Rules) -> int:
-    return rules.games * rules.game_points + rules.series_points
-
-
-def _match(rules: Rules, side: Result, against: tuple[int, ...]) -> Result:
-    contests = _contests(rules, side.games, against)
-    tied = sum(points for points, lead in contests if lead == 0) / 2 if rules.split_ties else 0
-    won = sum(points for points, lead in contests if lead > 0)
-    lost = sum(points for points, lead in contests if lead < 0)
-    return replace(side, against=against, won=neat(won + tied), lost=neat(lost + tied))
-
-
-def _alone(rules: Rules, side: Result) -> Result:
-    """With no opponent, points are earned by bowling at least the team's average less a margin."""
-    against = tuple(
-        sum(line.average - rules.bye_less + line.handicap for line in _in_game(side.lines, number))
-        for number in range(1, rules.games + 1)
+def _result(rules: Rules, week: int, fixture: Fixture, ours: Lineup, theirs: Lineup, bowled: Collection[int]) -> Result:
+    totals: dict[_Outcome, float] = defaultdict(int)
+    by_entrant: dict[Entrant | None, float] = defaultdict(int)
+    share_of_tie = 0.5 if rules.points.split_ties else 0
+    for points, mine, other in _contests(rules, ours, theirs, bowled):
+        outcome = _outcome(mine, other, is_bye=fixture.opponent is None)
+        totals[outcome] += points
+        if mine and outcome in ("won", "tied"):
+            by_entrant[mine.entrant] += points if outcome == "won" else points * share_of_tie
+    numbers = rules.game_numbers if ours.places else ()
+    games, their_games = _team_tallies(rules, ours), _team_tallies(rules, theirs)
+    return Result(
+        week=week,
+        team=fixture.team,
+        opponent=fixture.opponent,
+        status=_status(fixture, ours, theirs),
+        lanes=fixture.lanes,
+        lines=tuple(_line(rules, entrant, by_entrant[entrant]) for entrant in ours.entrants),
+        games=tuple(games[number].pins if number in games else 0 for number in numbers),
+        scratch_games=tuple(sum(each.scores[number] for each in ours.places.get(number, ())) for number in numbers),
+        against=tuple(_to_beat(games.get(number), their_games.get(number)) for number in numbers),
+        won=neat(totals["won"] + totals["tied"] * share_of_tie),
+        lost=neat(totals["lost"] + totals["tied"] * share_of_tie),
+        unearned=totals["unearned"],
     )
-    won = sum(points for points, lead in _contests(rules, side.games, against) if lead >= 0)
-    status = "bye" if side.opponent is None else "unopposed"
-    return replace(side, status=status, against=against, won=won, unearned=_at_stake(rules) - won)
+
+
+def _contests(
+    rules: Rules, ours: Lineup, theirs: Lineup, bowled: Collection[int]
+) -> Iterator[tuple[int, _Tally | None, _Tally | None]]:
+    """The points at stake and both tallies: for each game and the series, of the team and of each of its places."""
+    points = rules.points
+    rivals = [(points.game, points.series, _team_tallies(rules, ours), _team_tallies(rules, theirs))]
+    if points.bowler_game or points.bowler_series:
+        for place in range(rules.team_size):
+            tallies = _place_tallies(rules, ours, place), _place_tallies(rules, theirs, place)
+            rivals.append((points.bowler_game, points.bowler_series, *tallies))
+    for game_points, series_points, mine, other in rivals:
+        for number in bowled:
+            yield game_points, mine.get(number), other.get(number)
+        if len(bowled) == rules.games:
+            yield series_points, _series(rules, list(mine.values())), _series(rules, list(other.values()))
+
+
+def _outcome(ours: _Tally | None, theirs: _Tally | None, *, is_bye: bool) -> _Outcome:
+    """How one contest ends. A side without a tally had no legal lineup."""
+    if ours is None:
+        return "unearned" if is_bye else "lost"
+    if theirs is None:
+        return "won" if ours.target is not None and ours.pins >= ours.target else "unearned"
+    if ours.pins == theirs.pins:
+        return "tied"
+    return "won" if ours.pins > theirs.pins else "lost"
+
+
+def _team_tallies(rules: Rules, lineup: Lineup) -> dict[int, _Tally]:
+    return {
+        number: _Tally(sum(_pins(rules, each, number) for each in places), sum(_target(rules, each) for each in places))
+        for number, places in lineup.places.items()
+    }
+
+
+def _place_tallies(rules: Rules, lineup: Lineup, place: int) -> dict[int, _Tally]:
+    """The games of one place. An absent or vacant score can beat a bowler, but earns nothing against nobody."""
+    tallies = {}
+    for number, places in lineup.places.items():
+        entrant = places[place]
+        target = _target(rules, entrant) if entrant.status == "bowled" else None
+        tallies[number] = _Tally(_pins(rules, entrant, number), target, entrant)
+    return tallies
+
+
+def _series(rules: Rules, games: Sequence[_Tally]) -> _Tally | None:
+    if not games:
+        return None
+    targets = [game.target for game in games if game.target is not None]
+    target = sum(targets) if len(targets) == rules.games else None
+    return _Tally(sum(game.pins for game in games), target, games[-1].entrant)
+
+
+def _pins(rules: Rules, entrant: Entrant, number: int) -> int:
+    return entrant.scores[number] + rules.handicap.of(entrant.average)
+
+
+def _target(rules: Rules, entrant: Entrant) -> int:
+    return entrant.average - rules.bye_less + rules.handicap.of(entrant.average)
+
+
+def _to_beat(ours: _Tally | None, theirs: _Tally | None) -> int:
+    if theirs:
+        return theirs.pins
+    return ours.target if ours and ours.target is not None else 0
+
+
+def _status(fixture: Fixture, ours: Lineup, theirs: Lineup) -> str:
+    if not ours.places:
+        return "forfeit"
+    if fixture.opponent is None:
+        return "bye"
+    return "match" if theirs.places else "unopposed"
+
+
+def _line(rules: Rules, entrant: Entrant, points: float) -> Line:
+    return Line(
+        bowler=entrant.member.name if entrant.member else None,
+        status=entrant.status,
+        average=entrant.average,
+        handicap=rules.handicap.of(entrant.average),
+        scores=tuple(entrant.scores.get(number) for number in rules.game_numbers),
+        points=neat(points),
+    )
 
 
 def neat(points: float) -> float:
-    """Points come in halves, which floats hold exactly. Whole ones are shown as whole."""
+    """Points as they are shown: whole ones as whole. They come in halves, which floats hold exactly."""
     return int(points) if points == int(points) else points

@@ -2,18 +2,12 @@
 
 from playthrough.bowling.errors import BowlingError
 from playthrough.bowling.records import Record
-from playthrough.bowling.scoring.game import Game
-
-
-def game_json(game: Game, target: int | None) -> dict[str, object]:
-    fields: dict[str, object] = {"frames": game.frames, "total": game.total, "finished": game.finished, "max": game.max}
-    return fields if target is None else fields | {"needs": game.needs(target)}
 
 
 def record_json(record: Record, target: int | None) -> dict[str, object]:
     fields = {name: getattr(record, name) for name in ("file", "place", "bowler", "team", "date", "week", "number")}
     if record.game:
-        return fields | {"notation": record.game.notation} | game_json(record.game, target)
+        return fields | {"notation": record.game.notation} | record.game.as_json(target)
     fields |= {"notation": None, "frames": None, "total": record.total, "finished": True, "max": record.total}
     return fields if target is None else fields | {"needs": "" if record.total >= target else None}
 

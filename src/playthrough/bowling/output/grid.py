@@ -1,10 +1,11 @@
-"""Tables, and the three ways to show them: in a terminal, as a workbook and as a page."""
+"""A table, in a terminal or on a page."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from playthrough import terminal
+from playthrough.bowling.errors import BowlingError
 
 
 class Figure(NamedTuple):
@@ -45,8 +46,16 @@ def say_grid(grid: Grid) -> None:
     terminal.say_table(grid.headers, rows, left=grid.text_columns)
 
 
-def page(title: str, grids: Sequence[Grid], notes: Sequence[str] = (), **values: object) -> bytes:
-    from playthrough.pages import render
+def left_out(problems: Sequence[BowlingError]) -> list[str]:
+    """The notes that tell a page's reader which rows it lacks."""
+    return [f"Left out: {problem}" for problem in problems]
 
-    values = {"trends": None} | values
-    return render("playthrough.bowling", "report.html", title=title, grids=grids, notes=notes, **values).encode()
+
+def page(title: str, grids: Sequence[Grid], notes: Sequence[str] = (), **values: object) -> str:
+    return render("report.html", title=title, grids=grids, notes=notes, **{"trends": None, **values})
+
+
+def render(template: str, **values: object) -> str:
+    from playthrough import pages  # Jinja is loaded only when something is drawn
+
+    return pages.render("playthrough.bowling", template, **values)

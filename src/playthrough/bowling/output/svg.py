@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
+from playthrough.bowling.output.grid import render
 from playthrough.bowling.output.sheet import Box, Sheet, boxes
 from playthrough.bowling.scoring.game import Game
 from playthrough.bowling.stats import Stats
-from playthrough.pages import render
 
-_PACKAGE = "playthrough.bowling"
 _PLOT = (44, 34, 640, 150)  # left, top, width, height
 
 
@@ -30,12 +27,12 @@ class _Trend(NamedTuple):
     ticks: list[tuple[float, int]]
 
 
-def sheets_svg(sheets: Sequence[Sheet]) -> bytes:
-    return render(_PACKAGE, "sheets.svg", sheets=_drawn(sheets)).encode()
+def sheets_svg(sheets: Sequence[Sheet]) -> str:
+    return render("sheets.svg", sheets=_drawn(sheets))
 
 
-def sheets_page(sheets: Sequence[Sheet], notes: Sequence[str]) -> bytes:
-    return render(_PACKAGE, "sheets.html", title="Score sheet", sheets=_drawn(sheets), notes=notes).encode()
+def sheets_page(sheets: Sequence[Sheet], notes: Sequence[str]) -> str:
+    return render("sheets.html", title="Score sheet", sheets=_drawn(sheets), notes=notes)
 
 
 def _drawn(sheets: Sequence[Sheet]) -> list[tuple[str, list[_SheetRow]]]:
@@ -43,13 +40,15 @@ def _drawn(sheets: Sequence[Sheet]) -> list[tuple[str, list[_SheetRow]]]:
 
 
 def _row(name: str, game: Game | int) -> _SheetRow:
+    from rich.cells import cell_len
+
     if isinstance(game, int):
         return _SheetRow(name, cell_len(name), boxes(Game()), game)
     return _SheetRow(name, cell_len(name), boxes(game), game.total if game.finished else None)
 
 
-def trends_svg(bowlers: Sequence[Stats]) -> bytes:
-    return render(_PACKAGE, "trends.svg", trends=trends(bowlers)).encode()
+def trends_svg(bowlers: Sequence[Stats]) -> str:
+    return render("trends.svg", trends=trends(bowlers))
 
 
 def trends(bowlers: Sequence[Stats]) -> list[_Trend]:

@@ -1,4 +1,4 @@
-"""Games and statistics as sheets, tables and JSON."""
+"""Games and statistics as sheets and tables."""
 
 from collections.abc import Sequence
 from itertools import groupby

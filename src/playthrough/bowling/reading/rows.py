@@ -19,7 +19,15 @@ class DateCell(str):
 
 
 class BrokenRow(list[str]):
-    """The cells of a line whose opening quote is never closed."""
+    """The cells of a row that cannot be read, and the cause."""
+
+    def __init__(self, cells: list[str], cause: str) -> None:
+        super().__init__(cells)
+        self.cause = cause
+
+
+def cell_at(row: Row, column: int | None) -> str:
+    return row.cells[column] if column is not None and column < len(row.cells) else ""
 
 
 def whole_number(cell: str) -> int | None:

@@ -1,26 +1,33 @@
-"""The plain file that `bowling play` saves. Version 1 of it must open in every later release."""
+"""The plain file that `bowling play` saves. Every version of it must open in every later release.
+
+Version 2 adds a mark for a bowler who is skipped or has left, and is written only while a sheet has one.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from playthrough.bowling.errors import BowlingError, within
-from playthrough.bowling.records import Record, Scores, name_key, tidy_name
+from playthrough.bowling.records import Reading, Record, tidy_name
 from playthrough.bowling.scoring.game import Game
 from playthrough.bowling.scoring.notation import read_words, words_of
 from playthrough.bowling.scoring.variants import variant_named
 from playthrough.errors import located
 
-VERSION = 1
+VERSION = 2
 _SIGNATURE = re.compile(r"\s*playthrough bowling (\d{1,9}) *, *([\w-]+) *$", re.IGNORECASE | re.MULTILINE)
 _HEADING = re.compile(r"game (\d{1,9})(?: *, *(\d{4}-\d\d-\d\d))?", re.IGNORECASE)
+_AWAY = re.compile(r"\[(skipped|left)\]$", re.IGNORECASE)
+
+Away = Literal["skipped", "left"]
 
 
 class Round(NamedTuple):
-    """One game for each bowler, in the order in which they bowl."""
+    """One game for each bowler, in the order in which they bowl, and those of them who are not taking turns."""
 
     date: str | None
     games: dict[str, Game]
+    away: dict[str, Away]
 
 
 def saved_variant(text: str) -> str | None:
@@ -36,10 +43,13 @@ def saved_variant(text: str) -> str | None:
 
 
 def write_saved(variant: str, rounds: Sequence[Round]) -> bytes:
-    lines = [f"playthrough bowling {VERSION}, {variant}"]
-    for number, (date, games) in enumerate(rounds, 1):
+    version = 2 if any(each.away for each in rounds) else 1
+    lines = [f"playthrough bowling {version}, {variant}"]
+    for number, (date, games, away) in enumerate(rounds, 1):
         lines += ["", f"game {number}, {date}" if date else f"game {number}"]
-        lines += [f"{name}: {game.notation}".rstrip() for name, game in games.items()]
+        for name, game in games.items():
+            line = f"{name}: {game.notation}".rstrip()
+            lines.append(f"{line} [{away[name]}]" if name in away else line)
     return "".join(f"{line}\n" for line in lines).encode()
 
 
@@ -55,33 +65,36 @@ def read_lines(text: str, file: str, variant: str) -> Iterator[Record | BowlingE
         place = f"line {index}"
         name, _, notation = line.rpartition(":")
         try:
-            bowler, game = tidy_name(name), read_words(words_of(notation), variant)
+            bowler, game = tidy_name(name), read_words(words_of(_AWAY.sub("", notation)), variant)
         except BowlingError as error:
             yield within(place, error, file=file)
         else:
             yield Record(file=file, place=place, bowler=bowler, total=game.total, game=game, number=number, date=date)
 
 
-def lines_into(scores: Scores, text: str, file: str, variant: str) -> None:
+def lines_into(reading: Reading, text: str, file: str, variant: str) -> None:
     for result in read_lines(text, file, variant):
         if isinstance(result, BowlingError):
-            scores.problems.append(result)
+            reading.problems.append(result)
         elif result.game and result.game.balls:
-            scores.records.append(result)
+            reading.entries.append(result)
 
 
 def read_rounds(text: str, file: str, variant: str) -> list[Round]:
     """All of a saved file, or an error: the file is about to be written again, and no line may be lost."""
     rounds: list[Round] = []
     heading = None
+    lines = {f"line {index}": line.strip() for index, line in enumerate(text.split("\n"), 1)}
     for record in read_lines(text, file, variant):
         if isinstance(record, BowlingError):
             raise record
         if not rounds or (record.number, record.date) != heading:
             heading = (record.number, record.date)
-            rounds.append(Round(record.date, {}))
-        if not record.bowler or name_key(record.bowler) in map(name_key, rounds[-1].games):
+            rounds.append(Round(record.date, {}, {}))
+        if not record.bowler or record.bowler.casefold() in map(str.casefold, rounds[-1].games):
             raise BowlingError("each line of a game needs a name of its own", file=file, place=record.place)
         assert record.game is not None
         rounds[-1].games[record.bowler] = record.game
+        if mark := _AWAY.search(lines[record.place]):
+            rounds[-1].away[record.bowler] = "left" if mark[1].lower() == "left" else "skipped"
     return rounds

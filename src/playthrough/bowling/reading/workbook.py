@@ -5,17 +5,14 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from playthrough.archive import ZipReader
-from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.reading.rows import (
-    MAX_ROWS,
-    UNSAVED,
-    DateCell,
-    Row,
-)
-from playthrough.errors import PlaythroughError
+from playthrough.bowling.errors import BowlingError, shown
+from playthrough.bowling.reading.rows import MAX_ROWS, UNSAVED, DateCell, Row
+from playthrough.bowling.records import name_key, visible
+from playthrough.errors import PlaythroughError, suggestion
 from playthrough.files import MEGABYTE
 
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
@@ -32,19 +29,36 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def workbook_rows(data: bytes) -> Iterator[tuple[str, list[Row]]]:
-    """The name and rows of each visible worksheet."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def workbook_rows(data: bytes, wanted: str | None = None) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of each visible worksheet, or of the one that is `wanted`."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    stream = _prepared(data)
+    with _damage_refused():
+        book = CalamineWorkbook.from_filelike(stream)
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    else:
+        names = [sheet.name for sheet in sheets if name_key(sheet.name) == name_key(wanted)]
+        if not names:
+            raise BowlingError(f"no sheet is called {shown(wanted)}{suggestion(wanted, (s.name for s in sheets))}")
+    for name in names:
+        with _damage_refused():
+            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = (Row(number, list(map(_text, row))) for number, row in enumerate(values, 1))
+        yield name, [row for row in rows if any(row.cells)]
+
+
+@contextmanager
+def _damage_refused() -> Iterator[None]:
+    """Calamine fails in many ways on a damaged file. One is a Rust panic, which is not even an `Exception`."""
     try:
-        book = CalamineWorkbook.from_filelike(_prepared(data))
-        for sheet in book.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                rows = (Row(number, list(map(_text, row))) for number, row in enumerate(values, 1))
-                yield sheet.name, [row for row in rows if any(row.cells)]
-    except CalamineError as error:
-        raise BowlingError(f"the workbook is damaged: {error}") from None
+        yield
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:
+        raise BowlingError(f"the workbook is damaged: {str(error)[:100]}") from None
 
 
 def _prepared(data: bytes) -> io.BytesIO:
@@ -101,4 +115,4 @@ def _text(value: object) -> str:
         return DateCell(value.isoformat()[:10])
     if isinstance(value, datetime.time | datetime.timedelta):
         return DateCell(value)
-    return str(value).strip()
+    return visible(str(value))

@@ -60,6 +60,11 @@ class Game:
         """One way to finish on `target` or more, as notation; None if it is out of reach."""
         return None if self.max < target else way_to(target, self._variant, self.balls, self._lanes[-1])
 
+    def as_json(self, target: int | None = None) -> dict[str, object]:
+        """The running totals and the best possible score; with a target, also what it needs."""
+        fields = {"frames": self.frames, "total": self.total, "finished": self.finished, "max": self.max}
+        return dict(fields) if target is None else {**fields, "needs": self.needs(target)}
+
     @property
     def variant(self) -> str:
         return self._variant

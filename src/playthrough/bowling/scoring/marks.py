@@ -13,7 +13,7 @@ MISSES = frozenset("-0Gg")
 MARK = re.compile(r"\([1-9]\)|[Ss][1-9]|.", re.DOTALL)
 NUMBER = re.compile(r"-?[0-9]{1,9}")
 FRACTION = re.compile(r"-?[0-9]*\.[0-9]+")
-_SPLIT = re.compile(r"\(([1-9])\)|S([1-9])|([①-⑨❶-❾➀-➈])")
+_SPLIT = re.compile(r"\(([1-9])\)|S([1-9])|([1-9])S|([①-⑨❶-❾➀-➈])")
 
 
 def roll_mark(game: Game, mark: str) -> None:
@@ -27,12 +27,26 @@ def roll_mark(game: Game, mark: str) -> None:
         game.roll(game.standing)
     elif upper == "F":
         game.roll(0, foul=True)
+    elif re.fullmatch("S[1-9]?", upper) and _may_be_split(game, alone=upper == "S"):
+        pins = game.balls[-1].pins
+        game.undo()
+        game.roll(pins, split=True)
+        if upper != "S":
+            game.roll(int(upper[1]))
     elif split := _SPLIT.fullmatch(upper):
-        game.roll(unicodedata.digit(split[1] or split[2] or split[3]), split=True)
+        game.roll(unicodedata.digit("".join(split.groups(""))), split=True)
     elif FRACTION.fullmatch(upper):
         raise BowlingError(f"pins must be a whole number, not {mark[:20]}")
     else:
         raise BowlingError(f"{shown(mark)} is no ball; write X, /, -, F or the number of pins")
+
+
+def _may_be_split(game: Game, *, alone: bool) -> bool:
+    """Whether an S belongs to the ball before it, as in 8S/ and 7S2: only a first ball leaves a split."""
+    if not game.balls or (game.finished and not alone):
+        return False
+    last = game.balls[-1]
+    return last.attempt == 1 and last.pins > 0 and not last.cleared
 
 
 def _check_clearance(game: Game, mark: str) -> None:

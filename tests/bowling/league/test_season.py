@@ -4,19 +4,11 @@ from itertools import combinations
 import pytest
 
 from playthrough.bowling import BowlingError, read_season
-from playthrough.bowling.league.matches import round_robin
+from playthrough.bowling.league.pairing import round_robin
 
 HANDICAP = "handicap = { base = 220, percent = 90 }\n"
 SINGLES = "teams.Owls = { Ana = 149 }\nteams.Larks = { Ben = 149 }\n"
 DOUBLES = "teams.Owls = { Ana = 149, Cleo = 149 }\nteams.Larks = { Ben = 149 }\n"
-
-
-@pytest.fixture
-def season(write):
-    def play(rules, *rows, headings="Week,Bowler,Game 1,Game 2,Game 3,Team", **options):
-        return read_season(write(rules, "league.toml"), write("\n".join([headings, *rows])), **options)
-
-    return play
 
 
 def lines(result):
@@ -137,12 +129,21 @@ def test_a_row_that_does_not_fit(season, row, cause):
         (SINGLES + 'schedule.1 = [["Owls", "Owls"]]', "schedule.1: 'Owls' bowls twice"),
         (SINGLES + 'schedule.1 = [["Owls", "Lark"]]', "schedule.1: unknown team 'Lark'"),
         (SINGLES + "schedule.2 = [[1, 2]]", "schedule: week 1 has scores but no pairings"),
+        ("legal_lineup = 2\n" + SINGLES, "legal_lineup: must be a whole number, 1 to 1"),
+        ("weeks = 9\nposition_rounds = [10]\n" + SINGLES, "position_rounds: must be a list of weeks from 1 to 9"),
+        ("first_date = 'Friday'\n" + SINGLES, "first_date: must be a date"),
+        ("first_date = 2025-09-05\nskip_dates = [2025-09-13]\n" + SINGLES, "skip_dates: 2025-09-13 is not on"),
+        (SINGLES + "substitutes.Otto = { average = 1, frist_week = 2 }", "substitutes.Otto.frist_week: unknown key"),
+        (SINGLES + "substitutes.Otto = { first_week = 2 }", "substitutes.Otto.average: this key is required"),
+        (SINGLES + "substitutes.Otto = { pins = 900 }", "substitutes.Otto.games: this key is required"),
+        (SINGLES + "substitutes.Ana = { first_week = 2 }", "substitutes.Ana: this bowler is listed twice"),
+        (SINGLES + "teams.Jays.carried.won = 1.2", "teams.Jays.carried.won: must be a number of whole or half"),
         ("name = 'Empty'", "teams: a league has 2 to"),
     ],
 )
-def test_a_mistake_in_the_rules_names_its_key(season, rules, message):
+def test_a_mistake_in_the_rules_names_its_key(write, rules, message):
     with pytest.raises(BowlingError, match=f"league.toml: {message}"):
-        season(rules, "1,Ana,1,2,3")
+        read_season(write(rules, "league.toml"), write("Week,Bowler,G1,G2,G3\n1,Ana,1,2,3"))
 
 
 def test_a_file_a_week(run, write):
@@ -163,10 +164,11 @@ def test_one_undated_night_is_week_1(season):
     assert "taken as week 1" in played.warnings[0]
 
 
-def test_a_zero_is_queried(season):
-    assert season(SINGLES, "1,Ana,0,0,0", "1,Ben,1,1,1").warnings == [
-        "week 1: Ana's 0 counts as a game; for an absence leave it blank"
-    ]
+def test_a_zero_among_games_is_queried_and_a_night_of_zeros_is_an_absence(season):
+    played = season(DOUBLES, "1,Ana,0,0,0", "1,Cleo,150,0,150", "1,Ben,1,1,1")
+    assert lines(played.results[0]) == [("bowled", 149, 0, (150, 0, 150)), ("absent", 149, 0, (139, 139, 139))]
+    (warning,) = played.warnings
+    assert "line 3: a total of 0 counts as a game" in warning
 
 
 def test_typing_habits_and_the_shape_of_a_problem(write, run):
@@ -179,9 +181,3 @@ def test_typing_habits_and_the_shape_of_a_problem(write, run):
     [problem] = season["problems"]
     assert (problem["file"], problem["place"]) == (str(scores), "line 3, game 1")
     assert problem["error"].startswith(f"{scores}: line 3, game 1: a game's total")
-
-
-def test_a_game_that_a_whole_team_lacks_gets_a_warning(write):
-    rules = write("games = 2\nteams.A.Ana = 150\nteams.B.Ben = 150", "rules.toml")
-    season = read_season(rules, write("Week,Bowler,Game 1,Game 2\n1,Ana,160,170\n1,Ben,,140"))
-    assert season.warnings == ["week 1: game 1 has no scores for B; all count as absent"]

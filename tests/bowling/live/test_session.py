@@ -9,7 +9,7 @@ import pytest
 from playthrough.bowling import BowlingError, read_games
 from playthrough.bowling.live.session import LiveSheet
 
-VERSION_1 = Path(__file__).parent / "saved/version-1.txt"  # users hold files like this: never change it
+VERSION_1 = Path(__file__).parents[1] / "saved/version-1.txt"  # users hold files like this: never change it
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +65,7 @@ def test_a_refused_line_changes_nothing(run):
     ("content", "arguments", "cause"),
     [
         ("shopping list\n", ["Ana"], "not saved by `bowling play`"),
-        ("playthrough bowling 2, ten-pin\n", [], "upgrade playthrough"),
+        ("playthrough bowling 3, ten-pin\n", [], "upgrade playthrough"),
         ("playthrough bowling 1, ten-pin\nAna: 88\n", [], "line 2, frame 1, ball 2"),
         ("playthrough bowling 1, ten-pin\nAna: 8\nana: 7\n", [], "a name of its own"),
         ("playthrough bowling 1, ten-pin\nAna: 8\n", ["Ben"], "unfinished game of Ana"),
@@ -100,3 +100,58 @@ def test_at_a_terminal_a_slip_is_asked_again():
     assert "Pin count exceeds" in screen
     assert "To reach 290, for example: / X X" in screen
     assert saved() == ["Ana: 8/"]
+
+
+def test_version_2_opens_whole_and_is_written_back_as_it_was():
+    pinned = VERSION_1.with_name("version-2.txt")  # users hold files like this too
+    shutil.copy(pinned, "bowling.txt")
+    sheet = LiveSheet("bowling.txt")
+    assert [game.notation for game in sheet.games.values()] == ["X 7/ 9-", "(8)1 7", "", "9- X"]
+    assert (sheet.away, sheet.up) == ({"Ben: the 2nd": "left", "Cleo": "skipped"}, "Dev [left]")
+    sheet.enter("7")
+    sheet.undo()
+    assert Path("bowling.txt").read_bytes() == pinned.read_bytes()
+    assert [record.total for record in read_games(pinned).records] == [48, 9, 9]
+
+
+CHANGES = {
+    "a latecomer catches up": ("X 72 X 8\nadd Cy Lo\n1 9- 9- 5", ["Ana: X X 5", "Ben: 72 81", "Cy Lo: 9- 9-"]),
+    "skip": ("X\nskip\nX X", ["Ana: X X X", "Ben: [skipped]"]),
+    "skip and return": ("X\nskip b\nX\nback\n72 81 9", ["Ana: X X 9", "Ben: 72 81"]),
+    "the skipped bowl last": ("skip Ben\n" + "X " * 12 + "\n72", ["Ana: X X X X X X X X X XXX", "Ben: 72 [skipped]"]),
+    "drop before a ball": ("drop ben\nX X", ["Ana: X X"]),
+    "drop keeps the balls": (
+        "X 7\ndrop\n" + "X " * 11 + "\nn\n1",
+        ["Ana: X X X X X X X X X XXX", "Ben: 7 [left]", "Ana: 1"],
+    ),
+    "fix": ("X 72 (8)/ F9\nfix ana 1 9/\nfix Ben 1 X", ["Ana: 9/ (8)/", "Ben: X F9"]),
+    "undo takes the ball that was last": ("X 72 X 81\nadd Cy\n9-\nu", ["Ana: X X", "Ben: 72 81", "Cy: 9"]),
+    "undo takes back a change": ("X 72\nfix Ana 1 --\ndrop Ben\nu\nu", ["Ana: X", "Ben: 72"]),
+}
+
+
+@pytest.mark.parametrize(("typed", "lines"), CHANGES.values(), ids=list(CHANGES))
+def test_changes_to_a_sheet(run, typed, lines):
+    assert run("bowling", "play", "Ana", "Ben", input=f"{typed}\n").exit_code == 0
+    assert saved() == lines
+    version = 2 if "[" in "".join(lines) else 1
+    assert Path("bowling.txt").read_text().startswith(f"playthrough bowling {version},")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("fix Ana 1 7", "a ball is missing"),
+        ("fix Ana 1 X 7", "a ball too many"),
+        ("fix Ana 1 78", "Ana, frame 1: Pin count exceeds"),
+        ("fix Ana 5 X", "has not been bowled"),
+        ("fix 1 X", "name the bowler"),
+        ("drop Cy", "no bowler is called 'Cy'"),
+        ("add ben", "two bowlers are called"),
+        ("back Ana", "is not skipped"),
+    ],
+)
+def test_a_refused_change_changes_nothing(run, typed, cause):
+    result = run("bowling", "play", "Ana", "Ben", input=f"X 72 X\n{typed}\n")
+    assert (result.exit_code, saved()) == (1, ["Ana: X X", "Ben: 72"])
+    assert cause in result.stderr
