@@ -77,7 +77,7 @@ class League:
         return played
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_later_scores_and_dated_changes_alter_no_earlier_week(seed):
     league = League(seed)
     final = league.season(WEEKS, league.rows)

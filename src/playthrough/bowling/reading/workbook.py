@@ -2,10 +2,12 @@
 
 import datetime
 import io
+import os
 import re
+import threading
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 from playthrough.archive import ZipReader
@@ -17,6 +19,8 @@ from playthrough.files import MEGABYTE
 
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_WORKBOOK_CELLS = 5_000_000
+_STANDARD_ERROR = 2
+_MUTING = threading.Lock()
 _CELL_NAME = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br\s*=\s*["']([A-Za-z]{1,9})([0-9]{1,12})""")
 _FORMULA_CELL = re.compile(
     rb"<c\b([^<>]{0,200})(?<!/)>\s*<f\b[^<>]{0,200}(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v>(0?)</v>)?\s*</c>"
@@ -54,11 +58,25 @@ def workbook_rows(data: bytes, wanted: str | None = None) -> Iterator[tuple[str,
 def _damage_refused() -> Iterator[None]:
     """Calamine fails in many ways on a damaged file. One is a Rust panic, which is not even an `Exception`."""
     try:
-        yield
+        with _standard_error_muted():
+            yield
     except (KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:
         raise BowlingError(f"the workbook is damaged: {str(error)[:100]}") from None
+
+
+@contextmanager
+def _standard_error_muted() -> Iterator[None]:
+    """Rust writes a panic's backtrace straight to the descriptor, before Python can catch anything."""
+    with _MUTING, ExitStack() as restore:
+        with suppress(OSError):  # it may be closed
+            original = os.dup(_STANDARD_ERROR)
+            restore.callback(os.close, original)
+            restore.callback(os.dup2, original, _STANDARD_ERROR)
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
 
 
 def _prepared(data: bytes) -> io.BytesIO:
