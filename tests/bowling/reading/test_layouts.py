@@ -72,10 +72,13 @@ def test_a_split_belongs_to_a_first_ball(typed, read):
 
 NAMED = {
     "a column a game": ("Wer,A,B\nAna,150,160", {"bowler": "wer", "game1": "A", "Game 2": "B"}),
-    "over a usual heading": ("Name,Wer,Nr,Score,Netto\nx,Ana,1,9,150\nx,Ana,2,9,160", {"bowler": "Wer", "game": "Nr", "total": "Netto"}),
+    "over a usual heading": (
+        "Name,Wer,Nr,Score,Netto\nx,Ana,1,9,150\nx,Ana,2,9,160",
+        {"bowler": "Wer", "game": "Nr", "total": "Netto"},
+    ),
     "by position": ("Name,Game,Pins,Pins\nAna,1,9,150\nAna,2,9,160", {"total": "#4"}),
     "none": ("Name,G1,G2,Total\nAna,150,160,999", {"total": ""}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("text", "columns"), NAMED.values(), ids=list(NAMED))

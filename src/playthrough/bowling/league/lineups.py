@@ -60,7 +60,8 @@ class _Builder:
         self.members = sorted(rules.roster.teams[team].members(week), key=self._preference)
 
     def entrants(self) -> list[Entrant]:
-        stand_ins = sorted(self.stand_ins.values(), key=lambda entrant: (entrant.status, entrant.average))
+        listed: dict[Member | None, int] = {member: index for index, member in enumerate(self.members)}
+        stand_ins = sorted(self.stand_ins.values(), key=lambda each: (each.status, listed.get(each.member, _LAST)))
         return [*self.bowlers.values(), *stand_ins]
 
     def fill(self, number: int) -> None:
