@@ -42,6 +42,7 @@ SIGNS = {
     Jump("segno"): [
         "D.S.",
         "Dal Segno",
+        "D.S. (2nd verse)",
         "al segno",
         "Da capo dal segno",
         "\ue045",
@@ -140,6 +141,9 @@ def test_counts(text):
         "(e d+ d c+)",
         "(d c)",
         "G D C",
+        "g dc b",
+        "very fine",
+        "Reprendre le mouvement du début",
         "D/C",
         "repeat 8va",
         "Repeat is optional",

@@ -17,20 +17,20 @@ _MANNERS = ("va", "vb", "octave", "ottava", "optional", "ad")
 
 
 def doubt_about(text: str, terms: Sequence[Term]) -> Reading:
-    if _names_a_sign(terms) or _sends_to_a_place(terms):
+    if _names_a_sign(text, terms) or _sends_to_a_place(terms):
         return Reading(unclear=True)
     if any(map(_asks_to_repeat, terms)) and not re.search(_NOTE_GLYPHS, text):
         return _doubt_about_repeating(terms)
     return Reading()
 
 
-def _names_a_sign(terms: Sequence[Term]) -> bool:
+def _names_a_sign(text: str, terms: Sequence[Term]) -> bool:
     if not _ALWAYS_DOUBTFUL.isdisjoint(kinds_of(terms)):
         return True
     if len(terms) > _LONGEST_INSTRUCTION:
         return False
     for before, term in zip(["", *kinds_of(terms)], terms, strict=False):
-        if term.everyday:
+        if term.everyday or text[term.start : term.stop] == "fine":  # in lower case, it is English
             continue
         if term.kind in CODAS | SEGNOS or (term.kind == "fine" and before not in LEADS):
             return True

@@ -55,12 +55,13 @@ def read_jump(text: str, terms: Sequence[Term]) -> Reading:
     first, last = _first_term(text, terms, at), _last_term(text, terms, at)
     own, others = terms[first : last + 1], [*terms[:first], *terms[last + 1 :]]
     if terms[at].everyday and not _makes_up_direction(own, others):
-        return Reading(unclear=_has_repeat_verb(terms) or not QUALIFIERS.isdisjoint(kinds_of(own)))
+        return Reading(unclear=_has_repeat_verb(own) or not QUALIFIERS.isdisjoint(kinds_of(own)))
 
     jump = _qualified_by_later(JUMPS[terms[at].kind], terms[at + 1 : last + 1])
     is_incomplete = terms[last].kind == "repeat" or (jump.until is None and _leads_elsewhere(text, terms[last:]))
     jump = _qualified_by_earlier(jump, terms[first : at + 1])
-    jump = replace(jump, time=time_named(own))
+    # In "D.S. 2nd verse" the verse is where the jump leads, not when it is taken.
+    jump = replace(jump, time=time_named([term for term in own if term.kind != "nth verse"]))
     whole = ((0, len(text)),)
     if not others:
         return Reading((jump,), spans=whole, unclear=is_incomplete)

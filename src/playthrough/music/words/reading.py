@@ -12,7 +12,7 @@ Span = tuple[int, int]  # of characters
 CODAS = frozenset({"coda", "coda sign"})
 SEGNOS = frozenset({"segno", "segno sign"})
 LEADS = frozenset({"until", "go to"})
-TIMES = frozenset({"nth time", "last time", "after the jump"})
+TIMES = frozenset({"nth time", "nth verse", "last time", "after the jump"})
 GLUE = LEADS | TIMES | {"then", "filler", "repeat", "play", "first"}
 QUALIFIERS = CODAS | SEGNOS | {"fine", "with repeats", "without repeats", "second"}
 
@@ -44,7 +44,7 @@ def set_label(terms: Sequence[Term], glyph: str) -> str | None:
 
 def time_named(terms: Sequence[Term]) -> Time:
     for term in terms:
-        if term.kind == "nth time":
+        if term.kind in ("nth time", "nth verse"):
             return term.number
         if term.kind == "last time":
             return "last"

@@ -17,12 +17,12 @@ from playthrough.music.words.vocabulary import (
 )
 
 _LONGEST_PHRASE = 4
-_ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|\.?e|er|re|[eè]re|[eè]?me|tes)\b|\.(?= ?(?:x|mal|strophe|vers)\b))"
+_ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|\.?e|er|[dr]e|[eè]re|[eè]?me|tes)\b|\.(?= ?(?:x|mal|strophe|vers)\b))"
 _RUN_TOGETHER = r"d[cs](?=al(?:fine|coda))|al(?=fine|coda)|(?:vier|fünf|sechs|acht)(?=mal)"
 # Patterns are compiled on first use, since many scores have no words.
 _WORD = rf"(?i:{_ORDINAL}|{_RUN_TOGETHER})|\d+|[^\W\d_]+|[×§⊕⨁\ue045-\ue04b\U0001d109-\U0001d10c]"
 _MARKUP = r"<sym>(\w*)</sym>|</?(?:font|[bius]|su[bp])(?:\s[^<>]*)?/?>"
-_NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "time", "during", "as"})
+_NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "time", "verse", "during", "as"})
 
 
 class Term(NamedTuple):
@@ -30,7 +30,7 @@ class Term(NamedTuple):
     word: str  # its first
     start: int
     stop: int
-    number: int | None = None  # the value of a number, an ordinal or an "nth time"
+    number: int | None = None  # the value of a number, an ordinal, an "nth time" or an "nth verse"
     everyday: bool = False
 
 
@@ -116,4 +116,6 @@ def _meaning(phrase: tuple[str, ...], printed: str) -> _Meaning:
     if phrase == ("d", "c") and "." not in printed:
         # Without a dot these may be the names of notes or chords: "d c", "D/C", "G D C".
         return meaning._replace(everyday=True) if printed.split() == ["D", "C"] else _Meaning("")
+    if printed in ("dc", "ds", "d s"):  # "dc" may be two notes as well
+        return meaning._replace(everyday=True)
     return meaning

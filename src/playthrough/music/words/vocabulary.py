@@ -32,7 +32,7 @@ VOCABULARY = {
     "segno": "segno",
     "segno sign": f"{SEGNO_GLYPH} | \ue047 | \ue04a | \ue04b | §",
     "second": "2 | ii | double | doppia | doppio | secondo",
-    "first": "1 | i | 1er | primo",
+    "first": "1 | i | 1er | imo | primo",
     "with": "con | con le | con i | con tutte le | col | colla | colle | with | with the | with all | w | mit | avec"
     " | avec la | avec les",
     "without": "senza | s | no | without | w o | omit | ohne | o | sans | sans les | sin",
@@ -44,7 +44,8 @@ VOCABULARY = {
     " | reprendre | reprenez | on reprend | reprise | reprises | repeter | repetir | repeticion | repeticiones",
     "play": "play | played | jouer | spielen | tocar | suonare",
     "times": "x | × | times | volte | mal | fois | veces",
-    "time": "time | volta | vez | verse | vers | couplet | strophe | strofa",
+    "time": "time | volta | vez",
+    "verse": "verse | vers | couplet | strophe | strofa",
     "twice": "twice | zweimal",
     "thrice": "thrice | dreimal",
     "last time": "last time | last x | l ultima volta | ultima volta | letztes mal | derniere fois | ultima vez"
@@ -122,6 +123,7 @@ COMPOUNDS = {
     ("segno", "coda sign"): "coda sign",  # in "al segno 𝄌", the sign meant is the one shown
     ("ordinal", "time"): "nth time",
     ("ordinal", "times"): "nth time",
+    ("ordinal", "verse"): "nth verse",
     **{("during", jump): "after the jump" for jump in JUMPS},
     **{(word, jump): "" for word in ("without", "as") for jump in JUMPS},
 }
