@@ -51,7 +51,8 @@ def read_flag(cell: str, meaning: Missing) -> Missing | None:
         return meaning
     if mark := read_mark(cell):
         return mark.status
-    raise BowlingError(f"a column that flags {meaning} scores must hold 1 or 0, or yes or no, not {shown(cell)}")
+    fix = f"if it means something else, give the `columns` option {meaning}= with no heading"
+    raise BowlingError(f"a column that flags {meaning} scores must hold 1 or 0, not {shown(cell)}; {fix}")
 
 
 def _status(word: str) -> Missing:

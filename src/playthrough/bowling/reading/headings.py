@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from playthrough.bowling.errors import BowlingError, shown
 from playthrough.bowling.reading.dates import looks_like_date
@@ -88,6 +89,7 @@ def heading_key(heading: str) -> str:
     return _words(heading).replace(" ", "")
 
 
+@lru_cache(maxsize=1 << 16)  # each is tried in several candidates for the header
 def _words(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", heading[:60].casefold()))
 
