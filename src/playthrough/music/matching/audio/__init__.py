@@ -1,0 +1,1 @@
+"""Following a sound recording: decoding, features, and their alignment over the graph of choices."""
