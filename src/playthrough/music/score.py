@@ -197,7 +197,7 @@ class Score:
 
     def match(self, performance: Readable, *, piece: int | None = None) -> "Match":
         """The route that a MIDI performance took."""
-        from playthrough.music.matching.match import find_match
+        from playthrough.music.matching.finding import find_match
 
         with located(file=self._file):
             return find_match(self._play({"piece": piece}).require_route(), performance)

@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.matching.aligner import ASIDE, NEVER, ORIGIN, PARTIAL, STRAY, UNIT, Aligner, Cells, Row
+from playthrough.music.matching.rows import ASIDE, NEVER, ORIGIN, UNIT, Aligner, Cells, Row
 from playthrough.music.routes.graph import Edge, Graph
 
 MAX_CELLS = 50_000_000
 _STEP_CHORDS = 32
-_GAIN_A_NOTE = 15  # what a note that fits may be expected to gain
 _NOT_AS_WRITTEN = ORIGIN + 1  # far less than a point: where the notes cannot tell, the signs decide
 
 
@@ -34,26 +33,26 @@ class Trail(NamedTuple):
 
 
 class Finish(NamedTuple):
-    """A way for the performance to end: in the last step of the trail, after `notes` played notes."""
+    """A way for the performance to end: in the last step of the trail, at this place."""
 
     gain: int
     trail: Trail
-    notes: int
+    place: int
     whole: bool  # False if it breaks off
 
 
 class Search:
-    """`reach` is the number of stray or missing notes in a row that the alignment is sure to get over."""
+    """`reach` is the number of stray or missing places in a row that the alignment is sure to get over."""
 
     def __init__(self, graph: Graph, aligner: Aligner, reach: int) -> None:
         self.graph, self.aligner, self._reach = graph, aligner, reach
         self.arrivals: list[list[Trail]] = [[] for _ in graph.leaving]
         self.finishes: list[Finish] = []
-        self._slack = reach * _GAIN_A_NOTE * UNIT
-        self._front = np.full(aligner.notes + 1, NEVER)  # the best gain so far at each place
+        self._slack = reach * aligner.usual_gain * UNIT
+        self._front = np.full(aligner.end + 1, NEVER)  # the best gain so far at each place
         self._lost = True  # no walk has fitted for long, so the performance may yet begin further on
         self._cells = 0
-        opening = Row(0, np.where(np.arange(min(reach, aligner.notes + 1)), ASIDE * UNIT, 0))
+        opening = aligner.opening(min(reach, aligner.end + 1))
         for node, edges in enumerate(graph.leaving):
             rows = [trail.row for trail in self.arrivals[node]] if node else [opening]
             if rows and edges:
@@ -73,10 +72,9 @@ class Search:
             row = self._widened(row, chords)
             opening, late = int(row.cells[0]), self._lost
             rows = self.aligner.step(row, chords, late=late)
-            last = int(rows[:, -1].argmax())
-            gain = int(rows[last, -1]) + (PARTIAL + STRAY * (self.aligner.notes + 1 - row.stop)) * UNIT
+            gain, last, place = self.aligner.break_off(row.start, rows)
             if best is None or gain > best[0]:
-                cell = Row(row.stop - 1, rows[last, -1:].copy())
+                cell = Row(place, rows[last, [place - row.start]])
                 best = gain, len(steps), Step(chords[: last + 1], cell, opening, late)
             row = self._pruned(Row(row.start, rows[-1]))
             if not len(row.cells):
@@ -90,14 +88,14 @@ class Search:
 
     def _widened(self, row: Row, chords: range) -> Row:
         """The row up to some way past its best place; further on, it has only an aside."""
-        written = int(np.count_nonzero(self.aligner.chords.pitches[chords.start : chords.stop]))
+        written = self.aligner.places_for(chords)
         best = int(row.cells.argmax()) + 1
-        width = min(best + self._reach + written, self.aligner.notes + 1 - row.start)
+        width = min(best + self._reach + written, self.aligner.end + 1 - row.start)
         aside = np.full(max(width - len(row.cells), 0), row.cells[-1] + ASIDE * UNIT)
         return Row(row.start, np.concatenate([row.cells[:width], aside]))
 
     def _pruned(self, row: Row) -> Row:
-        """Without the first places, if other walks did far better on the same notes."""
+        """Without the first places, if other walks did far better by then."""
         front = self._front[row.start : row.stop]
         np.maximum(front, row.cells, out=front)
         self._lost = self._lost and row.cells.max() < self._slack

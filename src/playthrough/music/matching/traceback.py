@@ -1,4 +1,4 @@
-"""Back from the end of a search: the best walk, how near its rivals came, and the notes of each chord."""
+"""Back from the end of a search: the best walk, how near its rivals came, and the places of each chord."""
 
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from playthrough.music.matching.aligner import ASIDE, NEVER, ORIGIN, UNIT, Aligner, Row
+from playthrough.music.matching.rows import NEVER, ORIGIN, UNIT, Aligner, Row
 from playthrough.music.matching.search import Finish, Search, Step, Trail
 from playthrough.music.routes.graph import Edge
 
@@ -19,7 +19,7 @@ class Alignment(NamedTuple):
     walk: Sequence[Edge]  # it stops short if the performance breaks off
     margins: Sequence[float]  # for each edge, the points by which the best walk without it falls behind
     chords: NDArray[np.int64]  # as played along the walk
-    takers: NDArray[np.int64]  # for each played note, an index into `chords`, or -1
+    takers: NDArray[np.int64]  # for each played note or frame, an index into `chords`, or -1
     whole: bool
 
 
@@ -27,7 +27,7 @@ class _Stretch(NamedTuple):
     """A trail as one walk used it."""
 
     trail: Trail
-    notes: Sequence[range]  # for each step
+    places: Sequence[range]  # for each step
     start: int
     stop: int
 
@@ -41,12 +41,12 @@ class _Rival(NamedTuple):
 
 def trace(search: Search) -> Alignment:
     best = max(search.finishes, key=lambda finish: finish.gain)
-    stretches = list(_back(search, best.trail, best.notes))[::-1]
+    stretches = list(_back(search, best.trail, best.place))[::-1]
     chords: list[int] = []
-    takers = np.full(search.aligner.notes, -1)
+    takers = np.full(search.aligner.end, -1)
     for stretch in stretches:
-        for step, notes in zip(stretch.trail.steps, stretch.notes, strict=True):
-            for index, taken in _shares(search.aligner, step, notes):
+        for step, places in zip(stretch.trail.steps, stretch.places, strict=True):
+            for index, taken in _shares(search.aligner, step, places):
                 takers[taken] = len(chords) + index
             chords += step.chords
     walk = [stretch.trail.edge for stretch in stretches]
@@ -57,38 +57,36 @@ def trace(search: Search) -> Alignment:
 def _back(search: Search, trail: Trail, place: int) -> Iterator[_Stretch]:
     """The best walk that ends with this trail at this place, last edge first."""
     while True:
-        stop, notes = place, []
+        stop, places = place, []
         for step in reversed(trail.steps):
             place = min(place, step.row.stop - 1)  # past its end, a row goes on with an aside
             origin = int(step.row.cells[place - step.row.start]) & ORIGIN
-            notes.append(range(origin, place))
+            places.append(range(origin, place))
             place = origin
         arrivals = search.arrivals[trail.edge.source]
         place = min(place, max((each.row.stop - 1 for each in arrivals), default=place))
-        yield _Stretch(trail, notes[::-1], place, stop)
+        yield _Stretch(trail, places[::-1], place, stop)
         if not arrivals:
             return
         gains = [NEVER if (gain := each.row.at(place)) is None else gain for each in arrivals]
         trail = arrivals[gains.index(max(gains))]
 
 
-def _shares(aligner: Aligner, step: Step, notes: range) -> Iterator[tuple[int, slice]]:
-    """The notes of each chord. The search keeps only where a step began, so it is made again on its own few notes."""
-    cells = np.full(len(notes) + 1, NEVER)
+def _shares(aligner: Aligner, step: Step, places: range) -> Iterator[tuple[int, slice]]:
+    """The places of each chord. The search keeps only where a step began, so it is made again on its own few places."""
+    cells = np.full(len(places) + 1, NEVER)
     cells[0] = step.opening
-    rows = aligner.step(Row(notes.start, cells), step.chords, late=step.late, by_chord=True)
-    place = notes.stop
+    rows = aligner.step(Row(places.start, cells), step.chords, late=step.late, by_chord=True)
+    place = places.stop
     for index in reversed(range(len(rows))):
-        row = rows[index, : place + 1 - notes.start]
-        best = int(row.argmax())
-        stop = notes.start + best if row[-1] == row[best] + ASIDE * UNIT else place
-        place = int(row[-1]) & ORIGIN
-        yield index, slice(place, stop)
+        taken = aligner.taken(Row(places.start, rows[index, : place + 1 - places.start]))
+        place = taken.start
+        yield index, slice(taken.start, taken.stop)
 
 
 def _rivals(search: Search, best: Finish, stretches: Sequence[_Stretch]) -> Iterator[_Rival]:
     """Walks that end otherwise, and walks that join the best one."""
-    yield from (_Rival(each.trail, each.notes, best.gain - each.gain, len(stretches)) for each in search.finishes)
+    yield from (_Rival(each.trail, each.place, best.gain - each.gain, len(stretches)) for each in search.finishes)
     closing: list[range] | None = [] if best.whole else None  # the steps still to come, while they are few
     for stop, (trail, _, _, place) in reversed(list(enumerate(stretches, 1))):
         for other in search.arrivals[trail.edge.target]:

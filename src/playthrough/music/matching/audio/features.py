@@ -21,7 +21,6 @@ _TUNING_HERTZ = 200, 2_500  # lower peaks are too coarse, and higher partials to
 _LEVEL_FRAMES = 2 * FRAME_RATE + 1
 _QUIETEST = 0.03  # of the usual level; what is quieter is not turned up any further
 _NEIGHBOURS = 13
-_RISE_FRAMES = 2
 _ATTACK_FRAMES = 75
 _WEAK_SOUND, _WEAK_ATTACK = 0.5, 0.3  # frames below these lengths stay shorter than the rest
 
@@ -31,21 +30,22 @@ class Features(NamedTuple):
 
     sounding: Floats
     attacks: Floats
+    strength: Floats  # how far the sounding notes stand out
     tuning: float  # semitones above A = 440, from -0.5 to 0.5
 
 
 def make_features(samples: Floats, report: Callable[[float], None]) -> Features:
     """The features of mono sound at `RATE`. `report` is told the share that is done."""
     tuning = _tuning(samples)
-    sounding = _compressed(_bands(samples, _PITCH_WINDOW, tuning))
+    sounding = peaks(_compressed(_bands(samples, _PITCH_WINDOW, tuning)))
     report(0.6)
     sharp = _compressed(_bands(samples, _ATTACK_WINDOW, tuning))
-    rises = np.zeros_like(sharp)
-    rises[:_RISE_FRAMES] = sharp[:_RISE_FRAMES]
-    rises[_RISE_FRAMES:] = np.maximum(sharp[_RISE_FRAMES:] - sharp[:-_RISE_FRAMES], 0)
+    padded = np.pad(sharp, ((1, 1), (0, 0)))
+    rises = np.maximum(padded[2:] - padded[:-2], 0)  # from the frame before to the frame after
     strongest = _around(np.linalg.norm(rises, axis=1), _ATTACK_FRAMES).max(axis=1)
     rises /= np.maximum(strongest, 1)[:, None]
-    return Features(profiles(peaks(sounding), _WEAK_SOUND), profiles(rises, _WEAK_ATTACK), tuning)
+    strength = np.linalg.norm(sounding, axis=1)
+    return Features(profiles(sounding, _WEAK_SOUND), profiles(rises, _WEAK_ATTACK), strength, tuning)
 
 
 def peaks(bands: Floats) -> Floats:

@@ -1,22 +1,11 @@
-"""How well played notes fit written chords, and one step of the alignment that adds the fits up.
-
-Each chord takes the next few played notes, or none. A gain is roughly ten times the logarithm of how much likelier
-that is than chance. A row holds, for each number of played notes, the best gain with which a walk gets this far on
-that many notes. A cell's low bits carry the place at which its step began, so that taking maxima also keeps the way
-back.
-"""
-
-from typing import NamedTuple
+"""How well played notes fit written chords, and one step of the alignment that adds the fits up."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playthrough.music.matching.chords import PITCHES, Chords
-from playthrough.music.matching.midi import Performance
-
-UNIT = 1 << 24  # one point of gain
-ORIGIN = (1 << 20) - 1  # the bits that carry a place; those between them and UNIT break ties
-NEVER = -(1 << 60)
+from playthrough.music.matching.midi.reading import Performance
+from playthrough.music.matching.rows import ASIDE, ORIGIN, PARTIAL, UNIT, Aligner, Cells, Row
 
 SINGLE_NOTE = 30  # the notes of a chord gain less each, down to THICK_CHORD
 THICK_CHORD = 12
@@ -25,10 +14,6 @@ ORNAMENT = -10  # within a tone of a written note
 STRAY = -20
 FILLING = -8  # a stray that is struck with another note, as when a tune is given chords
 LEFT_OUT = -20  # a whole chord
-PARTIAL = -80  # beginning late, or breaking off
-# Any number of notes after a chord, as in a cadenza or a false start. If each of them cost as much as a stray, a
-# repeat that was never played would be the cheapest way to explain them.
-ASIDE = -100
 _LAST_NOTES = 24  # are no aside, so that a badly played close is not taken for breaking off
 
 # By the seconds since the note before: what it costs to stay in a chord, and to go on to the next.
@@ -36,26 +21,14 @@ _TOGETHER = 0.04
 _STAYING = (_TOGETHER, 0.15), (0, -20)
 _MOVING = (0.015, 0.05), (-10, 0)
 
-Cells = NDArray[np.int64]
 
+class NoteAligner(Aligner):
+    usual_gain = 15
 
-class Row(NamedTuple):
-    start: int  # the number of played notes that the first cell stands for
-    cells: Cells
-
-    @property
-    def stop(self) -> int:
-        return self.start + len(self.cells)
-
-    def at(self, place: int) -> int | None:
-        return int(self.cells[place - self.start]) if self.start <= place < self.stop else None
-
-
-class Aligner:
     def __init__(self, chords: Chords, performance: Performance, shift: int) -> None:
         self.chords = chords
         self.pitches = np.clip(performance.pitches - shift, 0, PITCHES - 1)
-        self.notes = len(self.pitches)
+        self.end = len(self.pitches)
         self.fits = _fits(chords.pitches)
         gaps = np.diff(performance.seconds, prepend=-np.inf)
         together = gaps < _TOGETHER
@@ -63,11 +36,13 @@ class Aligner:
         self._staying = np.interp(gaps, *_STAYING).astype(np.int64) * UNIT
         self._moving = np.interp(gaps, *_MOVING).astype(np.int64) * UNIT - self._staying
 
-    def step(self, row: Row, chords: range, *, late: bool, by_chord: bool = False) -> Cells:
-        """The row after each of the chords. With `late`, the performance may begin at any of them.
+    def opening(self, width: int) -> Row:
+        return Row(0, np.where(np.arange(width), ASIDE * UNIT, 0))
 
-        Cells tell the place at which the first chord began; with `by_chord`, the place at which their own did.
-        """
+    def places_for(self, chords: range) -> int:
+        return int(np.count_nonzero(self.chords.pitches[chords.start : chords.stop]))
+
+    def step(self, row: Row, chords: range, *, late: bool, by_chord: bool = False) -> Cells:
         notes = slice(row.start, row.stop - 1)
         fits = self.fits[chords.start : chords.stop].take(self.pitches[notes], axis=1)
         np.maximum(fits, self._least[notes], out=fits)
@@ -76,7 +51,7 @@ class Aligner:
         np.cumsum(fits * np.int64(UNIT) + self._staying[notes], axis=1, out=sums[:, 1:])
         entering = self._moving[notes] - sums[:, :-1]
         places = np.arange(row.start, row.stop)
-        asides = max(self.notes - _LAST_NOTES - row.start, 0)
+        asides = max(self.end - _LAST_NOTES - row.start, 0)
         before = row.cells & ~ORIGIN | places
         for after, entry in zip(sums, entering, strict=True):
             if by_chord:
@@ -91,11 +66,15 @@ class Aligner:
             before = after
         return sums
 
+    def break_off(self, start: int, rows: Cells) -> tuple[int, int, int]:
+        index, place = int(rows[:, -1].argmax()), start + rows.shape[1] - 1
+        return int(rows[index, -1]) + (PARTIAL + STRAY * (self.end - place)) * UNIT, index, place
+
     def close(self, row: Row) -> tuple[int, int]:
-        """The best gain after the last bar, and its place; any notes that follow are an aside."""
+        """Any notes that follow are an aside."""
         best = int(row.cells.argmax())
-        early, full = int(row.cells[best]) + ASIDE * UNIT, row.at(self.notes)
-        return (early, row.start + best) if full is None or full < early else (full, self.notes)
+        early, full = int(row.cells[best]) + ASIDE * UNIT, row.at(self.end)
+        return (early, row.start + best) if full is None or full < early else (full, self.end)
 
 
 def _fits(pitches: NDArray[np.bool_]) -> NDArray[np.int8]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playthrough.music.matching.chords import Chords
-from playthrough.music.matching.midi import Performance
+from playthrough.music.matching.midi.reading import Performance
 
 MAX_SEMITONES = 36
 _FIGURE = 256 ** np.arange(4)  # four notes in a row, as one number

@@ -1,24 +1,28 @@
 """The notes that a MIDI file strikes, in seconds."""
 
 import io
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-import mido
 import numpy as np
+from mido.midifiles.midifiles import read_byte, read_bytes, read_message, read_variable_int
 from numpy.typing import NDArray
 
 from playthrough.errors import PlaythroughError, located
-from playthrough.files import MEGABYTE, Readable, name_of, read_bytes
+from playthrough.files import MEGABYTE
 
 MAX_MIDI_BYTES = 2 * MEGABYTE
 MAX_NOTES = 100_000
+HEAD_BYTES = 256  # a RIFF or MacBinary wrapper may come before the header
+_HEADER = b"MThd"
+_SOUND_FILES = b"ID3", b"fLaC", b"OggS", b"FORM"  # whose tags may hold any text
 _DRUM_CHANNEL = 9
 _DEFAULT_TEMPO = 500_000  # microseconds a quarter note
 _LONGEST_DELTA = 0x0FFFFFFF
 _UNISON = 0.02  # seconds within which instruments that double a note count as one
 _HIGH_BITS = bytes(byte >> 7 for byte in range(256))
-_ONE_TRACK = b"MThd\0\0\0\6\0\0\0\1\0\1"
-_KEY_SIGNATURE, _PRIVATE_EVENT = b"\xff\x59\2", b"\xff\x7f\2"
+_CHUNK_HEAD = 8
+_META, _SET_TEMPO, _EXCLUSIVE = 0xFF, 0x51, (0xF0, 0xF7)
 _SEPARATE_TRACKS = 2  # the type of file whose tracks follow each other
 
 
@@ -29,23 +33,32 @@ class Performance(NamedTuple):
     pitches: NDArray[np.int64]
 
 
-def read_performance(path: Readable) -> Performance:
-    data = read_bytes(path, MAX_MIDI_BYTES)
-    with located(file=name_of(path)):
-        header, tracks = _chunks(data)
-        notes, tempos = _events(header, tracks)
-        if not notes:
-            raise PlaythroughError("the MIDI file holds no notes, drums apart")
-        ticks, pitches = np.array(sorted(notes), dtype=np.int64).T
-        return _without_unisons(_seconds(ticks, tempos, header[12:14]), pitches)
+class _Event(NamedTuple):
+    delay: int  # in ticks
+    kind: Literal["note", "tempo", "other"]
+    value: int = 0  # the pitch, or the microseconds a quarter note
+
+
+def is_midi(head: bytes) -> bool:
+    """Whether a file that begins with these bytes is a MIDI file."""
+    return _HEADER in head[:HEAD_BYTES] and not head.startswith(_SOUND_FILES) and head[8:12] != b"WAVE"
+
+
+def read_performance(data: bytes) -> Performance:
+    header, tracks = _chunks(data)
+    notes, tempos = _notes_and_tempos(header, tracks)
+    if not notes:
+        raise PlaythroughError("the MIDI file holds no notes, drums apart")
+    ticks, pitches = np.array(sorted(notes), dtype=np.int64).T
+    return _without_unisons(_seconds(ticks, tempos, header[12:14]), pitches)
 
 
 def _chunks(data: bytes) -> tuple[bytes, list[bytes]]:
     """The header and the tracks. The standard lets other chunks stand between them, which mido refuses."""
-    place = data.find(b"MThd", 0, 256)  # a RIFF or MacBinary wrapper may come first
+    place = data.find(_HEADER, 0, HEAD_BYTES)
     header = data[place : place + 14]
     if place < 0 or len(header) < 14:
-        raise PlaythroughError("this is not a MIDI file; a sound recording must be turned into MIDI first")
+        raise PlaythroughError("the MIDI file has no whole header")
     tracks: list[bytes] = []
     while len(tracks) < int.from_bytes(header[10:12]):
         stop = place + 8 + int.from_bytes(data[place + 4 : place + 8])
@@ -57,44 +70,61 @@ def _chunks(data: bytes) -> tuple[bytes, list[bytes]]:
     return header, tracks
 
 
-def _events(header: bytes, tracks: list[bytes]) -> tuple[list[tuple[int, int]], dict[int, int]]:
+def _notes_and_tempos(header: bytes, tracks: list[bytes]) -> tuple[list[tuple[int, int]], dict[int, int]]:
     """Each note's tick and pitch, and the tempo from each tick at which it is set."""
     notes, tempos, tick = [], {0: _DEFAULT_TEMPO}, 0
     for number, track in enumerate(tracks, 1):
         tick = tick if header[9] == _SEPARATE_TRACKS else 0
         with located(place=f"track {number}"):
-            for message in _messages(track):
-                tick += message.time
-                if message.type == "note_on" and message.velocity and message.channel != _DRUM_CHANNEL:
-                    notes.append((tick, message.note))
-                elif message.type == "set_tempo" and message.tempo:
-                    tempos[tick] = message.tempo
+            for delay, kind, value in _checked_events(track):
+                tick += delay
+                if kind == "note":
+                    notes.append((tick, value))
+                elif kind == "tempo" and value:
+                    tempos[tick] = value
         if len(notes) > MAX_NOTES:
             raise PlaythroughError(f"the performance has more than the limit of {MAX_NOTES:,} notes")
     return notes, tempos
 
 
-def _messages(track: bytes) -> list[Any]:
+def _checked_events(track: bytes) -> list[_Event]:
     damaged = "the MIDI data is damaged"
     if b"\1" * 2_000 in track.translate(_HIGH_BITS):  # mido would take quadratic time over it
         raise PlaythroughError(f"{damaged} (a number has no end)")
     try:
-        messages = _parsed(track)
+        events = list(_events(track))
     except EOFError:
         raise PlaythroughError(f"{damaged} (an event runs past the end of its track)") from None
-    except (OSError, ValueError, LookupError, TypeError, mido.KeySignatureError) as error:
+    except (OSError, ValueError, LookupError, TypeError) as error:
         raise PlaythroughError(f"{damaged} ({str(error)[:80]})") from None
-    if any(message.time > _LONGEST_DELTA for message in messages):
+    if any(event.delay > _LONGEST_DELTA for event in events):
         raise PlaythroughError(f"{damaged} (a pause is longer than MIDI allows)")
-    return messages
+    return events
 
 
-def _parsed(track: bytes) -> list[Any]:
-    try:
-        return list(mido.MidiFile(file=io.BytesIO(_ONE_TRACK + track), clip=True).tracks[0])
-    except mido.KeySignatureError:  # some sequencers write keys that do not exist, and no key is needed here
-        keyless = track.replace(_KEY_SIGNATURE, _PRIVATE_EVENT)
-        return list(mido.MidiFile(file=io.BytesIO(_ONE_TRACK + keyless), clip=True).tracks[0])
+def _events(track: bytes) -> Iterator[_Event]:
+    """The events of a track, of which mido decodes only those for an instrument.
+
+    Its own walk drops the delay before a meta event that it does not know, and refuses keys that do not exist.
+    """
+    stream, running = io.BytesIO(track), None
+    stream.seek(_CHUNK_HEAD)
+    while stream.tell() < len(track):
+        delay, status = read_variable_int(stream), read_byte(stream)
+        if status == _META or status in _EXCLUSIVE:
+            is_tempo = status == _META and read_byte(stream) == _SET_TEMPO
+            data = read_bytes(stream, read_variable_int(stream))
+            yield _Event(delay, "tempo", int.from_bytes(data[:3])) if is_tempo else _Event(delay, "other")
+            continue
+        if status >= 0x80:
+            running, first_data = status, []
+        elif running is None:
+            raise ValueError("an event does not say what it is")
+        else:
+            first_data = [status]
+        message = read_message(stream, running, first_data, delay, clip=True)
+        is_note = message.type == "note_on" and message.velocity and message.channel != _DRUM_CHANNEL
+        yield _Event(delay, "note", message.note) if is_note else _Event(delay, "other")
 
 
 def _seconds(ticks: NDArray[np.int64], tempos: dict[int, int], division: bytes) -> NDArray[np.float64]:

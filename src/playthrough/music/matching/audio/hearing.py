@@ -1,0 +1,90 @@
+"""What a recording holds of a walk's chords, and which of its sound fits none of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playthrough.music.matching.audio.aligner import SoundAligner
+from playthrough.music.matching.audio.features import FRAME_RATE, Features, Floats
+from playthrough.music.matching.audio.templates import Templates
+from playthrough.music.matching.evidence import Heard, Stray, runs
+from playthrough.music.matching.traceback import Alignment
+
+STEP_RATE = FRAME_RATE // 2
+_SAMPLE_CHORDS = 256
+_CHANCE_SHARE, _CHANCE_LEAST = 0.5, 0.15
+_NEIGHBOURS = 9  # chords that are judged together
+_MOMENT = 4  # frames
+_PITCHED = 0.2  # of the clarity of the sound that fits; applause and hiss have less
+_SHORT_STRAY, _LONG_STRAY = 3 * STEP_RATE // 2, 4 * STEP_RATE
+_ECHO = 2 * STEP_RATE  # frames for which the last chord may ring on
+
+Flags = NDArray[np.bool_]
+
+
+def coarse(features: Features) -> tuple[Floats, Floats, Floats]:
+    """What sounds, what is struck, and the clarity, at `STEP_RATE`."""
+    even = len(features.sounding) // 2 * 2
+    sounding = (features.sounding[:even:2] + features.sounding[1:even:2]) / 2
+    first, second = features.attacks[:even:2], features.attacks[1:even:2]
+    attacks = (first + second) / 2
+    longest = np.maximum(np.linalg.norm(first, axis=1), np.linalg.norm(second, axis=1))
+    attacks *= (longest / np.maximum(np.linalg.norm(attacks, axis=1), 1e-6))[:, None]
+    # Notes last, while the chance peaks of noise are gone a moment later.
+    notes = sounding * features.strength[:even:2, None]
+    lasting = np.einsum("ij,ij->i", notes[:-_MOMENT], notes[_MOMENT:])
+    return sounding, attacks, _smoothed(np.pad(lasting, _MOMENT // 2), STEP_RATE // 2)
+
+
+def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
+    """For each frame, the likeness that a wrong chord of this score may have."""
+    sample = templates.sounding[np.linspace(0, len(templates.sounding) - 1, _SAMPLE_CHORDS).astype(np.int64)]
+    rank = _SAMPLE_CHORDS * 9 // 10
+    chance: Floats = _CHANCE_SHARE * np.partition(sounding @ sample.T, rank, axis=1)[:, rank] + _CHANCE_LEAST
+    return chance
+
+
+def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Floats) -> Heard:
+    chords, takers = alignment.chords, alignment.takers
+    frames = np.flatnonzero(takers >= 0)
+    entered, first = np.unique(takers[frames], return_index=True)
+    places = np.zeros(len(chords), np.int64)
+    places[entered] = window.start + frames[first]
+    gains = np.bincount(takers[frames], aligner.gains(chords[takers[frames]], frames), len(chords))
+    is_heard = _are_heard(gains, np.isin(np.arange(len(chords)), entered))
+    hits = aligner.chords.pitches.sum(axis=1)[chords] * is_heard
+    if not is_heard.any():
+        return Heard(hits, places, (0, 0), [])
+    fitting = np.zeros(len(clarity), np.bool_)
+    fitting[window.start + frames] = is_heard[takers[frames]]
+    pitched = clarity > _PITCHED * np.median(clarity[fitting])
+    start, last = np.flatnonzero(fitting)[[0, -1]]
+    notes_a_frame = hits.sum() / fitting.sum()
+    before = round(notes_a_frame * _leading(pitched[window.start : start][::-1]))
+    after = round(notes_a_frame * max(_leading(pitched[last + 1 : window.stop]) - _ECHO, 0))
+    return Heard(hits, places, (before, after), list(_strays(fitting, pitched)))
+
+
+def _are_heard(gains: NDArray[np.floating], sounds: Flags) -> Flags:
+    """Of the chords that take any frames, those that fit. A lucky one among many that are left out does not count."""
+    fits = (gains > 0) | (_smoothed(gains, _NEIGHBOURS) > 0)
+    has_company = _smoothed(np.where(sounds, 1, -1), _NEIGHBOURS) > 0
+    return sounds & fits & has_company
+
+
+def _leading(flags: Flags) -> int:
+    """How many are set before the first that is not."""
+    return int(np.append(flags, False).argmin())
+
+
+def _strays(fitting: Flags, pitched: Flags) -> Iterator[Stray]:
+    for run in runs(~fitting):
+        notes = run.start + np.flatnonzero(pitched[run.start : run.stop])
+        if len(notes) >= _SHORT_STRAY:
+            yield Stray(range(notes[0], notes[-1] + 1), len(notes) >= _LONG_STRAY)
+
+
+def _smoothed(values: NDArray[np.generic], count: int) -> Floats:
+    sums = np.convolve(values.astype(np.float32), np.ones(count, np.float32))
+    return (sums[count // 2 : count // 2 + len(values)] / count).astype(np.float32)

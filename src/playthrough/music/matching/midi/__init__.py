@@ -1,0 +1,1 @@
+"""Following a MIDI performance: its notes, and their alignment over the graph of choices."""
