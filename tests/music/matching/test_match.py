@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
-from playthrough.music.matching import attempts, search
-from playthrough.music.matching.aligner import Aligner
+from playthrough.music.matching import follower, search
+from playthrough.music.matching.midi.aligner import NoteAligner
 from playthrough.music.matching.chords import make_chords
-from playthrough.music.matching.match import find_match
-from playthrough.music.matching.midi import read_performance
+from playthrough.music.matching.finding import find_match
+from playthrough.music.matching.midi.reading import read_performance
 from playthrough.music.routes.graph import Graph
 from playthrough.music.routes.routes import Routes
 from playthrough.music.sound.onsets import onsets
@@ -194,13 +194,13 @@ def test_forty_repeats_take_work_in_step_with_their_length(tmp_path):
         bars = [4 * strain + bar for strain in range(count) for _ in range(dice.randint(1, 2)) for bar in range(4)]
         take = save(tmp_path / "take.mid", perform(playing, bars, wrong=0.1)[0])
         assert find_match(playing, take).route.order == tuple(bar + 1 for bar in bars)
-        aligner = Aligner(make_chords(onsets(playing)), read_performance(take), 0)
+        aligner = NoteAligner(make_chords(onsets(playing)), read_performance(take.read_bytes()), 0)
         return search.Search(Graph(playing.chart), aligner, 200)._cells
 
     assert cells(80) < 2.5 * cells(40)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(attempts, "MAX_CHORDS"), (search, "MAX_CELLS")])
+@pytest.mark.parametrize(("module", "limit"), [(follower, "MAX_CHORDS"), (search, "MAX_CELLS")])
 def test_limits(match, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 100)
     playing = piece(SONATA)

@@ -21,6 +21,7 @@ from playthrough.music.route import Route
 from playthrough.music.routed import RoutedPiece
 from playthrough.music.routes.graph import Graph
 from playthrough.music.signs import printed
+from playthrough.music.sound.onsets import onsets
 
 _DOUBT = 15  # the margin, in points, that makes a choice e times likelier than its nearest rival
 _IN_DOUBT = 0.6  # the most confidence in a choice that a warning bears on
@@ -29,7 +30,7 @@ _READ, _ALIGNED, _PARTED = 0.4, 0.8, 0.9  # shares of the work
 
 def find_match(routed: RoutedPiece, source: Readable, progress: Report | None = None) -> Match:
     report = progress or (lambda share: None)
-    chords, graph = make_chords(routed.document.onsets(routed.piece)), Graph(routed.chart)
+    chords, graph = make_chords(onsets(routed)), Graph(routed.chart)
     lengths = [float(each.length) for each in routed.document.timing(routed.piece)]
     played = performance.read(source, part_of(report, 0, _READ))
     if isinstance(played, Performance):

@@ -49,6 +49,10 @@ class Follower(ABC):
         """The alignment of these places alone. It follows `first_attempt`."""
 
     @abstractmethod
+    def unbroken_attempt(self, window: range, shift: int) -> Attempt:
+        """The best alignment that leaves out playing only before it begins and after it ends."""
+
+    @abstractmethod
     def verdict(self, attempt: Attempt) -> Verdict:
         """Whether the alignment is better than chance."""
 

@@ -48,8 +48,8 @@ def _seekable(source: Readable) -> Iterator[BinaryIO]:
     if isinstance(source, bytes | bytearray | memoryview):
         yield io.BytesIO(source)
     elif isinstance(source, str | os.PathLike) and os.fspath(source) != "-":
-        with open(source, "rb") as file, _seekable(file) as stream:
-            yield stream
+        with open(source, "rb") as file:
+            yield file.raw if file.seekable() else io.BytesIO(read_bytes(file, MAX_PIPED_BYTES))
     elif isinstance(source, io.IOBase) and source.seekable() and source.tell() == 0:
         yield source
     else:

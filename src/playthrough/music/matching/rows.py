@@ -44,6 +44,7 @@ class Aligner(ABC):
     chords: Chords
     end: int  # the last place
     usual_gain: int  # what a place that fits may be expected to gain
+    unbroken = False  # whether asides are allowed only before and after the walk
 
     @abstractmethod
     def opening(self, width: int) -> Row:

@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from playthrough.music.matching.evidence import Evidence
+from playthrough.music.matching.evidence import Evidence, Stray
 from playthrough.music.matching.follower import Attempt, Follower
+from playthrough.music.matching.rows import ASIDE, PARTIAL
 
 _MOST_PARTINGS = 8
 _MOST_SEAMS = 4  # tried for each parting
 _MOST_EXTRAS = 3
 _RESTART = 0.03  # of the first side's gain: the longer a pass, the more of it must be missing to make it a false start
-_AS_GOOD = 0.8  # of a later take's gain, with which an earlier one is preferred
+_AS_GOOD = 0.1  # of the best take's gain: an earlier one that falls short by less is preferred
+_HEARD = 0.7  # of its notes, for a side to be music of this score
 
 
 class Extra(NamedTuple):
@@ -25,14 +27,22 @@ class Extra(NamedTuple):
     replay: Evidence | None  # what it plays of the score, if anything
 
 
+class _Seam(NamedTuple):
+    """A place at which the player may have begun again."""
+
+    place: int
+    given_up: bool  # the bars before it were not played, so that breaking off there needs no further proof
+
+
 def main_take(follower: Follower, attempt: Attempt) -> Attempt:
     """One time through the piece, if the performance holds more than that; or else the attempt itself."""
     for _ in range(_MOST_PARTINGS):
-        takes = (_parted(follower, attempt, seam) for seam in islice(_seams(attempt), _MOST_SEAMS))
-        take = next(filter(None, takes), None)
-        if take is None:
+        takes = _other_takes(follower, attempt)
+        if not takes:
             break
-        attempt = take
+        best = max(take.gain for take in takes)
+        as_good = [take for take in takes if take.gain >= best - _AS_GOOD * abs(best)]
+        attempt = min(as_good, key=_first_place)
     return attempt
 
 
@@ -49,25 +59,58 @@ def extras(follower: Follower, take: Attempt) -> list[Extra]:
     return sorted(found, key=lambda extra: extra.places.start)
 
 
-def _seams(attempt: Attempt) -> Iterator[int]:
-    """Places at which the player may have begun again, the likeliest first."""
+def _first_place(attempt: Attempt) -> int:
+    return int(attempt.evidence.heard.places[attempt.evidence.struck[0]])
+
+
+def _other_takes(follower: Follower, attempt: Attempt) -> list[Attempt]:
+    """Whole walks through less of the performance, each of which is likelier than this one."""
+    if not len(attempt.evidence.struck):
+        return []
+    seams = islice(_seams(attempt), _MOST_SEAMS)
+    takes = [side for seam in seams for side in _whole_sides(follower, attempt, seam)]
+    if _is_interrupted(attempt):
+        # An extra pass fits as well in the middle of a walk as beside it, and there it would upset the times.
+        unbroken = follower.unbroken_attempt(attempt.window, attempt.shift)
+        evidence = unbroken.evidence
+        is_clean = evidence.complete and not any(evidence.unheard()) and not _is_interrupted(unbroken)
+        if is_clean and (takes or evidence.bars == attempt.evidence.bars):
+            takes.append(unbroken)
+    return takes
+
+
+def _is_interrupted(attempt: Attempt) -> bool:
+    return any(stray.long and _is_inside(attempt, stray) for stray in attempt.evidence.heard.strays)
+
+
+def _is_inside(attempt: Attempt, stray: Stray) -> bool:
+    last = attempt.evidence.heard.places[attempt.evidence.struck[-1]]
+    return bool(_first_place(attempt) < stray.places.start < last)
+
+
+def _seams(attempt: Attempt) -> Iterator[_Seam]:
+    """After bars that were not played, at both ends of a stray within the walk, and after a long one before it."""
     evidence, window = attempt.evidence, attempt.window
-    if not len(evidence.struck):
-        return
-    first, last = evidence.heard.places[evidence.struck[[0, -1]]]
-    strays = sorted((stray.places for stray in evidence.heard.strays), key=len, reverse=True)
-    seams = [evidence.place_of(run.stop) for run in evidence.unheard()]
-    for stray in strays:
-        if stray.start < last:
-            seams += [stray.stop, stray.start] if stray.start > first else [stray.stop]
-    yield from (seam for seam in dict.fromkeys(seams) if seam is not None and window.start < seam < window.stop)
+    for run in evidence.unheard():
+        if (place := evidence.place_of(run.stop)) is not None and place > window.start:
+            yield _Seam(place, True)
+    for stray in sorted(evidence.heard.strays, key=lambda stray: -len(stray.places)):
+        if _is_inside(attempt, stray):
+            yield _Seam(stray.places.stop, False)
+            yield _Seam(stray.places.start, False)
+        elif stray.long and window.start < stray.places.stop - 1 < _first_place(attempt):
+            yield _Seam(stray.places.stop, False)
 
 
-def _parted(follower: Follower, attempt: Attempt, seam: int) -> Attempt | None:
-    """The side that is the whole piece, if the two sides explain more than the one walk does."""
-    before = follower.attempt(range(attempt.window.start, seam), attempt.shift)
-    after = follower.attempt(range(seam, attempt.window.stop), attempt.shift)
-    if before.gain * (1 - _RESTART) + after.gain <= attempt.gain:
-        return None
-    whole = [side for side in (before, after) if side.evidence.complete]
-    return next((side for side in whole if side.gain >= _AS_GOOD * whole[-1].gain), None)
+def _whole_sides(follower: Follower, attempt: Attempt, seam: _Seam) -> list[Attempt]:
+    """The sides that are the whole piece, if the two sides explain more than the one walk does."""
+    if seam.place >= attempt.window.stop:
+        return []
+    before = follower.attempt(range(attempt.window.start, seam.place), attempt.shift)
+    after = follower.attempt(range(seam.place, attempt.window.stop), attempt.shift)
+    together = before.gain * (1 - _RESTART) + after.gain
+    # To part the sides must gain more than being rid of an aside; a pass that was given up may break off for nothing.
+    needed = attempt.gain + (PARTIAL if seam.given_up else -ASIDE)
+    if together <= needed or min(before.evidence.share_heard, after.evidence.share_heard) < _HEARD:
+        return []
+    return [side for side in (before, after) if side.evidence.complete]

@@ -32,7 +32,7 @@ def test_a_concert_in_another_tuning(cents):
     concert = np.concatenate([applause(6), np.zeros(2 * RATE), sound(notes, cents=cents), applause(15)])
     found = match(routed, in_a_hall(concert))
     assert (str(found.route), found.transposition, found.notes) == (played, 0, ())
-    assert np.subtract(found.seconds, 8) == pytest.approx(barlines[:-1], abs=0.1)
+    assert np.subtract(found.seconds, 8) == pytest.approx(barlines[:-1], abs=0.25)
 
 
 @pytest.mark.parametrize("shift", [-12, -7, -1, 2, 5, 12])

@@ -4,7 +4,8 @@ from contextlib import suppress
 import pytest
 
 from playthrough import PlaythroughError
-from playthrough.music.matching import midi
+from playthrough.music.matching import performance
+from playthrough.music.matching.midi import reading
 
 NOTES = bytes.fromhex("00 90 3c 40  60 3c 00  00 3e 40  60 80 3e 00  00 90 40 40")  # a quarter note is 0x60 ticks
 
@@ -22,7 +23,7 @@ def file(*tracks, kind=1, division=b"\0\x60"):
 def read(tmp_path):
     def notes(data):
         (tmp_path / "take.mid").write_bytes(data)
-        seconds, pitches = midi.read_performance(tmp_path / "take.mid")
+        seconds, pitches = performance.read(tmp_path / "take.mid", lambda share: None)
         return list(zip(seconds.round(3).tolist(), pitches.tolist(), strict=True))
 
     return notes
@@ -41,20 +42,25 @@ SAME = {
 }
 REFUSED = {
     "the file is empty": b"",
-    "this is not a MIDI file": b"ID3\4 some sound",
+    "this is not a MIDI file": b"some text",
     "track 1: the MIDI file is cut short": file(NOTES)[:-6],
     "track 2: the MIDI data is damaged": file(NOTES, b"\0\x3c\x40"),
     "a number has no end": file(b"\xff" * 100_000),
     "a pause is longer": file(b"\xff" * 20 + NOTES),
     "holds no notes": file(bytes.fromhex("10 99 24 40")),
     "no length for a tick": file(NOTES, division=b"\0\0"),
-    "limit of 2 MB": file(NOTES) + bytes(midi.MAX_MIDI_BYTES),
+    "limit of 2 MB": file(NOTES) + bytes(reading.MAX_MIDI_BYTES),
 }
 
 
 @pytest.mark.parametrize("data", SAME.values(), ids=list(SAME))
 def test_ways_to_save_the_same_notes(read, data):
     assert read(data) == [(0, 60), (0.5, 62), (1, 64)]
+
+
+@pytest.mark.parametrize("event", ["ff 08 01 41", "ff 60 00", "ff 58 01 04", "f0 02 7e f7", "f7 01 f8"])
+def test_the_delay_before_any_event_counts(read, event):
+    assert read(file(bytes.fromhex(f"60 {event}") + NOTES)) == [(0.5, 60), (1, 62), (1.5, 64)]
 
 
 def test_a_tempo_holds_for_all_tracks(read):
@@ -68,7 +74,7 @@ def test_refusals(read, cause, data):
 
 
 def test_too_many_notes(read, monkeypatch):
-    monkeypatch.setattr(midi, "MAX_NOTES", 2)
+    monkeypatch.setattr(reading, "MAX_NOTES", 2)
     with pytest.raises(PlaythroughError, match="limit of 2 notes"):
         read(file(NOTES))
 

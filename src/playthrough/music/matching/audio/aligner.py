@@ -36,9 +36,9 @@ class SoundAligner(Aligner):
 
     usual_gain = 2
 
-    def __init__(self, chords: Chords, templates: Templates, floors: Ints, frames: Frames) -> None:
+    def __init__(self, chords: Chords, templates: Templates, floors: Ints, frames: Frames, *, unbroken: bool = False) -> None:
         self.chords, self._templates, self._floors, self._frames = chords, templates, floors, frames
-        self.end = len(frames.chance)
+        self.end, self.unbroken = len(frames.chance), unbroken
         self._left_out = np.rint(_LEFT_OUT + _LEFT_OUT_A_FRAME * floors).astype(np.int64) * UNIT
         self._ends_bar = np.isin(np.arange(len(floors)) + 1, chords.firsts)
 
@@ -67,7 +67,7 @@ class SoundAligner(Aligner):
             skipped = before + self._left_out[chord]
             after[:floor] = skipped[:floor]
             np.maximum(after, skipped, out=after)
-            if self._ends_bar[chord]:
+            if self._ends_bar[chord] and not self.unbroken:
                 np.maximum(after, np.maximum.accumulate(after) + ASIDE * UNIT, out=after)
             if late and row.start == 0:
                 np.maximum(after, PARTIAL * UNIT, out=after)

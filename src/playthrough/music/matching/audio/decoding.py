@@ -1,14 +1,16 @@
 """A sound file as mono samples at one low rate. It is decoded a block at a time, whatever its size."""
 
+import io
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import soundfile
 
-from playthrough.errors import PlaythroughError
+from playthrough.errors import PlaythroughError, located
 from playthrough.music.matching.audio.features import RATE, Floats
 from playthrough.text import as_clock
 
@@ -16,6 +18,7 @@ MAX_MINUTES = 60
 _RATES = range(4_000, 384_001)
 _BLOCK_SAMPLES = 1 << 18
 _SILENCE = 1e-4  # of full scale: three steps of a 16-bit sample
+_LOUDEST = 2**32  # some programs write whole numbers as floating-point samples
 _SHORTEST_SECONDS = 0.5
 _STRETCH_SECONDS = 16  # resampled at once
 _UNRECOGNISED = 1  # libsndfile's code for a format that it does not know
@@ -35,6 +38,17 @@ class _ForwardOnly(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
+class _Lenient:
+    """A stream that ignores a seek to nowhere. An exception cannot pass through libsndfile, and would be printed."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self.read, self.tell = stream, stream.read, stream.tell
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> None:
+        with suppress(ValueError, OSError, OverflowError):
+            self._stream.seek(offset, whence)
+
+
 def decode(stream: BinaryIO, report: Callable[[float], None]) -> Floats:
     """The samples at `RATE`. `report` is told the share that is done."""
     is_mp4 = stream.read(8)[4:] == b"ftyp"
@@ -45,14 +59,7 @@ def decode(stream: BinaryIO, report: Callable[[float], None]) -> Floats:
                 f"the recording has {sound.rate:,} samples a second; {_RATES[0]:,} to {_RATES[-1]:,} are read"
             )
         _refuse_long(sound.seconds)
-        samples = np.concatenate(list(_resampled(_checked(sound, report), sound.rate)))
-    if not len(samples):
-        raise PlaythroughError("the recording is empty")
-    if len(samples) < _SHORTEST_SECONDS * RATE:
-        raise PlaythroughError("the recording is shorter than half a second")
-    if np.ptp(samples) < 2 * _SILENCE:
-        raise PlaythroughError("the recording is silent")
-    return samples
+        return np.concatenate(list(_resampled(_checked(sound, report), sound.rate)))
 
 
 def _refuse_long(seconds: float) -> None:
@@ -67,7 +74,7 @@ def _damaged(cause: str) -> PlaythroughError:
 @contextmanager
 def _open_sound_file(stream: BinaryIO) -> Iterator[_Sound]:
     try:
-        file = _ForwardOnly(stream)
+        file = _ForwardOnly(os.dup(stream.fileno()) if isinstance(stream, io.FileIO) else _Lenient(stream))
     except soundfile.LibsndfileError as error:
         if error.code == _UNRECOGNISED:
             raise PlaythroughError(
@@ -114,22 +121,28 @@ def _open_mp4(stream: BinaryIO) -> Iterator[_Sound]:
 
 
 def _checked(sound: _Sound, report: Callable[[float], None]) -> Iterator[Floats]:
-    """The blocks, held to the limit whatever length the file states. An error names the time that was reached."""
-    seconds = 0.0
-    while True:
-        try:
-            block = next(sound.blocks, None)
-            if block is None:
-                return
-            if not np.all(np.abs(block) < 2**32):
-                raise _damaged("a sample is out of all range")
-        except PlaythroughError as error:
-            error.place = f"after {as_clock(seconds)}" if seconds else None
-            raise
+    """The blocks, held to the limits whatever length the file states."""
+    seconds = loudest = 0.0
+    while (block := _next_block(sound, seconds)) is not None:
         seconds += len(block) / sound.rate
+        loudest = max(loudest, float(np.ptp(block)) / 2)
         _refuse_long(seconds)
         report(min(seconds / sound.seconds, 1) if sound.seconds else 0)
         yield block
+    if not seconds:
+        raise PlaythroughError("the recording is empty")
+    if seconds < _SHORTEST_SECONDS:
+        raise PlaythroughError("the recording is shorter than half a second")
+    if loudest < _SILENCE:
+        raise PlaythroughError("the recording is silent")
+
+
+def _next_block(sound: _Sound, seconds: float) -> Floats | None:
+    with located(place=f"after {as_clock(seconds)}" if seconds else None), np.errstate(all="ignore"):
+        block = next(sound.blocks, None)
+        if block is not None and not np.all(np.abs(block) < _LOUDEST):
+            raise _damaged("a sample is out of all range")
+        return block
 
 
 def _resampled(blocks: Iterator[Floats], rate: int) -> Iterator[Floats]:

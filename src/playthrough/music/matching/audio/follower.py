@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playthrough.music.matching.audio.aligner import Frames, SoundAligner
+from playthrough.music.matching.audio.aligner import POINTS, Frames, SoundAligner
 from playthrough.music.matching.audio.features import FRAME_RATE, Features
 from playthrough.music.matching.audio.hearing import STEP_RATE, chance_likeness, coarse, hear
 from playthrough.music.matching.audio.pace import local_paces
-from playthrough.music.matching.audio.templates import Templates, likely_shifts, make_templates
+from playthrough.music.matching.audio.templates import Templates, in_best_octave, likely_shifts, make_templates
 from playthrough.music.matching.audio.times import struck_frames
 from playthrough.music.matching.chords import Chords
 from playthrough.music.matching.evidence import Evidence, Floats, Ints
@@ -17,6 +17,7 @@ from playthrough.music.routes.graph import Graph
 
 _NEAR, _FAR = 30 * STEP_RATE, 240 * STEP_RATE  # reaches
 _PACE_CHORDS = 24
+_SAMPLED = 4  # one frame in so many tells the octave
 _FLOOR = 0.5  # of a chord's length at the local pace; without it, a whole repeat can be squeezed into applause
 _OUT_OF_TUNE = 0.65  # semitones that are a matter of tuning, not of key
 
@@ -46,10 +47,16 @@ class SoundFollower(Follower):
             report(len(attempts) / (len(shifts) + 1))
         rough = self._widened(max(attempts, key=lambda each: (each.gain, -abs(each.shift))))
         self._floors = self._floors_at_pace(rough.evidence)
-        return self.attempt(everything, rough.shift)
+        alignment = rough.evidence.alignment
+        frames = np.flatnonzero(alignment.takers >= 0)[::_SAMPLED]
+        played = alignment.chords[alignment.takers[frames]]
+        return self.attempt(everything, in_best_octave(self.chords, rough.shift, played, self._sounding[frames]))
 
     def attempt(self, window: range, shift: int) -> Attempt:
         return self._widened(self._within_reach(window, shift, _NEAR))
+
+    def unbroken_attempt(self, window: range, shift: int) -> Attempt:
+        return self._within_reach(window, shift, self._wide_reach(window), unbroken=True)
 
     def verdict(self, attempt: Attempt) -> Verdict:
         heard = attempt.evidence.share_heard
@@ -101,13 +108,16 @@ class SoundFollower(Follower):
         evidence, window = attempt.evidence, attempt.window
         untaken = np.count_nonzero(evidence.alignment.takers < 0)
         if len(window) > _NEAR and (evidence.begins_late or untaken > _NEAR):
-            reach = 10 * len(window) if self.is_affordable(window) else _FAR
+            reach = self._wide_reach(window)
             return max(attempt, self._within_reach(window, attempt.shift, reach), key=lambda each: each.gain)
         return attempt
 
-    def _within_reach(self, window: range, shift: int, reach: int) -> Attempt:
+    def _wide_reach(self, window: range) -> int:
+        return len(window) * POINTS if self.is_affordable(window) else _FAR
+
+    def _within_reach(self, window: range, shift: int, reach: int, *, unbroken: bool = False) -> Attempt:
         templates, frames = self._in_key(shift)
-        aligner = SoundAligner(self.chords, templates, self._floors, frames.within(window))
+        aligner = SoundAligner(self.chords, templates, self._floors, frames.within(window), unbroken=unbroken)
         gain, alignment = self.align(aligner, reach)
         evidence = Evidence(self.chords, alignment, hear(aligner, alignment, window, self._clarity))
         return Attempt(gain, shift, window, reach, evidence)

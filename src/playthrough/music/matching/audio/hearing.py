@@ -14,10 +14,12 @@ from playthrough.music.matching.traceback import Alignment
 STEP_RATE = FRAME_RATE // 2
 _SAMPLE_CHORDS = 256
 _CHANCE_SHARE, _CHANCE_LEAST = 0.5, 0.15
+_PICKED = 0.35
+_EDGE = 3  # frames at either end, in which a cut may leave a scrap of another note
 _NEIGHBOURS = 9  # chords that are judged together
 _MOMENT = 4  # frames
 _PITCHED = 0.2  # of the clarity of the sound that fits; applause and hiss have less
-_SHORT_STRAY, _LONG_STRAY = 3 * STEP_RATE // 2, 4 * STEP_RATE
+_SHORT_STRAY, _LONG_STRAY = STEP_RATE, 4 * STEP_RATE
 _ECHO = 2 * STEP_RATE  # frames for which the last chord may ring on
 
 Flags = NDArray[np.bool_]
@@ -40,9 +42,11 @@ def coarse(features: Features) -> tuple[Floats, Floats, Floats]:
 def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
     """For each frame, the likeness that a wrong chord of this score may have."""
     sample = templates.sounding[np.linspace(0, len(templates.sounding) - 1, _SAMPLE_CHORDS).astype(np.int64)]
+    likeness = sounding @ sample.T
     rank = _SAMPLE_CHORDS * 9 // 10
-    chance: Floats = _CHANCE_SHARE * np.partition(sounding @ sample.T, rank, axis=1)[:, rank] + _CHANCE_LEAST
-    return chance
+    chance: Floats = _CHANCE_SHARE * np.partition(likeness, rank, axis=1)[:, rank] + _CHANCE_LEAST
+    # An alignment can pick its frames, so wrong music wins some of what the best chords would.
+    return chance + _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
 
 
 def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Floats) -> Heard:
@@ -52,7 +56,7 @@ def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Fl
     places = np.zeros(len(chords), np.int64)
     places[entered] = window.start + frames[first]
     gains = np.bincount(takers[frames], aligner.gains(chords[takers[frames]], frames), len(chords))
-    is_heard = _are_heard(gains, np.isin(np.arange(len(chords)), entered))
+    is_heard = _are_heard(gains, np.isin(np.arange(len(chords)), takers[_EDGE:-_EDGE]))
     hits = aligner.chords.pitches.sum(axis=1)[chords] * is_heard
     if not is_heard.any():
         return Heard(hits, places, (0, 0), [])

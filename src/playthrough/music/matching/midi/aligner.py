@@ -23,10 +23,13 @@ _MOVING = (0.015, 0.05), (-10, 0)
 
 
 class NoteAligner(Aligner):
+    """Notes that are `parted` from earlier ones may begin with a scrap of those, which costs nothing."""
+
     usual_gain = 15
 
-    def __init__(self, chords: Chords, performance: Performance, shift: int) -> None:
-        self.chords = chords
+    def __init__(self, chords: Chords, performance: Performance, shift: int, *, unbroken: bool = False, parted: bool = False) -> None:
+        self.chords, self.unbroken = chords, unbroken
+        self._lead_in = 0 if parted else ASIDE
         self.pitches = np.clip(performance.pitches - shift, 0, PITCHES - 1)
         self.end = len(self.pitches)
         self.fits = _fits(chords.pitches)
@@ -37,7 +40,7 @@ class NoteAligner(Aligner):
         self._moving = np.interp(gaps, *_MOVING).astype(np.int64) * UNIT - self._staying
 
     def opening(self, width: int) -> Row:
-        return Row(0, np.where(np.arange(width), ASIDE * UNIT, 0))
+        return Row(0, np.where(np.arange(width), self._lead_in * UNIT, 0))
 
     def places_for(self, chords: range) -> int:
         return int(np.count_nonzero(self.chords.pitches[chords.start : chords.stop]))
@@ -51,7 +54,7 @@ class NoteAligner(Aligner):
         np.cumsum(fits * np.int64(UNIT) + self._staying[notes], axis=1, out=sums[:, 1:])
         entering = self._moving[notes] - sums[:, :-1]
         places = np.arange(row.start, row.stop)
-        asides = max(self.end - _LAST_NOTES - row.start, 0)
+        asides = 0 if self.unbroken else max(self.end - _LAST_NOTES - row.start, 0)
         before = row.cells & ~ORIGIN | places
         for after, entry in zip(sums, entering, strict=True):
             if by_chord:

@@ -42,6 +42,9 @@ class NoteFollower(Follower):
     def attempt(self, window: range, shift: int) -> Attempt:
         return self._widened(self._within_reach(window, shift, _NEAR))
 
+    def unbroken_attempt(self, window: range, shift: int) -> Attempt:
+        return self._within_reach(window, shift, self._wide_reach(window), unbroken=True)
+
     def verdict(self, attempt: Attempt) -> Verdict:
         gain, shift, window, reach, evidence = attempt
         played = len(window)
@@ -77,12 +80,15 @@ class NoteFollower(Follower):
         evidence, notes = attempt.evidence, len(attempt.window)
         unexplained = notes - evidence.hits.sum()
         if evidence.begins_late or (unexplained > _NEAR and (evidence.breaks_off or 4 * unexplained > notes)):
-            reach = notes * SINGLE_NOTE if self.is_affordable(attempt.window) else _FAR
+            reach = self._wide_reach(attempt.window)
             return max(attempt, self._within_reach(attempt.window, attempt.shift, reach), key=lambda each: each.gain)
         return attempt
 
-    def _within_reach(self, window: range, shift: int, reach: int) -> Attempt:
-        aligner = NoteAligner(self.chords, self._notes(window), shift)
+    def _wide_reach(self, window: range) -> int:
+        return len(window) * SINGLE_NOTE if self.is_affordable(window) else _FAR
+
+    def _within_reach(self, window: range, shift: int, reach: int, *, unbroken: bool = False) -> Attempt:
+        aligner = NoteAligner(self.chords, self._notes(window), shift, unbroken=unbroken, parted=window.start > 0)
         gain, alignment = self.align(aligner, reach)
         evidence = Evidence(self.chords, alignment, self._heard(aligner, alignment, window))
         return Attempt(gain, shift, window, reach, evidence)
