@@ -8,7 +8,6 @@ from tests.music.manifests import assert_case, parameters
 
 FAULTS = Path(__file__).parent / "data" / "faults"
 NOT_YET = [
-    "midi-program-name.musicxml",
 ]
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from playthrough import PlaythroughError, music
 from playthrough.music.matching import follower, search
-from playthrough.music.matching.midi.aligner import NoteAligner
 from playthrough.music.matching.chords import make_chords
 from playthrough.music.matching.finding import find_match
+from playthrough.music.matching.midi.aligner import NoteAligner
 from playthrough.music.matching.midi.reading import read_performance
 from playthrough.music.routes.graph import Graph
 from playthrough.music.routes.routes import Routes

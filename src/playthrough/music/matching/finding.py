@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import exp
 
+from threadpoolctl import threadpool_limits
+
 from playthrough.errors import PlaythroughError
 from playthrough.files import Readable, name_of
 from playthrough.music.matching import performance
@@ -29,7 +31,12 @@ _READ, _ALIGNED, _PARTED = 0.4, 0.8, 0.9  # shares of the work
 
 
 def find_match(routed: RoutedPiece, source: Readable, progress: Report | None = None) -> Match:
-    report = progress or (lambda share: None)
+    # The products of matrices are many and small, so more threads would only wait for each other.
+    with threadpool_limits(1, "blas"):
+        return _match(routed, source, progress or (lambda share: None))
+
+
+def _match(routed: RoutedPiece, source: Readable, report: Report) -> Match:
     chords, graph = make_chords(onsets(routed)), Graph(routed.chart)
     lengths = [float(each.length) for each in routed.document.timing(routed.piece)]
     played = performance.read(source, part_of(report, 0, _READ))

@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import MEGABYTE, Readable, name_of, read_bytes
@@ -49,8 +49,8 @@ def _seekable(source: Readable) -> Iterator[BinaryIO]:
         yield io.BytesIO(source)
     elif isinstance(source, str | os.PathLike) and os.fspath(source) != "-":
         with open(source, "rb") as file:
-            yield file.raw if file.seekable() else io.BytesIO(read_bytes(file, MAX_PIPED_BYTES))
+            yield cast(BinaryIO, file.raw) if file.seekable() else io.BytesIO(read_bytes(file, MAX_PIPED_BYTES))
     elif isinstance(source, io.IOBase) and source.seekable() and source.tell() == 0:
-        yield source
+        yield cast(BinaryIO, source)
     else:
         yield io.BytesIO(read_bytes(source, MAX_PIPED_BYTES))

@@ -4,7 +4,7 @@ One walk explains as much of a performance as it can, so it would take a second 
 walk has a seam, the performance is therefore parted, and each side aligned alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -48,14 +48,11 @@ def main_take(follower: Follower, attempt: Attempt) -> Attempt:
 
 def extras(follower: Follower, take: Attempt) -> list[Extra]:
     """The longest stretches that the take leaves out, in order of time. A short one counts only if it is a replay."""
-    strays = sorted(take.evidence.heard.strays, key=lambda stray: -len(stray.places))
     found = []
-    for places, long in strays[:_MOST_EXTRAS]:
-        alone = follower.attempt(places, take.shift)
-        if follower.verdict(alone) != "another piece":
-            found.append(Extra(places, alone.evidence))
-        elif long:
-            found.append(Extra(places, None))
+    for places, long in _longest(take.evidence.heard.strays):
+        replay = _replay(follower, places, take.shift)
+        if replay or long:
+            found.append(Extra(places, replay))
     return sorted(found, key=lambda extra: extra.places.start)
 
 
@@ -67,7 +64,7 @@ def _other_takes(follower: Follower, attempt: Attempt) -> list[Attempt]:
     """Whole walks through less of the performance, each of which is likelier than this one."""
     if not len(attempt.evidence.struck):
         return []
-    seams = islice(_seams(attempt), _MOST_SEAMS)
+    seams = islice(_seams(follower, attempt), _MOST_SEAMS)
     takes = [side for seam in seams for side in _whole_sides(follower, attempt, seam)]
     if _is_interrupted(attempt):
         # An extra pass fits as well in the middle of a walk as beside it, and there it would upset the times.
@@ -88,18 +85,29 @@ def _is_inside(attempt: Attempt, stray: Stray) -> bool:
     return bool(_first_place(attempt) < stray.places.start < last)
 
 
-def _seams(attempt: Attempt) -> Iterator[_Seam]:
-    """After bars that were not played, at both ends of a stray within the walk, and after a long one before it."""
+def _seams(follower: Follower, attempt: Attempt) -> Iterator[_Seam]:
+    """After bars that were not played, at both ends of a replay within the walk, and after a long one before it."""
     evidence, window = attempt.evidence, attempt.window
     for run in evidence.unheard():
         if (place := evidence.place_of(run.stop)) is not None and place > window.start:
             yield _Seam(place, True)
-    for stray in sorted(evidence.heard.strays, key=lambda stray: -len(stray.places)):
-        if _is_inside(attempt, stray):
-            yield _Seam(stray.places.stop, False)
-            yield _Seam(stray.places.start, False)
-        elif stray.long and window.start < stray.places.stop - 1 < _first_place(attempt):
-            yield _Seam(stray.places.stop, False)
+    for stray in _longest(stray for stray in evidence.heard.strays if stray.places[-1] in window):
+        places, is_inside = stray.places, _is_inside(attempt, stray)
+        leads_in = stray.long and window.start < places.stop - 1 < _first_place(attempt)
+        if (is_inside or leads_in) and _replay(follower, places, attempt.shift):
+            yield _Seam(places.stop, False)
+            if is_inside:
+                yield _Seam(places.start, False)
+
+
+def _longest(strays: Iterable[Stray]) -> list[Stray]:
+    return sorted(strays, key=lambda stray: -len(stray.places))[:_MOST_EXTRAS]
+
+
+def _replay(follower: Follower, places: range, shift: int) -> Evidence | None:
+    """What these places play of the score, if anything."""
+    alone = follower.attempt(places, shift)
+    return None if follower.verdict(alone) == "another piece" else alone.evidence
 
 
 def _whole_sides(follower: Follower, attempt: Attempt, seam: _Seam) -> list[Attempt]:

@@ -36,7 +36,9 @@ class SoundAligner(Aligner):
 
     usual_gain = 2
 
-    def __init__(self, chords: Chords, templates: Templates, floors: Ints, frames: Frames, *, unbroken: bool = False) -> None:
+    def __init__(
+        self, chords: Chords, templates: Templates, floors: Ints, frames: Frames, *, unbroken: bool = False
+    ) -> None:
         self.chords, self._templates, self._floors, self._frames = chords, templates, floors, frames
         self.end, self.unbroken = len(frames.chance), unbroken
         self._left_out = np.rint(_LEFT_OUT + _LEFT_OUT_A_FRAME * floors).astype(np.int64) * UNIT
@@ -96,7 +98,8 @@ class SoundAligner(Aligner):
 
 
 def _as_cells(likeness: Floats, points: float) -> Cells:
-    return np.rint(likeness * (points * UNIT / _GRAIN)).astype(np.int64) * _GRAIN
+    grains: Cells = np.rint(likeness * (points * UNIT / _GRAIN)).astype(np.int64)
+    return grains * _GRAIN
 
 
 def _products(left: Floats, right: Floats) -> Floats:

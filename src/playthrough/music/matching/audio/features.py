@@ -52,7 +52,8 @@ def peaks(bands: Floats) -> Floats:
     """What each band has more than its neighbours, which leaves out noise and the colour of the instrument."""
     near = np.abs(BANDS[:, None] - BANDS) <= _NEIGHBOURS // 2
     averaging = (near / near.sum(axis=0)).astype(np.float32)
-    return np.maximum(bands - bands @ averaging, 0)
+    above: Floats = np.maximum(bands - bands @ averaging, 0)
+    return above
 
 
 def profiles(bands: Floats, weak: float = 1e-6) -> Floats:
@@ -75,7 +76,8 @@ def _spectra(samples: Floats, window: int, hop: int) -> Iterator[Floats]:
 
 
 def _pitch(hertz: NDArray[np.floating]) -> NDArray[np.floating]:
-    return 69 + 12 * np.log2(hertz / 440)
+    pitches: NDArray[np.floating] = 69 + 12 * np.log2(hertz / 440)
+    return pitches
 
 
 def _tuning(samples: Floats) -> float:

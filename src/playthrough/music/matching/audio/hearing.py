@@ -44,7 +44,8 @@ def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
     sample = templates.sounding[np.linspace(0, len(templates.sounding) - 1, _SAMPLE_CHORDS).astype(np.int64)]
     likeness = sounding @ sample.T
     rank = _SAMPLE_CHORDS * 9 // 10
-    chance: Floats = _CHANCE_SHARE * np.partition(likeness, rank, axis=1)[:, rank] + _CHANCE_LEAST
+    high: Floats = np.partition(likeness, rank, axis=1)[:, rank]
+    chance = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST)
     # An alignment can pick its frames, so wrong music wins some of what the best chords would.
     return chance + _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
 
@@ -70,7 +71,7 @@ def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Fl
     return Heard(hits, places, (before, after), list(_strays(fitting, pitched)))
 
 
-def _are_heard(gains: NDArray[np.floating], sounds: Flags) -> Flags:
+def _are_heard(gains: NDArray[np.number], sounds: Flags) -> Flags:
     """Of the chords that take any frames, those that fit. A lucky one among many that are left out does not count."""
     fits = (gains > 0) | (_smoothed(gains, _NEIGHBOURS) > 0)
     has_company = _smoothed(np.where(sounds, 1, -1), _NEIGHBOURS) > 0

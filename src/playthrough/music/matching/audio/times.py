@@ -40,7 +40,8 @@ def struck_frames(features: Features, templates: Templates, chords: Ints, quarte
     columns = [int(gains.argmax())]
     for way_back in reversed(ways_back):
         columns.append(int(way_back[columns[-1]]))
-    return lows + np.array(columns[::-1])
+    frames: Ints = lows + np.array(columns[::-1])
+    return frames
 
 
 def _unsteadiness(lengths: Ints, expected: float) -> Floats:

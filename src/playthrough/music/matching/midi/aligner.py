@@ -27,7 +27,9 @@ class NoteAligner(Aligner):
 
     usual_gain = 15
 
-    def __init__(self, chords: Chords, performance: Performance, shift: int, *, unbroken: bool = False, parted: bool = False) -> None:
+    def __init__(
+        self, chords: Chords, performance: Performance, shift: int, *, unbroken: bool = False, parted: bool = False
+    ) -> None:
         self.chords, self.unbroken = chords, unbroken
         self._lead_in = 0 if parted else ASIDE
         self.pitches = np.clip(performance.pitches - shift, 0, PITCHES - 1)
