@@ -19,7 +19,7 @@ lint: $(VENV)/.dev
 	"$(BIN)/lint-imports"
 
 # SECTIONS="musicxml bowling" runs only those.
-bench: $(VENV)/.peers
+bench: $(VENV)/.peers $(VENV)/.synctoolbox
 	"$(BIN)/python" -m benchmarks $(SECTIONS)
 
 $(VENV)/.package: pyproject.toml requirements/pins.txt
@@ -33,3 +33,9 @@ $(VENV)/.dev: $(VENV)/.package requirements/dev.txt
 
 $(VENV)/.peers: $(VENV)/.dev requirements/peers.txt
 	$(INSTALL) -r requirements/peers.txt && touch $@ || echo "Some peers did not install; they are skipped."
+
+# It needs older versions of music21 and numba than the other peers, so it has an environment of its own.
+$(VENV)/.synctoolbox: $(VENV)/.package requirements/synctoolbox.txt
+	$(PYTHON) -m venv $(VENV)/synctoolbox
+	"$(VENV)/synctoolbox/bin/python" -m pip install --quiet --disable-pip-version-check -r requirements/synctoolbox.txt \
+		&& touch $@ || { rm -rf "$(VENV)/synctoolbox"; echo "synctoolbox did not install; it is skipped."; }

@@ -1,7 +1,7 @@
-"""Align recordings with synctoolbox, in an environment of its own: it holds NumPy's neighbours to older versions.
+"""Align recordings with synctoolbox, in an environment of its own: it needs older versions than the other peers.
 
 Reads one JSON job a line, with `audio`, `notes` (start, length, pitch) and `barlines` in the score's own seconds.
-Prints the CPU seconds of each, and the barlines in the recording. The steps are those of its audio-to-score notebook.
+Prints the CPU seconds of each, and the barlines in the recording.
 """
 
 import json

@@ -7,8 +7,7 @@ import pytest
 from tests.music.manifests import assert_case, parameters
 
 FAULTS = Path(__file__).parent / "data" / "faults"
-NOT_YET = [
-]
+NOT_YET = []
 
 
 @pytest.mark.parametrize("row", parameters(FAULTS, NOT_YET))

@@ -1,5 +1,6 @@
 """A loaded file, and all that can be asked of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
@@ -195,12 +196,14 @@ class Score:
         with located(file=self._file):
             return make_measure_map(self._play(options).require_route())
 
-    def match(self, performance: Readable, *, piece: int | None = None) -> "Match":
-        """The route that a MIDI performance took."""
+    def match(
+        self, performance: Readable, *, piece: int | None = None, progress: Callable[[float], object] | None = None
+    ) -> "Match":
+        """The route that a MIDI file or a recording took. `progress` is told the share that is done, from 0 to 1."""
         from playthrough.music.matching.finding import find_match
 
         with located(file=self._file):
-            return find_match(self._play({"piece": piece}).require_route(), performance)
+            return find_match(self._play({"piece": piece}).require_route(), performance, progress)
 
     def routes(self, *, tempo: float | str | None = None, piece: int | None = None) -> "Routes":
         """All the ways to take the repeats."""

@@ -37,7 +37,7 @@ def _tempo(context: click.Context, parameter: click.Parameter, value: str | None
 piece_option = click.option("--piece", type=click.IntRange(1), metavar="N", help="Only this piece of a tune book.")
 pdf_option = click.option("--pdf", is_flag=True, help="Take the PDFs of a folder too.")
 jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: all cores]")
-like_option = click.option("--like", type=PATH, metavar="MIDI", help="Take the route of this performance.")
+like_option = click.option("--like", type=PATH, metavar="FILE", help="Take the route of this recording or MIDI file.")
 tempo_option = click.option(
     "--tempo", callback=_tempo, metavar="BPM", help="Quarter notes a minute at the start, or a beat: 3/8=116."
 )

@@ -12,6 +12,7 @@ from playthrough.commands import (
 )
 from playthrough.files import guard_output
 from playthrough.music.cli.flags import like_option, report, route_options, tempo_option
+from playthrough.music.cli.listening import listen
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import load
 from playthrough.music.timeline.timeline import SUFFIXES
@@ -22,7 +23,7 @@ from playthrough.music.timeline.timeline import SUFFIXES
     epilog=examples(
         "music timeline song.musicxml --tempo 96",
         "music timeline song.musicxml -o timeline.csv",
-        "music timeline sonata.mxl --like concert.mid -o labels.txt",
+        "music timeline sonata.mxl --like concert.flac -o labels.txt",
     ),
 )
 @click.argument("source", type=PATH)
@@ -54,7 +55,9 @@ def command(
         output_suffix(str(output), SUFFIXES)
     if output is not None:
         guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
-    timeline = load(source).timeline(tempo=tempo, like=like, **options)
+    score = load(source)
+    match = listen(score, like, options.get("piece")) if like else None
+    timeline = score.timeline(tempo=tempo, like=match, **options)
     report(source, timeline.problems)
     if output is not None:
         timeline.save(output, overwrite=force)

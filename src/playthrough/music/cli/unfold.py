@@ -8,6 +8,7 @@ from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, output_option
 from playthrough.files import decode, guard_output, read_bytes
 from playthrough.music.cli.flags import jobs_option, like_option, pdf_option, report, route_options, tempo_option
+from playthrough.music.cli.listening import listen
 from playthrough.music.cli.unfold_outputs import Output, Request, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, RouteOptions, Style, Verses
@@ -87,7 +88,7 @@ def command(
 def _unfold_one(source: str, output: str, kind: Output, like: str | None, request: Request, force: bool) -> None:
     guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     score = load(source)
-    match = score.match(like, piece=request.options.get("piece")) if like else None
+    match = listen(score, like, request.options.get("piece")) if like else None
     for note in match.notes if match else ():
         terminal.warn(f"{like}: {note}")
     result = kind.make(score, request, match)

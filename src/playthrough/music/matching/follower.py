@@ -16,7 +16,7 @@ MAX_CHORDS = 300_000
 _AFFORDABLE_CELLS = 100_000_000
 
 Verdict = Literal["this piece", "doubtful", "another piece"]
-Report = Callable[[float], None]  # is told the share of the work that is done
+Report = Callable[[float], object]  # is told the share of the work that is done
 
 
 class Attempt(NamedTuple):

@@ -69,11 +69,14 @@ def _other_takes(follower: Follower, attempt: Attempt) -> list[Attempt]:
     if _is_interrupted(attempt):
         # An extra pass fits as well in the middle of a walk as beside it, and there it would upset the times.
         unbroken = follower.unbroken_attempt(attempt.window, attempt.shift)
-        evidence = unbroken.evidence
-        is_clean = evidence.complete and not any(evidence.unheard()) and not _is_interrupted(unbroken)
-        if is_clean and (takes or evidence.bars == attempt.evidence.bars):
+        is_same = unbroken.evidence.bars == attempt.evidence.bars and unbroken.gain >= attempt.gain + ASIDE
+        if _is_flawless(unbroken) and (takes or is_same):
             takes.append(unbroken)
     return takes
+
+
+def _is_flawless(attempt: Attempt) -> bool:
+    return attempt.evidence.complete and not any(attempt.evidence.unheard()) and not _is_interrupted(attempt)
 
 
 def _is_interrupted(attempt: Attempt) -> bool:

@@ -49,7 +49,7 @@ class _Lenient:
             self._stream.seek(offset, whence)
 
 
-def decode(stream: BinaryIO, report: Callable[[float], None]) -> Floats:
+def decode(stream: BinaryIO, report: Callable[[float], object]) -> Floats:
     """The samples at `RATE`. `report` is told the share that is done."""
     is_mp4 = stream.read(8)[4:] == b"ftyp"
     stream.seek(0)
@@ -120,7 +120,7 @@ def _open_mp4(stream: BinaryIO) -> Iterator[_Sound]:
         yield _Sound(track.rate, (container.duration or 0) / av.time_base, blocks(track))
 
 
-def _checked(sound: _Sound, report: Callable[[float], None]) -> Iterator[Floats]:
+def _checked(sound: _Sound, report: Callable[[float], object]) -> Iterator[Floats]:
     """The blocks, held to the limits whatever length the file states."""
     seconds = loudest = 0.0
     while (block := _next_block(sound, seconds)) is not None:

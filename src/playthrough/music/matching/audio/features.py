@@ -34,7 +34,7 @@ class Features(NamedTuple):
     tuning: float  # semitones above A = 440, from -0.5 to 0.5
 
 
-def make_features(samples: Floats, report: Callable[[float], None]) -> Features:
+def make_features(samples: Floats, report: Callable[[float], object]) -> Features:
     """The features of mono sound at `RATE`. `report` is told the share that is done."""
     tuning = _tuning(samples)
     sounding = peaks(_compressed(_bands(samples, _PITCH_WINDOW, tuning)))

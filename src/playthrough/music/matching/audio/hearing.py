@@ -45,9 +45,10 @@ def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
     likeness = sounding @ sample.T
     rank = _SAMPLE_CHORDS * 9 // 10
     high: Floats = np.partition(likeness, rank, axis=1)[:, rank]
-    chance = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST)
+    chance: Floats = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST)
     # An alignment can pick its frames, so wrong music wins some of what the best chords would.
-    return chance + _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
+    chance += _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
+    return chance
 
 
 def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Floats) -> Heard:
