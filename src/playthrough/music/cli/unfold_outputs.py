@@ -53,7 +53,10 @@ class Output(NamedTuple):
 
 
 def _score(score: Score, request: Request, like: "Match | None") -> Result:
-    return score.unfold(**request.style._asdict(), strict=request.strict, like=like, **request.options)
+    verses, numbers, links = request.style.verses, request.style.numbers, request.style.links
+    return score.unfold(
+        verses=verses, numbers=numbers, links=links, strict=request.strict, like=like, **request.options
+    )
 
 
 def _midi(score: Score, request: Request, like: "Match | None") -> Result:

@@ -125,7 +125,7 @@ def test_other_members_of_an_archive_stay():
         ("a.musicxml", b"", "empty"),
         ("a.musicxml", TEXT[:300].encode(), "line 2: the XML is broken or cut short"),
         ("a.xml", b"<html/>", "no MusicXML score"),
-        ("a.pdf", b"%PDF-1.4", "no score in MusicXML"),
+        ("a.ps", b"%!PS-Adobe-3.0", "no score in MusicXML"),
         ("a.musicxml", b"\x89PNG\r\n\x1a\n\0\0\0", "not a text file"),
         ("a.musicxml", b"<score-partwise/>", "no bars"),
         ("a.mxl", pack([("notes.txt", [b"hello"])]), "holds no score"),

@@ -41,6 +41,9 @@ def _doubtful_signs(layout: Layout, may_read_words: bool) -> Iterator[tuple[int,
         for span in bar.spans:
             if span.cell.closing and span.cell.closing.doubt:
                 yield span.bar, span.system, span.cell.closing.doubt
+    for system, spans in layout.bars.on.items():
+        if not layout.pages[system.page].ink.page.grown(1, -system.space).encloses(system.box):
+            yield spans[0].bar, system, "the staves run off the page, so bars and signs may be missing"
     for bracket in layout.brackets:
         if may_read_words and not bracket.passes:
             doubt = "this bracket has no number that can be read, and is taken as the next ending"

@@ -87,7 +87,9 @@ class Matrix(NamedTuple):
         left, top, right, bottom = a * x0 + c * y0 + e, b * x0 + d * y0 + f, a * x1 + c * y1 + e, b * x1 + d * y1 + f
         if left > right:
             left, right = right, left
-        return Box(left, top, right, bottom) if top <= bottom else Box(left, bottom, right, top)
+        if top > bottom:
+            top, bottom = bottom, top
+        return tuple.__new__(Box, (left, top, right, bottom))  # twice as fast as Box(), and every object comes here
 
     def then(self, other: "Matrix") -> "Matrix":
         a, b, c, d, e, f = self

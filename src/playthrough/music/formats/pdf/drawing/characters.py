@@ -1,7 +1,7 @@
 """The characters of a page. Boxes are read for all, and the slower details only for those that may be words."""
 
 from collections import Counter
-from ctypes import addressof, c_double, create_string_buffer
+from ctypes import addressof, byref, c_double, create_string_buffer
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -44,9 +44,9 @@ class Characters:
     def glyphs(self, upright: Matrix) -> list[Glyph]:
         """The characters that have ink."""
         text, (left, right, bottom, top) = self._text, self._doubles
-        glyphs = []
+        sides, glyphs = tuple(map(byref, self._doubles)), []
         for number in range(self.count):
-            raw.FPDFText_GetCharBox(text, number, left, right, bottom, top)
+            raw.FPDFText_GetCharBox(text, number, *sides)
             if top.value - bottom.value > _LEAST_INK < right.value - left.value:
                 box = upright.box(left.value, bottom.value, right.value, top.value)
                 glyphs.append(Glyph(box, raw.FPDFText_GetUnicode(text, number), number))

@@ -48,18 +48,18 @@ def read_ink(page: pdfium.PdfPage, characters: Characters, budget: Budget) -> In
     handle = page.raw
     walk.read((raw.FPDFPage_GetObject(handle, index) for index in range(count)), ink.upright, ink.page)
     ink.glyphs = walk.shown(characters.glyphs(ink.upright), characters)
-    verticals = list(ink.verticals)
+    lines = list(ink.horizontals)
     for kind, boxes in enumerate(walk.lists):
         covers = [(cover.box, cover.lengths[kind]) for cover in walk.covers]
         hidden = _covered(boxes, range(len(boxes)), covers)
         boxes[:] = [box for index, box in enumerate(boxes) if index not in hidden] if hidden else boxes
-    ink.covers = [box for box, lengths in walk.covers if _hides_upright(box, lengths[1], verticals)]
+    ink.covers = [box for box, lengths in walk.covers if _lies_over(box, lines, lengths[0])]
     return ink
 
 
-def _hides_upright(cover: Box, earlier: int, verticals: Sequence[Box]) -> bool:
-    """Whether a cover lies over a stem or a barline, and so is no background."""
-    return cover.height > _LEAST_COVER < cover.width and any(map(cover.meets, verticals[:earlier]))
+def _lies_over(cover: Box, lines: Sequence[Box], earlier: int) -> bool:
+    """Whether a cover is tall and lies over an earlier line, and so is no background."""
+    return cover.height > _LEAST_COVER and any(map(cover.meets, lines[:earlier]))
 
 
 def upright_matrix(page: pdfium.PdfPage) -> Matrix:

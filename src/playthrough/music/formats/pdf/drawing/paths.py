@@ -1,6 +1,6 @@
 """Read one path: its straight lines, or its box if it is curved."""
 
-from ctypes import c_float, c_int, c_uint
+from ctypes import byref, c_float, c_int, c_uint
 from itertools import pairwise
 from operator import add, mul
 from typing import Any
@@ -16,6 +16,7 @@ Point = tuple[float, float]
 _RECTANGLE = 5  # segments
 _SYMBOL_SEGMENTS, _SYMBOL_SIZE = 13, 18  # a filled path with so many segments in so few points holds no line
 _LEVEL = 0.1  # points by which the ends of a level or upright line may differ
+_HAIRLINE = 2.1  # points across its bounds, in which PDFium allows a whole width of the pen on each side
 _LONG = 60  # points
 _WHITE = 245
 
@@ -26,6 +27,7 @@ class PathReader:
     def __init__(self) -> None:
         self._sides = c_float(), c_float(), c_float(), c_float()
         self._colour = c_uint(), c_uint(), c_uint(), c_uint()
+        self._to_sides, self._to_colour = tuple(map(byref, self._sides)), tuple(map(byref, self._colour))
         self._fill, self._stroke = c_int(), c_int()
         self._x, self._y = c_float(), c_float()
         self._matrix = raw.FS_MATRIX()
@@ -33,13 +35,13 @@ class PathReader:
 
     def bounds(self, drawn: Handle, outer: Matrix) -> Box:
         left, bottom, right, top = self._sides
-        raw.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
+        raw.FPDFPageObj_GetBounds(drawn, *self._to_sides)
         return outer.box(left.value, bottom.value, right.value, top.value)
 
     def matrix(self, drawn: Handle, outer: Matrix) -> Matrix:
         own = self._matrix
         raw.FPDFPageObj_GetMatrix(drawn, own)
-        return Matrix.then((own.a, own.b, own.c, own.d, own.e, own.f), outer)  # type: ignore[arg-type]
+        return Matrix(own.a, own.b, own.c, own.d, own.e, own.f).then(outer)
 
     def clip(self, drawn: Handle, outer: Matrix, window: Box) -> Box:
         """The part of a window in which an object shows."""
@@ -55,7 +57,8 @@ class PathReader:
         raw.FPDFPath_GetDrawMode(path, self._fill, self._stroke)
         count = raw.FPDFPath_CountSegments(path)
         if self._stroke.value and not self._is_white(raw.FPDFPageObj_GetStrokeColor, path):
-            self._read_stroked(path, count, outer, ink)
+            if count != 2 or not _add_hairline(self.bounds(path, outer), ink):
+                self._read_stroked(path, count, outer, ink)
         elif self._fill.value:
             box = self.bounds(path, outer)
             if count >= _SYMBOL_SEGMENTS and box.right - box.left < _SYMBOL_SIZE > box.bottom - box.top:
@@ -85,7 +88,7 @@ class PathReader:
         half = self._x.value * matrix.scale / 2
         outlines = self._outlines(path, count, matrix)
         if outlines is None:
-            box = self.bounds(path, outer).grown(-half, -half)  # PDFium allows a whole width of the pen on each side
+            box = self.bounds(path, outer).grown(-half, -half)
             if self._fill.value or box.width < _LONG:
                 ink.add_filled(box)
                 return
@@ -132,10 +135,23 @@ class PathReader:
         return matrix.point(self._x.value, self._y.value)
 
     def _is_white(self, get_colour: Any, path: Handle) -> bool:
-        red, green, blue, alpha = self._colour
-        if not get_colour(path, red, green, blue, alpha):
+        red, green, blue, _ = self._colour
+        if not get_colour(path, *self._to_colour):
             return False
         return red.value > _WHITE and green.value > _WHITE and blue.value > _WHITE
+
+
+def _add_hairline(bounds: Box, ink: Ink) -> bool:
+    """Add a thin level or upright stroke, if these are the bounds of one. Most paths are, and this is the quick way."""
+    left, top, right, bottom = bounds
+    width, height = right - left, bottom - top
+    if height < _HAIRLINE < width / 2:
+        ink.horizontals.append(Box(left + height / 2, top + height / 4, right - height / 2, bottom - height / 4))
+    elif width < _HAIRLINE < height / 2:
+        ink.verticals.append(Box(left + width / 4, top + width / 2, right - width / 4, bottom - width / 2))
+    else:
+        return False
+    return True
 
 
 def _add_stroke(start: Point, stop: Point, half: float, ink: Ink) -> None:

@@ -54,10 +54,11 @@ def _strokes_on(staves: Sequence[StaffMarks], number: int) -> Iterator[_Stroke]:
     marks = staves[number]
     staff, slack = marks.staff, _ON_LINE * marks.space
     tops, bottoms = [each.staff.top for each in staves], [each.staff.bottom for each in staves]
-    for box in marks.verticals:
+    uprights = marks.verticals
+    if len(staves) == 1:
+        uprights = [box for box in uprights if abs(box.top - staff.top) < slack > abs(box.bottom - staff.bottom)]
+    for box in uprights:
         crosses = box.top < staff.top + slack and box.bottom > staff.bottom - slack
-        if len(staves) == 1 and not crosses:
-            continue
         if not (crosses or abs(box.top - staff.bottom) < slack or abs(box.bottom - staff.top) < slack):
             continue
         if not staff.left - slack < box.x < staff.right + 3 * slack or box.width > marks.space:
@@ -112,6 +113,8 @@ def _barline_of(group: Sequence[_Stroke], staves: Sequence[StaffMarks], space: f
         sides.append([dot for dots in side for dot in dots] if is_repeat else [])
         if dotted and not is_repeat and not is_plain:
             doubt = "this barline has repeat dots on only some of the staves, and is read as no repeat"
+    if len(strokes) > 1 and heavy and heavy[0] == strokes[0] and strokes[-1] not in heavy and not sides[1]:
+        doubt = "this barline looks like a start repeat, but no dots are found, so it is read as none"
     return Barline(box, strokes, heavy, sides[0], sides[1], doubt)
 
 
@@ -136,11 +139,9 @@ def _dots(marks: StaffMarks, left: float, right: float) -> list[Box]:
         if 1.2 * space < box.height < 1.8 * space and abs(box.y - middle) < 0.15 * space:
             return [box]
     dots = [box for box in narrow if abs(box.height - box.width) < 0.15 * space]
-    offsets = (0.5,) if staff.lines == 5 else (0.5, 1.0)
-    for offset in offsets:
-        upper = [box for box in dots if abs(middle - box.y - offset * staff.space) < 0.2 * space]
-        lower = [box for box in dots if abs(box.y - middle - offset * staff.space) < 0.2 * space]
-        for one, other in product(upper, lower):
-            if abs(one.x - other.x) < 0.15 * space:
-                return [one, other]
+    for upper, lower in product(dots, dots):
+        apart = (lower.y - upper.y) / staff.space
+        is_spaced = 0.7 < apart < 1.3 or (staff.lines != 5 and 1.7 < apart < 2.3)
+        if is_spaced and abs(upper.x - lower.x) < 0.15 * space and abs((upper.y + lower.y) / 2 - middle) < 0.4 * space:
+            return [upper, lower]
     return []

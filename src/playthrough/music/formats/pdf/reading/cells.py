@@ -7,11 +7,10 @@ from typing import NamedTuple
 from playthrough.music.formats.pdf.geometry import Box, around
 from playthrough.music.formats.pdf.reading.barlines import Barline, find_barlines
 from playthrough.music.formats.pdf.reading.marks import StaffMarks, starting
+from playthrough.music.formats.pdf.reading.signatures import CLEF, WIDEST
 
 # In staff spaces.
-_CLEF = 3.0
-_SIGNATURE = 26  # the widest that a clef, a key and a time signature are together
-_EMPTY = 4.5  # a gap that none of them leaves
+_EMPTY = 4.5  # a gap that no signature leaves
 _AROUND_REST = 1.25  # more than parts the accidentals of a key
 
 
@@ -37,45 +36,17 @@ def find_cells(staves: Sequence[StaffMarks], covers: Sequence[Box]) -> Iterator[
     for index, (opening, closing) in enumerate(pairwise(edges)):
         left, right = opening.box.right if opening else box.left, closing.box.left if closing else box.right
         cell = Cell(left, right, opening, closing)
-        is_music = not _may_be_signature(cell, index == 0, space) or _holds_music(staves, cell)
-        has_notes = _has_notes(staves[0], cell)
-        if not has_notes and any(_blanks_out(cover, cell, box, space) for cover in covers):
+        lost_a_sign = any(cover.meets(box._replace(left=left - space, right=right + space)) for cover in covers)
+        is_music = not (lost_a_sign or _may_be_signature(cell, index == 0, space)) or _holds_music(staves, cell)
+        if any(_blanks_out(cover, cell, box, space) for cover in covers):
             is_music = False
-        yield cell._replace(is_music=is_music, has_notes=has_notes)
-
-
-def music_start(marks: StaffMarks) -> float:
-    """Where the clef and the signatures of a staff end."""
-    space, left = marks.space, marks.staff.left
-    reach = left + _CLEF * space
-    for box in marks.on_staff(left, left + _SIGNATURE * space):
-        is_note = marks.is_notehead(box) or box in starting(marks.named, box.left, box.right)
-        if box.left > reach + 1.8 * space or (box.left > left + _CLEF * space and is_note):
-            break
-        reach = max(reach, box.right)
-    return reach
-
-
-def opens_with_time(marks: StaffMarks) -> bool:
-    return bool(time_signature(marks, marks.on_staff(_past_clef(marks), music_start(marks))))
-
-
-def time_signature(marks: StaffMarks, signs: Sequence[Box]) -> list[Box]:
-    """Those of some marks that make a time signature: figures in each half of the staff, or a C on its middle."""
-    space, staff = marks.space, marks.staff
-    figures = [box for box in signs if box.width > 0.9 * space and abs(box.height - 2 * space) < 0.35 * space]
-    upper = [box for box in figures if abs(box.top - staff.top) < 0.3 * space]
-    lower = [box for box in figures if abs(box.bottom - staff.bottom) < 0.3 * space]
-    if any(abs(one.x - other.x) < space for one in upper for other in lower):
-        return [*upper, *lower]
-    centred = [box for box in signs if abs(box.y - staff.box.y) < 0.15 * space]
-    return [box for box in centred if 1.45 < box.width / space < 2.3 and 1.8 < box.height / space < 3.4]
+        yield cell._replace(is_music=is_music, has_notes=_has_notes(staves[0], cell))
 
 
 def _blanks_out(cover: Box, cell: Cell, staves: Box, space: float) -> bool:
     """Whether white is laid over the bars of a cell, as a cut is marked, and as unfolding pales them."""
     hidden = cover.within(Box(cell.left, staves.top, cell.right, staves.bottom))
-    return hidden.height >= staves.height and hidden.width > 2 * space and hidden.right > cell.right - space
+    return hidden.height >= staves.height and hidden.width > 2 * space and hidden.right > cell.right - 2 * space
 
 
 def _may_be_signature(cell: Cell, is_first: bool, space: float) -> bool:
@@ -83,7 +54,7 @@ def _may_be_signature(cell: Cell, is_first: bool, space: float) -> bool:
     if cell.closing is None or width < 2:
         return True
     leads_to_repeat = bool(cell.closing.dots_after) and not (cell.opening and cell.opening.style == "plain")
-    return width < _SIGNATURE and (is_first or leads_to_repeat)
+    return width < WIDEST and (is_first or leads_to_repeat)
 
 
 def _holds_music(staves: Sequence[StaffMarks], cell: Cell) -> bool:
@@ -124,12 +95,25 @@ def _is_rest(run: Sequence[Box], staves: Sequence[StaffMarks]) -> bool:
 
 
 def _past_clef(marks: StaffMarks) -> float:
-    return marks.staff.left + _CLEF * marks.space
+    return marks.staff.left + CLEF * marks.space
 
 
 def _has_notes(marks: StaffMarks, cell: Cell) -> bool:
-    near = marks.starting(max(cell.left, _past_clef(marks)), cell.right - marks.space)
-    return any(marks.is_notehead(box) and _is_set_as_note(marks, box) for box in near)
+    left, right = max(cell.left, _past_clef(marks)), cell.right - marks.space
+    if any(marks.is_notehead(box) and _is_set_as_note(marks, box) for box in marks.starting(left, right)):
+        return True
+    return _has_slashes(marks, left, right)
+
+
+def _has_slashes(marks: StaffMarks, left: float, right: float) -> bool:
+    """A slash is as tall as the C of common time. But it is wider, or has a stem, or comes more than once."""
+    space = marks.space
+    tall = [box for box in marks.on_staff(left, right) if 1.6 < box.height / space < 2.5 and box.width > 1.2 * space]
+    slashes = [box for box in tall if abs(box.y - marks.staff.box.y) < 0.6 * space and box.width < 4.5 * space]
+    stems = starting(marks.verticals, left, right)
+    if any(box.width > 2.2 * space or any(map(box.meets, stems)) for box in slashes):
+        return True
+    return any(other.left > one.right for one, other in pairwise(slashes))
 
 
 def _is_set_as_note(marks: StaffMarks, head: Box) -> bool:

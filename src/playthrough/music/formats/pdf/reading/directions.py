@@ -10,7 +10,7 @@ from playthrough.music.formats.pdf.reading.lyrics import lyrics_of
 from playthrough.music.formats.pdf.reading.pages import Page
 from playthrough.music.formats.pdf.reading.phrases import Phrase, joined
 from playthrough.music.formats.pdf.reading.systems import System
-from playthrough.music.signs import Coda, Heading, Jump, Segno
+from playthrough.music.signs import Coda, Heading, Jump, Segno, ToCoda
 from playthrough.music.words.navigation import read_words
 from playthrough.music.words.reading import Reading
 
@@ -18,6 +18,7 @@ from playthrough.music.words.reading import Reading
 _REACH = 14  # from a system to its furthest words
 _CLOSE = 4.5  # words centred on the page and further off than this are a title
 _AT_BARLINE = 2.5
+_TOO_CLOSE = 0.8  # to call
 _PLAIN_JUMP = r"D\. ?[CS]\.|(?i:da capo|dal segno)"  # that nobody sings
 
 
@@ -66,16 +67,21 @@ def _runs_on(first: Phrase, second: Phrase) -> bool:
 def _placed(phrase: Phrase, page: Page, bars: Bars) -> Direction | None:
     reading = read_words(phrase.text)
     opens = bool(reading.signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in reading.signs)
-    system = min(page.systems, key=lambda each: _remoteness(phrase, each, bars, opens))
+    remoteness = {each: _remoteness(phrase, each, bars, opens) for each in page.systems}
+    system, *others = sorted(page.systems, key=remoteness.__getitem__)
     spans = bars.on[system]
-    if _is_title(phrase, system, page):
+    heads_page = system.number == 1 and phrase.box.bottom < system.box.top - _REACH / 2 * system.space
+    if _is_title(phrase, system, page) and (opens or heads_page or not _section_end_at(phrase, system, bars)):
         is_heading = opens and not any(isinstance(sign, Segno) for sign in reading.signs)
         return Direction(spans[0].bar, phrase, system) if is_heading else None
     if _distance(phrase, system) > _REACH * system.space:
         return None
     if opens:
         return _at_start(phrase, system, bars)
-    return _at_end(phrase, system, bars)
+    direction = _at_end(phrase, system, bars)
+    if reading.signs and others and remoteness[others[0]] - remoteness[system] < _TOO_CLOSE:
+        return direction._replace(doubt=f"'{phrase.text}' stands midway between two systems, and is taken for this one")
+    return direction
 
 
 def _distance(phrase: Phrase, system: System) -> float:
@@ -88,8 +94,9 @@ def _remoteness(phrase: Phrase, system: System, bars: Bars, opens: bool) -> floa
     is_below = phrase.box.y > system.box.bottom
     if opens:
         return distance + _REACH * is_below
-    at_section_end = _section_end_at(phrase, system, bars) is not None
-    return distance + 1.5 * is_below + 5 * (not at_section_end)
+    leaves = any(isinstance(sign, ToCoda) for sign in read_words(phrase.text).signs)  # as any bar may
+    is_astray = not leaves and _section_end_at(phrase, system, bars) is None
+    return distance + 0.3 * is_below + 4 * is_astray
 
 
 def _is_title(phrase: Phrase, system: System, page: Page) -> bool:
@@ -118,9 +125,10 @@ def _at_start(phrase: Phrase, system: System, bars: Bars) -> Direction:
 
 def _at_end(phrase: Phrase, system: System, bars: Bars) -> Direction:
     """A jump, a Fine or a To Coda points at the end of a bar, near its own right end."""
-    if span := _section_end_at(phrase, system, bars):
-        return Direction(span.bar, phrase, system)
     box, space = phrase.box, system.space
+    flush = [span for span in bars.on[system] if abs(span.cell.right - box.right) < 0.5 * space]
+    if (span := _section_end_at(phrase, system, bars)) and not (flush and span.bar > flush[0].bar):
+        return Direction(span.bar, phrase, system)
     crossed = [span for span in bars.on[system] if box.left + space < span.cell.right < box.right + _AT_BARLINE * space]
     if crossed:
         return Direction(min(crossed, key=lambda span: abs(span.cell.right - box.right)).bar, phrase, system)

@@ -79,7 +79,7 @@ class _Tally:
 
     def _opens_with_time(self, bar: int) -> bool:
         system = self._bars[bar].system
-        return system.has_time and system is not self._bars[bar - 1].system
+        return bool(system.time) and system is not self._bars[bar - 1].system
 
     def _counted(self, first: Printed, stop: int, steps: dict[int, int] | None = None) -> list[int]:
         """The numbers from a printed one up to a bar, and with it."""

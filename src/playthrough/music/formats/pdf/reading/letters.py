@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from playthrough.music.formats.pdf.drawing.characters import Characters, Setting
 from playthrough.music.formats.pdf.drawing.ink import Glyph, Ink
-from playthrough.music.formats.pdf.geometry import Box, touching
+from playthrough.music.formats.pdf.geometry import Box, around, touching
 from playthrough.music.formats.pdf.reading.shapes import SIDE, symbol_in
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
@@ -38,6 +38,11 @@ class Letter(NamedTuple):
     setting: Setting
     font: str
 
+    def moved_to(self, box: Box) -> "Letter":
+        across, down = box.left - self.box.left, box.top - self.box.top
+        baseline, start, stop, size = self.setting
+        return Letter(self.text, box, Setting(baseline + down, start + across, stop + across, size), self.font)
+
 
 class Sight(NamedTuple):
     """The ways to ask more about a mark."""
@@ -57,18 +62,49 @@ class LetterReader:
         self._music_fonts = {sight.characters.font_of(glyph) for glyph in ink.glyphs if self._is_clef(glyph.box)}
 
     def letters(self) -> Iterator[Letter]:
-        characters = self._sight.characters
+        yield from self._from_glyphs()
+        yield from self._from_shapes()
+
+    def _from_glyphs(self) -> Iterator[Letter]:
+        """A glyph is asked about once: another with its code and size is the same, in another place."""
+        models: dict[object, Letter | None] = {}
         for glyph in self._ink.glyphs:
-            if _is_other_music(glyph.code) or self._staff_under(glyph.box):
+            box, code, _ = glyph
+            if _is_other_music(code) or self._staff_under(box):
                 continue
-            font = characters.font_of(glyph)
-            if text := self._text_of(glyph, font):
-                yield Letter(text, glyph.box, characters.setting_of(glyph, self._ink.upright), font)
+            if code == ord("O") and self._has_symbol_size(box) and len(self._lines_through(box)) == 2:
+                yield self._drawn(CODA_GLYPH, box)
+                continue
+            key = code, int(50 * (box.right - box.left)), int(50 * (box.bottom - box.top))
+            if key not in models:
+                models[key] = self._letter_of(glyph)
+            if model := models[key]:
+                yield model.moved_to(box)
+
+    def _letter_of(self, glyph: Glyph) -> Letter | None:
+        characters = self._sight.characters
+        font = characters.font_of(glyph)
+        text = self._text_of(glyph, font)
+        return Letter(text, glyph.box, characters.setting_of(glyph, self._ink.upright), font) if text else None
+
+    def _from_shapes(self) -> Iterator[Letter]:
         outlines = [box for box in self._ink.shapes if box.right - box.left < 7 * self._space]
         outlines = [box for box in outlines if not self._staff_under(box)]
-        for box in {*outlines, *touching(outlines)}:  # a sign may be drawn in several pieces
+        for box in sorted({*outlines, *touching(outlines)}):  # a sign may be drawn in several pieces
             if self._has_symbol_size(box) and (symbol := self._by_shape(box, None)):
-                yield Letter(symbol, box, Setting(box.bottom, box.left, box.right, box.height), "")
+                yield self._drawn(symbol, box)
+
+    def _drawn(self, symbol: str, box: Box) -> Letter:
+        whole = around([box, *self._lines_through(box)])
+        return Letter(symbol, whole, Setting(box.bottom, box.left, box.right, box.height), "")
+
+    def _lines_through(self, box: Box) -> list[Box]:
+        """The lines whose middle is that of a box, as the cross of a coda sign."""
+        middle = box.grown(-0.35 * box.width, -0.35 * box.height)
+        lines = (*self._ink.horizontals, *self._ink.verticals)
+        return [
+            line for line in lines if line.top < box.bottom and line.bottom > box.top and middle.holds(line.x, line.y)
+        ]
 
     def _text_of(self, glyph: Glyph, font: str) -> str:
         if glyph.code in _BY_CODE:
@@ -92,7 +128,7 @@ class LetterReader:
     def _by_shape(self, box: Box, code: int | None) -> str:
         key = code, round(box.width, 1), round(box.height, 1)
         if key not in self._known:
-            self._known[key] = symbol_in(self._sight.pixels(box, SIDE, SIDE))
+            self._known[key] = symbol_in(self._sight.pixels(box.grown(0.02 * box.width, 0.02 * box.height), SIDE, SIDE))
         return self._known[key]
 
     def _has_symbol_size(self, box: Box) -> bool:

@@ -10,7 +10,8 @@ from playthrough.music.formats.pdf.reading.staves import Staff
 
 Line = Sequence[Phrase]
 
-_REACH = 26  # staff spaces from a staff to its last verse
+_FIRST_LINE, _REACH = 10, 36  # staff spaces from a staff to its first verse, and to its last
+_LINE_GAP = 2.6  # sizes of type; a verse may be silent on a system
 _LEAST_WORDS = 4
 _CHORD = r"[A-H][b#♭♯]?(m|maj|min|dim|aug|sus|add|[\d/()+°øΔ#b♭♯A-H-])*|N\.C\."
 _EXPRESSION = r"(cresc|decresc|dim|rit|rall|ten|pizz|sim|espr)\.|[pmfsz]+|arco|dolce"
@@ -27,9 +28,17 @@ def lyrics_of(page: Page) -> dict[Staff, list[Line]]:
     lines: defaultdict[Staff, list[Line]] = defaultdict(list)
     for staff, row in sorted(placed, key=lambda pair: pair[1][0].baseline):
         is_lone_direction = len(row) == 1 and row[0].text[0].isupper()
-        if row[0].style in styles and _count_syllables(row) and not is_lone_direction:
+        if row[0].style not in styles or not _count_syllables(row) or is_lone_direction:
+            continue
+        if _follows(row[0], lines.get(staff), staff):  # verses set as a poem lie further off
             lines[staff].append(row)
     return lines
+
+
+def _follows(phrase: Phrase, above: Sequence[Line] | None, staff: Staff) -> bool:
+    if above:
+        return phrase.baseline - above[-1][0].baseline < _LINE_GAP * phrase.size
+    return phrase.box.top - staff.bottom < _FIRST_LINE * staff.space
 
 
 def is_chord(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from playthrough.music.formats.pdf.drawing.ink import Ink
@@ -9,6 +10,7 @@ from playthrough.music.formats.pdf.geometry import Box
 from playthrough.music.formats.pdf.reading.staves import Staff
 
 _LEDGER_REACH = 5  # spaces above and below the staff
+_top = attrgetter("top")
 
 
 class PageMarks:
@@ -18,11 +20,14 @@ class PageMarks:
         self._marks = sorted([*ink.shapes, *(glyph.box for glyph in ink.glyphs)], key=_top)
         self._named = sorted((glyph.box for glyph in ink.glyphs if _is_note_or_rest(glyph.code)), key=_top)
         self._verticals = sorted(ink.verticals, key=_top)
+        self._tallest = max((box.bottom - box.top for box in ink.verticals), default=0)
 
     def near(self, staff: Staff, space: float) -> "StaffMarks":
         top, bottom = staff.top - _LEDGER_REACH * space, staff.bottom + _LEDGER_REACH * space
-        above_bottom = self._verticals[: bisect_right(self._verticals, staff.bottom + space, key=_top)]
-        verticals = [box for box in above_bottom if box.bottom > staff.top - space]
+        above = staff.top - space
+        verticals = [
+            box for box in _from_to(self._verticals, above - self._tallest, staff.bottom + space) if box.bottom > above
+        ]
         marks, named = (sorted(_from_to(boxes, top, bottom)) for boxes in (self._marks, self._named))
         return StaffMarks(staff, space, marks, named, sorted(verticals))
 
@@ -62,7 +67,3 @@ def _is_note_or_rest(code: int) -> bool:
 
 def _from_to(boxes: list[Box], top: float, bottom: float) -> list[Box]:
     return boxes[bisect_left(boxes, top, key=_top) : bisect_right(boxes, bottom, key=_top)]
-
-
-def _top(box: Box) -> float:
-    return box.top

@@ -25,8 +25,8 @@ def _looks_new(bars: Bars, start: int) -> bool:
         return False
     is_indented = system.page == before.page and system.box.left > before.box.left + _INDENT * system.space
     if last.end_repeats or last.closing == "double":  # which more often lie inside a movement
-        return system.has_time
-    return system.has_time or is_indented
+        return bool(system.time)
+    return bool(system.time) or is_indented
 
 
 def _route_crosses(floor: int, start: int, signs: Sequence[tuple[int, Sign]]) -> bool:

@@ -66,7 +66,7 @@ def _cut(line: Sequence[Letter]) -> Iterator[Phrase]:
             continue  # printed twice, to look bold
         gap = (letter.setting.start - last.setting.stop) / size
         changes_type = letter.font != last.font or abs(letter.setting.size - last.setting.size) > 0.1 * size
-        if gap > (_PHRASE_GAP / 2 if changes_type else _PHRASE_GAP):
+        if gap > (1.5 * _WORD_GAP if changes_type else _PHRASE_GAP):
             yield Phrase(text, run, around(each.box for each in run))
             text, run = "", []
         text += f" {letter.text}" if run and gap > _WORD_GAP else letter.text

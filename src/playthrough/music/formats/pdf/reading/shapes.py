@@ -11,16 +11,20 @@ from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 SIDE = 56  # pixels
 _ROW = SIDE + 3  # with a white margin on each side, and a bit that keeps the rows apart
 _FRAME = sum(((1 << SIDE + 2) - 1) << row * _ROW for row in range(SIDE + 2))
-_BITS = bytes(ord("1" if grey < 170 else "0") for grey in range(256))
+# Which greys count as ink: a hairline must still close a ring, while a dot must not run into its neighbour.
+_FAINT, _DARK = (bytes(ord("1" if grey < limit else "0") for grey in range(256)) for limit in (235, 160))
 _SPECK = 5  # pixels
 
 
 def symbol_in(rows: Sequence[bytes]) -> str:
     """The segno or coda character for a picture of one, and otherwise nothing."""
-    ink = sum(int(row.translate(_BITS)[::-1], 2) << (number + 1) * _ROW + 1 for number, row in enumerate(rows))
-    if _is_coda(ink):
+    if _is_coda(_picture(rows, _FAINT)):
         return CODA_GLYPH
-    return SEGNO_GLYPH if _is_segno(ink) else ""
+    return SEGNO_GLYPH if _is_segno(_picture(rows, _DARK)) else ""
+
+
+def _picture(rows: Sequence[bytes], digits: bytes) -> int:
+    return sum(int(row.translate(digits)[::-1], 2) << (number + 1) * _ROW + 1 for number, row in enumerate(rows))
 
 
 def _is_coda(ink: int) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from playthrough.music.formats.pdf.drawing.ink import Ink
 from playthrough.music.formats.pdf.geometry import Box, around
-from playthrough.music.formats.pdf.reading.cells import Cell, find_cells, music_start, opens_with_time
+from playthrough.music.formats.pdf.reading.cells import Cell, find_cells
 from playthrough.music.formats.pdf.reading.marks import PageMarks
+from playthrough.music.formats.pdf.reading.signatures import opening_signature, time_signature
 from playthrough.music.formats.pdf.reading.staves import Staff, find_staves, group_staves
 
 
@@ -19,7 +20,7 @@ class System:
     space: float
     cells: list[Cell]
     music_starts: float  # after the clef and key
-    has_time: bool  # opens with a time signature
+    time: Sequence[Box]  # the time signature that it opens with, if any
 
     @property
     def place(self) -> str:
@@ -36,8 +37,9 @@ def find_systems(ink: Ink, page: int) -> list[System]:
         cells = [cell for run in runs for cell in find_cells(run, ink.covers)]
         if any(cell.is_music for cell in cells):
             staves = [staff for group in row for staff in group]
-            box, opening = around(staff.box for staff in staves), (music_start(runs[0][0]), opens_with_time(runs[0][0]))
-            systems.append(System(page, len(systems) + 1, staves, box, _space_of(staves), cells, *opening))
+            box, (start, signs) = around(staff.box for staff in staves), opening_signature(runs[0][0])
+            time = time_signature(runs[0][0], signs)
+            systems.append(System(page, len(systems) + 1, staves, box, _space_of(staves), cells, start, time))
     return systems
 
 

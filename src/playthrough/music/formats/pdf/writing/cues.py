@@ -6,8 +6,8 @@ from playthrough.music.formats.pdf.geometry import Matrix
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.formats.pdf.structure import CUE_SIZE
 from playthrough.music.formats.pdf.writing.canvas import BLUE, Canvas, Caption, text_width
+from playthrough.music.formats.pdf.writing.changes import Metre
 from playthrough.music.formats.pdf.writing.rows import Cue
-from playthrough.music.formats.pdf.writing.signatures import Metre
 from playthrough.music.formats.pdf.writing.strips import Strip
 
 # In points.

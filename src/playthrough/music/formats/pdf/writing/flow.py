@@ -12,6 +12,7 @@ from playthrough.music.formats.pdf.writing.strips import Strip
 # In points.
 _MOST_MARGIN, _LEAST_MARGIN = 40, 22
 _PAGE_NUMBER = 8
+_PIXEL = 0.8  # by which a viewer may widen a clip
 
 
 class Block(NamedTuple):
@@ -95,5 +96,5 @@ def _show(canvas: Canvas, strips: Sequence[Strip]) -> None:
     own = [box for strip in (first, last) for box in strip.own if not band.grown(1, 1).encloses(box)]
     shared = {box for strip in strips for box in strip.own}
     foreign = {box for strip in (first, last) for box in strip.foreign if box not in shared}
-    with canvas.clipped([band, *own], sorted(foreign)):
+    with canvas.clipped([band, *own], [box.grown(_PIXEL, _PIXEL) for box in sorted(foreign)]):
         canvas.show_page(first.page.number, first.page.ink.upright)

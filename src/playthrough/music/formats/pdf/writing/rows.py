@@ -13,6 +13,8 @@ from playthrough.music.order import Leg, PlayOrder
 from playthrough.music.signs import printed
 from playthrough.text import ordinal
 
+_REASONS = {"repeat": "Repeat", "ending": "Next ending", "coda": "Coda", "fine": "After the Fine"}
+
 
 class Cue(NamedTuple):
     span: Span
@@ -68,9 +70,7 @@ def _cue(layout: Layout, order: PlayOrder, leg: Leg, visit: int, verses: Sequenc
 def _reason(leg: Leg) -> str:
     if leg.move == "jump" and leg.cause:
         return printed(leg.cause.sign)
-    return {"repeat": "Repeat", "ending": "Next ending", "coda": "Coda", "fine": "After the Fine"}.get(
-        leg.move or "", ""
-    )
+    return _REASONS.get(leg.move or "", "")
 
 
 def _verses(layout: Layout, order: PlayOrder) -> Sequence[int | None]:

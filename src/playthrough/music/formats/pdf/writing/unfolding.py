@@ -10,12 +10,12 @@ from playthrough.music.formats.pdf.reading.marks import PageMarks
 from playthrough.music.formats.pdf.structure import Layout
 from playthrough.music.formats.pdf.writing.binding import Bookmark, bind
 from playthrough.music.formats.pdf.writing.canvas import Canvas
+from playthrough.music.formats.pdf.writing.changes import Metre, changes_in, metres
 from playthrough.music.formats.pdf.writing.cues import HEADROOM, draw_cues
 from playthrough.music.formats.pdf.writing.flow import Block, Flow
 from playthrough.music.formats.pdf.writing.matter import sort_matter
 from playthrough.music.formats.pdf.writing.rows import Cue, Row, make_rows
 from playthrough.music.formats.pdf.writing.sign_ink import sign_ink
-from playthrough.music.formats.pdf.writing.signatures import Metre, changes_in, metres
 from playthrough.music.formats.pdf.writing.strips import cut_page
 from playthrough.music.formats.pdf.writing.veils import draw_veils, plan_veils
 from playthrough.music.limits import MAX_PDF_ROWS

@@ -1,12 +1,13 @@
-"""Find the clefs, keys and time signatures that change inside a system. They are found, not read."""
+"""Find the clefs, keys and time signatures that change inside a system."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playthrough.music.formats.pdf.geometry import Box, around
-from playthrough.music.formats.pdf.reading.cells import time_signature
-from playthrough.music.formats.pdf.reading.marks import PageMarks, StaffMarks
+from playthrough.music.formats.pdf.reading.cells import Cell
+from playthrough.music.formats.pdf.reading.marks import PageMarks
 from playthrough.music.formats.pdf.reading.pages import Page
+from playthrough.music.formats.pdf.reading.signatures import is_clef, signature_at, time_signature
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.formats.pdf.structure import Layout
 
@@ -24,33 +25,10 @@ def changes_in(system: System, marks: PageMarks) -> list[Box]:
     boxes: list[Box] = []
     for staff in system.staves:
         near = marks.near(staff, min(staff.space, system.space))
-        boxes += [box for box in near.on_staff(system.music_starts, staff.right) if _is_clef(box, near)]
+        boxes += [box for box in near.on_staff(system.music_starts, staff.right) if is_clef(box, near)]
         for cell in system.cells[1:]:
-            boxes += _signature_at(near, cell.left, cell.right)
+            boxes += signature_at(near, _past_dots(cell))
     return boxes
-
-
-def _is_clef(box: Box, marks: StaffMarks) -> bool:
-    width, height = box.width / marks.space, box.height / marks.space
-    has_stem = any(stem.grown(0.2 * marks.space, 0).meets(box) for stem in marks.verticals)
-    return 1.5 < width < 3.3 and max(2.2, width) < height < 8 and not has_stem
-
-
-def _signature_at(marks: StaffMarks, left: float, right: float) -> list[Box]:
-    """The tall marks packed together after a barline. An accidental of the first note is closer to that note."""
-    space, reach = marks.space, left + marks.space
-    run: list[Box] = []
-    for box in marks.on_staff(left, right):
-        if box.left > reach + 1.2 * space:
-            break
-        if marks.is_notehead(box) or box in marks.named:
-            while run and box.left - run[-1].right < 0.9 * space:
-                box = run.pop()
-            break
-        if 1.7 * space < box.height < 3.6 * space and box.width < 2.3 * space:
-            run.append(box)
-            reach = max(reach, box.right)
-    return run
 
 
 def metres(layout: Layout, marks: Sequence[PageMarks]) -> Iterator[tuple[Metre | None, bool]]:
@@ -61,9 +39,8 @@ def metres(layout: Layout, marks: Sequence[PageMarks]) -> Iterator[tuple[Metre |
         span = bar.spans[0]
         system, page = span.system, layout.pages[span.system.page]
         near = top_staves[system]
-        opens = span is layout.bars.on[system][0]
-        signs = near.on_staff(system.box.left + 3 * system.space, system.music_starts) if opens else []
-        figures = time_signature(near, signs or _signature_at(near, span.cell.left, span.cell.right))
+        opens = span is layout.bars.on[system][0] and system.time
+        figures = system.time if opens else time_signature(near, signature_at(near, _past_dots(span.cell)))
         if figures:
             metre = Metre(page, around(figures), system.space, _look(figures, page, system.space))
         yield metre, bool(figures)
@@ -73,3 +50,7 @@ def _look(figures: Sequence[Box], page: Page, space: float) -> tuple[object, ...
     codes = {glyph.box: glyph.code for glyph in page.ink.glyphs if glyph.box in figures}
     ordered = sorted(figures, key=lambda box: (round(box.y / space), box.left))
     return tuple((codes.get(box), round(box.width / space, 1), round(box.height / space, 1)) for box in ordered)
+
+
+def _past_dots(cell: Cell) -> float:
+    return max([cell.left, *(dot.right for dot in (cell.opening.dots_after if cell.opening else ()))])
