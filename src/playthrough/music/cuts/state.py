@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut
@@ -15,6 +16,7 @@ _T = TypeVar("_T")
 
 # The moments of a bar at which something may change.
 _BARLINE, _OPENING, _LATER = _MOMENTS = range(3)
+_MOMENT_OF = attrgetter("moment")
 
 
 class Restatement(NamedTuple, Generic[Key, Value]):
@@ -47,16 +49,21 @@ class StateLog(Generic[Key, Value]):
         self._order = order
         self._changes: defaultdict[Key, list[_Change[Value]]] = defaultdict(list)
         self._drifts: defaultdict[Key, list[_Change[bool]]] = defaultdict(list)
+        self._has_passes = False
+        self._known: dict[int, dict[Key, _Change[Value]]] = {}  # by moment
 
     def record(self, bar: int, key: Key, value: Value, *, opening: bool, passes: Collection[int] = ()) -> None:
         """Note a change that a bar states. `opening` says that it acts from the bar's first note."""
         _append(self._changes[key], _moment(bar, _OPENING if opening else _LATER), value, passes)
+        self._has_passes |= bool(passes)
+        self._known.clear()
         if key in self._drifts:
             self.settle(bar, key, opening=opening, passes=passes)
 
     def imply(self, bar: int, key: Key, value: Value) -> None:
         """Note a change that acts from a bar's barline, although the bar does not state it."""
         _append(self._changes[key], _moment(bar, _BARLINE), value, ())
+        self._known.clear()
 
     def drift(self, bar: int, key: Key, passes: Collection[int] = ()) -> None:
         """Note that a hairpin or a rit. leaves the marked value."""
@@ -68,11 +75,11 @@ class StateLog(Generic[Key, Value]):
 
     def before(self, bar: int, visit: int = 0) -> dict[Key, Value]:
         """What is in force at the end of the bar written before, once play has come as far as `visit`."""
-        return {key: change.value for key, change in self._latest(self._changes, _moment(bar, _BARLINE), visit).items()}
+        return {key: change.value for key, change in self._in_force(_moment(bar, _BARLINE), visit).items()}
 
     def opening(self, bar: int) -> dict[Key, Value]:
         """What is in force at a bar's first note."""
-        return {key: change.value for key, change in self._latest(self._changes, _moment(bar, _LATER), 0).items()}
+        return {key: change.value for key, change in self._in_force(_moment(bar, _LATER), 0).items()}
 
     def held(self, cut: Cut) -> dict[Key, Value]:
         """What is in force on leaving the bar before a cut."""
@@ -88,12 +95,13 @@ class StateLog(Generic[Key, Value]):
         held = self.held(cut)
         needed = {key: value for key, value in defaults.items() if key in held and held[key] != value}
         redundant = {}
-        drifted = self._drifted(cut, cut.entered)
-        for key, change in self._latest(self._changes, _moment(cut.entered, _LATER), cut.visit + 1).items():
+        drifted = self._drifted(cut, cut.entered) if self._drifts else set()
+        opening = _moment(cut.entered, _OPENING)
+        for key, change in self._in_force(_moment(cut.entered, _LATER), cut.visit + 1).items():
             needed.pop(key, None)
             holds = key in held and held[key] == change.value and key not in drifted
             goes_without_saying = cut.left is not None and key not in held and defaults.get(key) == change.value
-            if change.moment == _moment(cut.entered, _OPENING):
+            if change.moment == opening:
                 if holds:
                     redundant[key] = change.value
             elif not (holds or goes_without_saying):
@@ -116,9 +124,19 @@ class StateLog(Generic[Key, Value]):
     def _latest(self, changes: Mapping[Key, list[_Change[_T]]], moment: int, visit: int) -> dict[Key, _Change[_T]]:
         return {key: last for key, own in changes.items() if (last := self._last(own, moment, visit))}
 
+    def _in_force(self, moment: int, visit: int) -> dict[Key, _Change[Value]]:
+        """The latest change of each key. Unless some belong to certain passes, every visit finds the same."""
+        if self._has_passes:
+            return self._latest(self._changes, moment, visit)
+        if moment not in self._known:
+            self._known[moment] = self._latest(self._changes, moment, visit)
+        return self._known[moment]
+
     def _last(self, changes: list[_Change[_T]], moment: int, visit: int) -> _Change[_T] | None:
         """The last change before a moment that was obeyed when its bar was last played before a visit."""
-        for index in reversed(range(bisect_left(changes, moment, key=_moment_of))):
+        index = bisect_left(changes, moment, key=_MOMENT_OF)
+        while index:
+            index -= 1
             change = changes[index]
             if not change.passes or self._time_last_played(change.bar, visit) in change.passes:
                 return change
@@ -135,10 +153,6 @@ class StateLog(Generic[Key, Value]):
 
 def _append(changes: list[_Change[Value]], moment: int, value: Value, passes: Collection[int]) -> None:
     changes.append(_Change(max(moment, changes[-1].moment) if changes else moment, value, passes))
-
-
-def _moment_of(change: _Change[Value]) -> int:
-    return change.moment
 
 
 def _after(cut: Cut) -> int:

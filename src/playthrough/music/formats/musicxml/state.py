@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 
 from lxml import etree
 
@@ -78,6 +78,7 @@ class State:
     def __init__(self, found: Found) -> None:
         self.log: StateLog[Key, Setting] = StateLog()
         self.staves = 1
+        self._keys: set[Key] = set()
         for bar, attributes in found:
             opening = is_opening(attributes)
             stated = int(number_in(attributes.findtext("staves"), attributes))
@@ -85,6 +86,7 @@ class State:
             for item in attributes.iter(*_STATED):
                 is_courtesy = not opening and _is_courtesy(item, attributes)
                 for key, setting in self._settings(item):
+                    self._keys.add(key)
                     if is_courtesy:
                         self.log.imply(bar + 1, key, setting)
                     else:
@@ -110,6 +112,12 @@ class State:
         setting = self.log.opening(bar).get((tag, 1))
         return setting.element if setting else None
 
+    @cached_property
+    def _defaults(self) -> dict[Key, Setting]:
+        """What undoes each attribute that the part starts without."""
+        unstated = self._keys - self.log.opening(0).keys()
+        return {key: _undoing(key[0]) for key in sorted(unstated) if key[0] in _UNDO}
+
     def leave(self, bar: Element) -> None:
         for attributes in bar.findall("attributes"):
             for item in list(attributes.iterchildren(*_DRAWN)):
@@ -118,8 +126,7 @@ class State:
 
     def enter(self, bar: Element, cut: Cut) -> None:
         """State what has changed since this bar was last in its place, and do not draw again what has not."""
-        undoing = {key: _undoing(key[0]) for key in self.log.held(cut) if key[0] in _UNDO}
-        needed, redundant = self.log.at_cut(cut, undoing)
+        needed, redundant = self.log.at_cut(cut, self._defaults)
         for attributes in filter(is_opening, bar.findall("attributes")):
             for item in list(attributes.iterchildren(*_DRAWN)):
                 if all((str(item.tag), staff) in redundant for staff in self._staves(item)):
