@@ -8,8 +8,6 @@ from tests.music.manifests import assert_case, parameters
 
 FOLDER = Path(__file__).parent / "data" / "stand"
 NOT_YET = {
-    "pass-words.musicxml",
-    "rit-last-time.musicxml",
     "one-vamp.musicxml",
     "vamp.musicxml",
     "tacet-part.musicxml",

@@ -6,7 +6,7 @@ from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.markings import InForce, Marking, Markings, Ref, Reminder, Reminders, decide_at_cuts
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.order import PlayOrder
-from playthrough.music.words.expression import is_swell, level_of
+from playthrough.music.words.expression import is_bare_level, is_swell, level_of
 
 _LEVEL = "level"
 
@@ -18,7 +18,7 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
     """
     if not markings.bars:
         return {}
-    route_cuts = cuts(order)
+    route_cuts, markings = cuts(order), markings.along(order)
     log: StateLog[str, InForce[Ref]] = StateLog(order)
     for bar, opening, passes, together in markings.moments(route_cuts, _counts, markings.bars_near(route_cuts, _level)):
         if levels := list({each.staff: each for each in together if _level(each)}.values()):
@@ -38,7 +38,7 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
 
 def _level(marking: Marking[Ref]) -> Hashable:
     """The printed level, or where nothing is printed, the one for playback."""
-    if marking.form != "sign":
+    if marking.form != "sign" and not (marking.reworded and is_bare_level(marking.text)):
         return None
     return level_of(marking.text) if marking.text else marking.value
 

@@ -1,14 +1,18 @@
 """Dynamics, tempo marks, techniques and chord symbols, as an adapter hands them to the rules and gets them back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.order import PlayOrder
 from playthrough.music.signs import MovementEnd
+from playthrough.music.words.expression import is_bare_level
+from playthrough.music.words.passes import read_passes
 
 Ref = TypeVar("Ref")
 Form = Literal["sign", "words", "line"]  # the format's own element for this purpose, plain text, or a hairpin or rit.
@@ -21,6 +25,7 @@ class Marking(NamedTuple, Generic[Ref]):
     value: float | None = None  # for playback: a velocity, or quarter notes a minute
     staff: Hashable = None
     passes: tuple[int, ...] = ()  # the times through on which it counts; all if none are given
+    reworded: bool = False  # its text is what the written one says on these passes
 
 
 class Reminder(NamedTuple, Generic[Ref]):
@@ -70,9 +75,19 @@ class Markings(Generic[Ref]):
         for bar, ref in places:
             self._places[bar].append(ref)
         self.bars = sorted(self._places)
+        self._wordings: Wordings | None = None
+
+    def along(self, order: PlayOrder) -> "Markings[Ref]":
+        """These markings with words that name a pass taken apart, so that "f-p" is two levels with their passes."""
+        markings = copy(self)
+        markings._wordings = Wordings(order)
+        return markings
 
     def in_bar(self, bar: int) -> list[Marking[Ref]]:
-        return [marking for ref in self._places.get(bar, ()) if (marking := self._read(ref))]
+        found = [marking for ref in self._places.get(bar, ()) if (marking := self._read(ref))]
+        if self._wordings is None or not any(read_passes(marking.text) for marking in found):
+            return found
+        return [each for marking in found for each in _by_pass(marking, self._wordings.by_time(bar, marking.text))]
 
     def moments(
         self, route_cuts: Sequence[Cut], counts: Callable[[Marking[Ref]], object], bars: Iterable[int] | None = None
@@ -103,6 +118,13 @@ class Markings(Generic[Ref]):
             if is_open:
                 is_open = not any(decides(each) and not each.passes for each in self.in_bar(bar))
         return near[::-1]
+
+
+def _by_pass(marking: Marking[Ref], wordings: Mapping[str, tuple[int, ...]]) -> Iterator[Marking[Ref]]:
+    """One velocity cannot be that of several levels."""
+    for text, passes in wordings.items():
+        value = None if len(wordings) > 1 and is_bare_level(text) else marking.value
+        yield marking._replace(text=text, value=value, passes=passes, reworded=True) if passes else marking
 
 
 def movement_starts(order: PlayOrder) -> Collection[int]:

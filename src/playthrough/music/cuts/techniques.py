@@ -19,7 +19,7 @@ from playthrough.music.words.expression import USUAL_TECHNIQUES, techniques_in
 def techniques_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Reminders[Ref]]:
     """By visit, the techniques that one part needs again or taken back. Each movement begins with the usual ones."""
     route_cuts = cuts(order) if markings.bars else []
-    moments = list(markings.moments(route_cuts, lambda marking: techniques_in(marking.text)))
+    moments = list(markings.along(order).moments(route_cuts, lambda marking: techniques_in(marking.text)))
     if not moments:
         return {}
     usual: dict[str, InForce[Ref]] = {aspect: InForce(state) for aspect, state in USUAL_TECHNIQUES.items()}

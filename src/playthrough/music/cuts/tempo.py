@@ -32,7 +32,7 @@ def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
     """
     if not markings.bars:
         return {}
-    route_cuts = cuts(order)
+    route_cuts, markings = cuts(order), markings.along(order)
     tempos = _Tempos(order, markings)
     for moment in markings.moments(route_cuts, _counts):
         tempos.note(moment)

@@ -29,6 +29,7 @@ class TempoChange(NamedTuple):
     offset: "Fraction"  # quarter notes into its bar
     tempo: float  # quarter notes a minute
     passes: tuple[int, ...] = ()  # the times through on which it acts; all if none are given
+    words: str = ""  # those printed with it, which may name its passes
 
 
 class BarTime(NamedTuple):

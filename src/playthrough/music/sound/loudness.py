@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.cuts.passes import time_through
-from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, is_heard
+from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, Passes, is_heard
 from playthrough.music.limits import refuse_many_notes
 from playthrough.music.order import PlayOrder
 from playthrough.music.words.expression import level_of
@@ -74,10 +75,18 @@ def loudness_of_parts(order: PlayOrder, notes: Notes, starts: Sequence[float], p
     """`starts` is when each visit begins, in quarter notes."""
     refuse_many_notes(sum(len(notes.levels[bar]) for bar in order.bars))
     written: list[defaultdict[int, list[Level]]] = [defaultdict(list) for _ in range(parts)]
+    wordings = Wordings(order)
     for bar, levels in enumerate(notes.levels):
         for level in sorted(levels, key=_written_order):
-            written[level.part][bar].append(level)
+            written[level.part][bar] += _by_pass(level, wordings.by_time(bar, level.mark))
     return [Loudness(list(_played_marks(order, bars, starts)) if bars else []) for bars in written]
+
+
+def _by_pass(level: Level, wordings: Mapping[str, Passes]) -> Iterator[Level]:
+    """A mark that names passes, as "f-p" does, is a level for each. One velocity cannot be that of several."""
+    for mark, passes in wordings.items():
+        velocity = level.velocity if len(wordings) == 1 else None
+        yield level._replace(mark=mark, passes=passes, velocity=velocity) if passes else level
 
 
 def _played_marks(order: PlayOrder, bars: dict[int, list[Level]], starts: Sequence[float]) -> Iterator[_Mark]:

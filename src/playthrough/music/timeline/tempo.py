@@ -7,6 +7,7 @@ from typing import NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import movement_ends
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.cuts.passes import time_through
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.document import BarTime, TempoChange
@@ -65,6 +66,7 @@ def pace(times: Sequence[BarTime], order: PlayOrder, tempo: float | str | None) 
     `tempo` replaces the opening mark, and later marks keep their proportion to it. Without an opening mark it holds
     until the first mark, and the marks stay as written.
     """
+    times = _with_named_passes(times, order)
     log: StateLog[str, float] = StateLog(order)
     for bar, time in enumerate(times):
         for change in _changes(time):
@@ -77,6 +79,15 @@ def pace(times: Sequence[BarTime], order: PlayOrder, tempo: float | str | None) 
         spans, current = _spans(times[bar], length, time_through(order, visit), current)
         marked.append(spans)
     return _scaled(marked, tempo)
+
+
+def _with_named_passes(times: Sequence[BarTime], order: PlayOrder) -> list[BarTime]:
+    """The bars with each tempo held to the passes that its words name, as "rit. last time" does."""
+    wordings, named = Wordings(order), []
+    for bar, time in enumerate(times):
+        tempos = [each._replace(passes=each.passes or wordings.times_heard(bar, each.words)) for each in time.tempos]
+        named.append(time._replace(tempos=tempos) if tempos else time)
+    return named
 
 
 def played_lengths(times: Sequence[BarTime], order: PlayOrder) -> list[float]:
@@ -93,7 +104,7 @@ def _spans(time: BarTime, length: float, time_played: int, current: float | None
     """A bar's parts at one tempo each, and the tempo that it leaves."""
     spans: list[Span] = []
     reached = 0.0
-    for offset, tempo, passes in _changes(time):
+    for offset, tempo, passes, _ in _changes(time):
         if passes and time_played not in passes:
             continue
         if (stop := min(float(offset), length)) > reached:

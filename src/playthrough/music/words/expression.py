@@ -135,6 +135,11 @@ def level_of(mark: str) -> str | None:
     return level
 
 
+def is_bare_level(mark: str) -> bool:
+    """Whether a text is a level such as "mf", and nothing else."""
+    return mark.strip().translate(_LETTERS) == level_of(mark)
+
+
 @lru_cache(maxsize=4096)
 def is_swell(text: str) -> bool:
     """Whether words do what a hairpin does."""

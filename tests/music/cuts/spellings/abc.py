@@ -13,7 +13,7 @@ _DECORATIONS = {"<": "<", ">": ">", "pedal": "ped", "glissando": "~"}
 _MARKS = {"rehearsal": "[P:{}]", "tempo": "[Q:1/4={}]", "words": '"^{}"', "chord": '"{}"', "dynamic": "!{}!"}
 _TOKEN = re.compile(
     r"""\[K:(?P<key>\w+)\] | \[P:(?P<rehearsal>\w+)\] | \[Q:1/4=(?P<tempo>\d+)\] | "[\^_](?P<words>[^"]*)"
-    | "(?P<chord>[^"]*)" | !(?P<spanner>[^!]+[()])! | !(?P<dynamic>\w+)! | (?P<barline>:*\|[|\]:]*|::)
+    | "(?P<chord>[^"]*)" | !(?P<spanner>[^!]+[()])! | !(?P<dynamic>[\w-]+)! | (?P<barline>:*\|[|\]:]*|::)
     | (?P<note>[\^_=]?[A-Gz])\d* | (?P<sign>[-()]) | (?P<unknown>\S)""",
     re.VERBOSE,
 )

@@ -52,7 +52,9 @@ def _mark(mark):
     kind, text = mark
     if kind == "key":
         return f"*k[{(_FLATS if text[0] == '-' else _SHARPS)[: 2 * abs(int(text))]}]"
-    return {"tempo": f"*MM{text}", "pedal": "*ped"}.get(kind) or (kind in _TEXTS and _TEXTS[kind] + text)
+    return {"tempo": f"*MM{text}", "pedal": "*ped"}.get(kind) or (
+        kind in _TEXTS and _TEXTS[kind] + text.replace(":", "&colon;")
+    )
 
 
 def _note(note, count):
@@ -113,7 +115,7 @@ def _read_note(token, dynamics, chord, *syllables, marks):
     note.lead = "(" * token.count("(") + "~" * ("]" in token or "_" in token) + "^" * token.count("h")
     note.trail = ")" * token.count(")") + "~" * ("[" in token or "_" in token) + "^" * token.count("H")
     note.lyrics = {line: syllable for line, syllable in enumerate(syllables, 1) if syllable != "."}
-    marks += [Mark("dynamic", level) for level in re.findall("[a-z]+", dynamics)]
+    marks += [Mark("dynamic", level) for level in re.findall("[a-z-]+", dynamics)]
     marks += [Mark("hairpin", sign) for sign in re.findall("[<>]", dynamics)]
     note.stops = "/" * len(re.findall(r"\[+|\]+", dynamics))
     if chord != ".":

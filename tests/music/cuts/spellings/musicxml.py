@@ -61,7 +61,8 @@ def _mark(mark):
             metronome = f"<metronome><beat-unit>quarter</beat-unit><per-minute>{text}</per-minute></metronome>"
             return _direction(metronome, f'<sound tempo="{text}"/>')
         case "dynamic":
-            return _direction(f"<dynamics><{text}/></dynamics>")
+            sign = f"<{text}/>" if text.isalpha() else f"<other-dynamics>{text}</other-dynamics>"
+            return _direction(f"<dynamics>{sign}</dynamics>")
         case "hairpin":
             return _direction(f'<wedge type="{_WEDGES[text]}"/>')
         case "pedal":
@@ -139,7 +140,7 @@ def _read_mark(element):
         case "sound" if element.get("tempo"):
             return Mark("tempo", f"{float(element.get('tempo')):g}")
         case "dynamics":
-            return Mark("dynamic", element[0].tag)
+            return Mark("dynamic", element[0].text or element[0].tag)
         case "wedge":
             return Mark("hairpin", "<" if element.get("type") == "crescendo" else ">")
         case "pedal":

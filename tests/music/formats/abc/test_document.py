@@ -254,7 +254,7 @@ def test_length_of_a_bar(bar, quarters):
 @pytest.mark.parametrize(("field", "tempo"), [("3/8=40", 60), ('"Slow" 1/4 1/8=60', 90), ("100", 100), ("C2=50", 100)])
 def test_tempo(field, tempo):
     first, second = tune("CC|C[Q:1/2=30]C|", f"Q:{field}\n")._document.timing(0)
-    assert (first.tempos, second.tempos) == ([(0, tempo, ())], [(1, 60, ())])
+    assert (first.tempos, second.tempos) == ([(0, tempo, (), "")], [(1, 60, (), "")])
 
 
 @pytest.mark.parametrize(("head", "quarters"), [("X:1\nM:2/4", 1), ("X:1\nM:C", 2), ("L:1/2\n\nX:1\nM:2/4", 8)])

@@ -184,8 +184,8 @@ def test_metres_tuplet_spans_and_tempos():
         bar("b", events='<tempo tstamp="4" mm="60" mm.unit="4" mm.dots="1"/>', notes="<mRest/>"),
     )._document.timing(0)
     assert [each[:3] for each in times] == [
-        (3, (2, 4), [(2, 70, ())]),
-        (3, (6, 8), [(0, 60, ()), (Fraction(3, 2), 90, ())]),
+        (3, (2, 4), [(2, 70, (), "")]),
+        (3, (6, 8), [(0, 60, (), ""), (Fraction(3, 2), 90, (), "")]),
     ]
 
 

@@ -83,8 +83,8 @@ def test_timing():
     quarter = note(60, "quarter")
     data = file([bar(tempo(90), quarter, length="1/4"), bar(quarter, tempo(60), quarter), bar(metre(6, 8), C, quarter)])
     assert [(each.length, each.metre, each.tempos) for each in load(data)._document.timing(0)] == [
-        (1, (2, 4), [(0, 90, ())]),
-        (2, (2, 4), [(1, 60, ())]),
+        (1, (2, 4), [(0, 90, (), "")]),
+        (2, (2, 4), [(1, 60, (), "")]),
         (3, (6, 8), []),
     ]
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from playthrough.music.cuts.cut import Cut, cuts
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc.directions import signs_in
 from playthrough.music.formats.abc.markings import Openings
+from playthrough.music.formats.abc.pass_words import reworded, rewordings
 from playthrough.music.formats.abc.restating import restated
 from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.spanners import Spanners
@@ -70,6 +72,8 @@ class Performance:
         self._cuts = {cut.visit: cut for cut in cuts(order)}
         self._ties = tie_joins(voice, order)
         self.spanners = Spanners(voice, order)
+        self.wordings = Wordings(order)
+        self._rewordings = rewordings(voice, self.wordings)
 
     def visits(self) -> Iterator[list[Token]]:
         """A visit is given out only when the next is known, since a cut changes both."""
@@ -78,6 +82,8 @@ class Performance:
             entered = [] if bar is None else self._first[bar]
             if bar in self._again and order.hearings[visit] > 1:
                 entered = self._again[bar]
+            if visit in self._rewordings:
+                entered = reworded(entered, self._rewordings[visit])
             cut = self._cuts.get(visit)
             if cut or visit in self._ties or self.spanners.change_before(visit):
                 left, entered = self._mended(visit, left, entered)

@@ -20,6 +20,7 @@ from playthrough.music.formats.abc.timing import Clock
 from playthrough.music.formats.abc.words import parted
 from playthrough.music.order import PlayOrder
 from playthrough.music.words.expression import is_chord_symbol, level_of
+from playthrough.music.words.passes import read_passes
 
 Role = Literal["tempo", "chord", "words", "dynamic", "hairpin"]
 Openings = dict[int, list[Token]]  # by visit
@@ -73,7 +74,7 @@ def _of_one_voice(places: Places, order: PlayOrder) -> Iterator[tuple[int, Token
         yield from ((visit, _annotation(each)) for each in techniques.needed)
     for visit, level in levels_at_cuts(order, _markings(places, "dynamic", "hairpin", "words")).items():
         for each in level.needed:
-            delimiter = each.model.ref.source[0]
+            delimiter = "!" if each.model.reworded else each.model.ref.source[0]
             yield visit, Token(Kind.WORDS, f"{delimiter}{each.text}{delimiter}")
 
 
@@ -106,7 +107,7 @@ def _meaning(source: str) -> tuple[Role, str] | None:
     name = source[1:-1]
     if name in _HAIRPINS:
         return "hairpin", ""
-    return ("dynamic", name) if name.isalpha() and level_of(name) else None
+    return ("dynamic", name) if (name.isalpha() or read_passes(name)) and level_of(name) else None
 
 
 def _tempo_item(value: str, voice: int, onset: int, state: dict[Key, str]) -> Item:

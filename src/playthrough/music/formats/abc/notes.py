@@ -8,7 +8,9 @@ from playthrough.music.formats.abc.pitches import Accidentals, Place, place_of, 
 from playthrough.music.formats.abc.state import opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.timing import Clock
+from playthrough.music.formats.abc.words import text_in
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, Level, Note, Notes, Syllable
+from playthrough.music.words.passes import read_passes
 
 _NOTE = re.compile(r"(?:([\^_=]{1,2})[\d/]{0,6})?([A-Ga-g])([,']*)[\d/]*(\)*-)?")
 _ITEM = re.compile(
@@ -47,6 +49,11 @@ def _syllable(item: str, offset: float, part: int, line: int) -> Syllable:
     return Syllable(offset, text, part, 0, line, not goes_on)
 
 
+def _may_sound(words: Token) -> bool:
+    """A decoration may, and a text that names a pass, such as "2nd time p"."""
+    return not words.text.startswith('"') or read_passes(text_in(words)) is not None
+
+
 class _VoiceReader:
     """Reads the bars of one voice in written order. The public lists are those of the bar read last."""
 
@@ -74,7 +81,7 @@ class _VoiceReader:
         for token in bar.tokens:
             if token.kind in (Kind.NOTES, Kind.PLAIN):
                 run += token.text
-            elif token.name or (token.kind is Kind.WORDS and not token.text.startswith('"')):
+            elif token.name or (token.kind is Kind.WORDS and _may_sound(token)):
                 # A decoration may stand inside a chord or among grace notes, which must be read whole.
                 unclosed = _UNCLOSED.search(run)
                 self._play(run[: unclosed.start()] if unclosed else run)
@@ -94,6 +101,8 @@ class _VoiceReader:
                 self._accidentals.clear()
         elif (name := token.value[1:-1]) in _HAIRPINS or _DYNAMIC.fullmatch(name):
             self.levels.append(Level(self._clock.now, _HAIRPINS.get(name, name), self._part))
+        elif read_passes(text := text_in(token)):
+            self.levels.append(Level(self._clock.now, text, self._part))
 
     def _play(self, run: str) -> None:
         for item in _ITEM.finditer(run):

@@ -1,14 +1,16 @@
 """Lengths and tempos."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.abc.state import METRE, TEMPO, UNIT, Key, metre_of, opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
+from playthrough.music.formats.abc.words import text_in
 from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.formats.lengths import exact
+from playthrough.music.words.passes import read_passes
 
 _EVENT = re.compile(
     r"([A-Ga-gxzXZ])[,']*([\d/]*)"
@@ -36,7 +38,7 @@ class Clock:
 
     def __init__(self, state: Mapping[Key, str]) -> None:
         self.state = dict(state)
-        self.tempos: list[tuple[float, float]] = []
+        self.tempos: list[tuple[float, float, str]] = []  # each with its offset and its words
         self._tuplet, self._in_tuplet, self._broken = 1.0, 0, 1.0
         self.now = self._last = self._longest = 0.0
 
@@ -65,7 +67,7 @@ class Clock:
                 run = ""
                 self.state.update(settings(token.name, token.value))
                 if token.name == "Q" and (tempo := self.tempo()):
-                    self.tempos.append((self.now, tempo))
+                    self.tempos.append((self.now, tempo, text_in(token)))
         self.play(run)
         return max(self.now, self._longest)
 
@@ -119,7 +121,7 @@ def bar_times(tune: Tune) -> list[BarTime]:
                 times.append(own)
             else:
                 first = times[index]
-                tempos = sorted({each.offset: each for each in (*own.tempos, *first.tempos)}.values())
+                tempos = _last_at_each_moment([*own.tempos, *first.tempos])
                 times[index] = first._replace(length=max(first.length, own.length), tempos=tempos)
     return times
 
@@ -130,5 +132,14 @@ def _voice_times(tune: Tune, voice: Voice) -> Iterator[BarTime]:
         with located(place=f"{tune.entry.place}, bar {positions[index]}"):
             stated = clock.tempo() if index == 0 and voice is tune.lead else None
             length = clock.measure(bar)
-        tempos = ({0.0: stated} if stated else {}) | dict(clock.tempos)
-        yield BarTime(exact(length), clock.metre, [TempoChange(exact(at), tempo) for at, tempo in tempos.items()])
+        marks = [(0.0, stated, ""), *clock.tempos] if stated else clock.tempos
+        changes = [
+            TempoChange(exact(at), tempo, words=words if read_passes(words) else "") for at, tempo, words in marks
+        ]
+        yield BarTime(exact(length), clock.metre, _last_at_each_moment(changes))
+
+
+def _last_at_each_moment(changes: Iterable[TempoChange]) -> list[TempoChange]:
+    """A tempo for some passes does not replace the one for all, but follows it."""
+    last = {(each.offset, each.words): each for each in changes}
+    return [last[moment] for moment in sorted(last)]

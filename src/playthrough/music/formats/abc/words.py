@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from playthrough.music.formats.abc.structure import Kind, Token
 from playthrough.music.words.navigation import read_words, without
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
@@ -30,6 +31,13 @@ def parted(quoted: str) -> tuple[str, str]:
     found = _PLACING.match(quoted, 1)
     placing = found[0] if found else ""
     return placing, quoted[1 + len(placing) : -1]
+
+
+def text_in(token: Token) -> str:
+    """The words of an annotation or a `Q:` field, or the name of a decoration."""
+    if token.kind is not Kind.WORDS:
+        return next(iter(token.value.split('"')[1:]), "")
+    return parted(token.value)[1] if token.value.startswith('"') else token.value[1:-1]
 
 
 @lru_cache(maxsize=4096)

@@ -77,9 +77,8 @@ class Writer:
                 lines.add_bar(tokens, own_barline(bar) if barline is None else barline, next(rows, {}))
                 own = order.hearings[visit] == 1 and index < len(voice.bars)
                 self._break(lines, visit, bar.line_end if own or not bar.line_end else without_comment(bar.line_end))
-            self.findings += [
-                each for each in dict.fromkeys(performance.spanners.findings) if each not in self.findings
-            ]
+            found = [*self.findings, *performance.spanners.findings, *performance.wordings.findings]
+            self.findings = list(dict.fromkeys(found))
         tail = cleaned(self._reading, voice, len(voice.bars))
         lines.add_bar(tail, "", {})
         return lines.text()

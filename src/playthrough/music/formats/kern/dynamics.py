@@ -5,6 +5,7 @@ import re
 from playthrough.music.formats.kern.spines import Spine
 from playthrough.music.words.expression import level_of
 
+_IN_TURN = re.compile("[mfp]+(?:[-/][mfp]+)+")
 _EDITORIAL = re.compile("[xXyY]")
 
 
@@ -14,7 +15,13 @@ def is_dynamics(spine: Spine) -> bool:
 
 def dynamic_in(token: str) -> str:
     """A token's letters, such as "fp", without its hairpins and editorial signs."""
-    return " ".join(re.findall("[a-z]+", _EDITORIAL.sub(" ", token)))
+    return levels_in_turn(token) or " ".join(re.findall("[a-z]+", _EDITORIAL.sub(" ", token)))
+
+
+def levels_in_turn(text: str) -> str:
+    """A level for each pass, such as "f-p", if the text holds one."""
+    found = _IN_TURN.search(text)
+    return found[0] if found else ""
 
 
 def level_in(token: str) -> str:

@@ -11,7 +11,7 @@ from playthrough.music.cuts.dynamics import levels_at_cuts
 from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
-from playthrough.music.formats.kern.directions import printed_text
+from playthrough.music.formats.kern.directions import printed_text, words_of_tempo
 from playthrough.music.formats.kern.dynamics import dynamic_in, is_dynamics, level_in
 from playthrough.music.formats.kern.edits import Edits, Place
 from playthrough.music.formats.kern.signs import Piece
@@ -99,7 +99,8 @@ def _speeds(piece: Piece) -> Iterator[tuple[int, Item]]:
     records, lasts = piece.records, [bar.last for bar in piece.bars]
     for line in records.of_kind(INTERPRETATION, 0, lasts[-1]):
         if speed := speed_in(records.lines[line]):
-            yield -1 if line < piece.bars[0].start else bisect_right(lasts, line), Item(line, None, "sign", "", speed)
+            bar = -1 if line < piece.bars[0].start else bisect_right(lasts, line)
+            yield bar, Item(line, None, "sign", words_of_tempo(records, line), speed)
 
 
 def _tokens(piece: Piece, is_wanted: Callable[[Spine], bool]) -> dict[Spine, Places]:

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from playthrough.music.formats.kern.directions import printed_text
+from playthrough.music.formats.kern.dynamics import levels_in_turn
 from playthrough.music.formats.kern.parts import read_ensemble
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, voice_of
-from playthrough.music.formats.kern.syntax import DATA, NOTES
+from playthrough.music.formats.kern.syntax import COMMENT, DATA, NOTES
 from playthrough.music.formats.kern.timing import DURATION, clock, duration
 from playthrough.music.formats.notes import (
     CRESCENDO,
@@ -19,6 +21,7 @@ from playthrough.music.formats.notes import (
     Syllable,
     midi_pitch,
 )
+from playthrough.music.words.passes import read_passes
 
 _PITCH = re.compile(r"([a-gA-G])\1*")
 _LEVEL = re.compile(r"[a-z]+|[<>\[\]]")
@@ -44,7 +47,17 @@ class _Reader:
             start = times[bisect_left(lines, bar.first)]
             for line in records.of_kind(DATA, bar.first, bar.last + 1):
                 self._read_line(index, line, (times[bisect_left(lines, line)] - start) / ticks)
+            for line in records.of_kind(COMMENT, bar.start, bar.stop):
+                self._read_words(index, line, (times[bisect_left(lines, line)] - start) / ticks)
         return self._found
+
+    def _read_words(self, bar: int, line: int, offset: float) -> None:
+        """Words that name a pass may give a level, as "2nd time p" does."""
+        part = None
+        for _, (spine, token) in self._piece.records.cells(line):
+            part = self._ensemble.part_of[spine] if spine.has_notes else part
+            if part is not None and read_passes(text := printed_text(token)):
+                self._found.levels[bar].append(Level(offset, text, part))
 
     def _read_line(self, bar: int, line: int, offset: float) -> None:
         """Dynamics and words belong to the notes on their left."""
@@ -61,6 +74,8 @@ class _Reader:
                 self._found.add(bar, _chord(token, Note(offset, 0.0, 0, part, voice), line))
             elif spine.kind in _DYNAMICS:
                 marks = [_HAIRPINS.get(mark, mark) for mark in _LEVEL.findall(token)]
+                if levels := levels_in_turn(token):
+                    marks = [levels, *(mark for mark in marks if not mark.isalpha())]
                 parts = self._parts_on_staves(layout, column) or {part}
                 self._found.levels[bar] += [Level(offset, mark, each) for each in parts for mark in marks]
             elif spine.kind in _TEXT and (text := token.strip("-|%_ ")):

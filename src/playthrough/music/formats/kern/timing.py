@@ -9,6 +9,7 @@ from heapq import heappop, heappush
 from math import lcm
 
 from playthrough.music.formats.document import BarTime, TempoChange
+from playthrough.music.formats.kern.directions import words_of_tempo
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.syntax import INTERPRETATION, NOTES, Records
 
@@ -118,7 +119,7 @@ def bar_times(piece: Piece) -> list[BarTime]:
         if speed := speed_in(records.lines[line]):
             bar = bisect_right(lasts, line)
             offset = Fraction(time_at(line) - time_at(piece.bars[bar].first), ticks)
-            tempos[bar].append(TempoChange(offset, speed))
+            tempos[bar].append(TempoChange(offset, speed, words=words_of_tempo(records, line)))
     return [
         BarTime(Fraction(time_at(bar.stop) - time_at(bar.first), ticks), metre, marks)
         for bar, metre, marks in zip(piece.bars, _metres(piece), tempos, strict=True)

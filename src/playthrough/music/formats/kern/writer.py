@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from playthrough.music.cuts.cut import cuts
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.formats.kern.barlines import Barlines
 from playthrough.music.formats.kern.edits import Edits
 from playthrough.music.formats.kern.held_notes import shorten_held_notes
 from playthrough.music.formats.kern.lyrics import keep_verses
 from playthrough.music.formats.kern.markings import Head, restate_markings
 from playthrough.music.formats.kern.navigation import plain_lines, without_state
+from playthrough.music.formats.kern.pass_words import reworded, rewordings
 from playthrough.music.formats.kern.pedals import Pedals
 from playthrough.music.formats.kern.plans import copy_label
 from playthrough.music.formats.kern.signs import Piece
@@ -43,6 +45,9 @@ class Writer:
         self._pedals = Pedals(piece, order)
         self._barlines = Barlines(piece, order, style.numbers)
         self._lines = plain_lines(piece, sung)
+        wordings = Wordings(order)
+        self._rewordings = rewordings(piece, self._lines, wordings, self._edits)
+        self.findings += dict.fromkeys(wordings.findings)
         self._leaving, self._entering, self._body = cache(self._leave), cache(self._enter), cache(self._unedited)
         self.ids: dict[str, str] = {}
 
@@ -57,7 +62,10 @@ class Writer:
         """Runs of lines; empty ones are left out."""
         yield self._relabelled(_joined(self._header()), 1)
         for visit, hearing in enumerate(self._order.hearings):
-            yield self._relabelled(_joined(self._visit(visit)), hearing)
+            text = _joined(self._visit(visit))
+            if visit in self._rewordings:
+                text = reworded(text, self._rewordings[visit])
+            yield self._relabelled(text, hearing)
         yield from self._footer()
 
     def _visit(self, visit: int) -> Iterator[str]:

@@ -37,8 +37,12 @@ class Direction(NamedTuple):
     playback: Sequence[Sign]
 
 
+def printed_text(element: Element) -> str:
+    return "".join(run.text for run in _runs(element))
+
+
 def read_direction(element: Element) -> Direction:
-    text = "".join(run.text for run in _runs(element))
+    text = printed_text(element)
     function = _function(element)
     if not function:
         return Direction(text, ())

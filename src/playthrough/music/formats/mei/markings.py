@@ -13,7 +13,7 @@ from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import is_played, make, n_of, name_of, number, target
 from playthrough.music.formats.xml import Element
 from playthrough.music.order import PlayOrder
-from playthrough.music.words.expression import is_chord_symbol
+from playthrough.music.words.expression import is_bare_level, is_chord_symbol
 
 Places = list[tuple[int, Element]]
 Rule = Callable[[PlayOrder, Markings[Element]], Mapping[int, Reminders[Element]]]
@@ -53,7 +53,9 @@ def _restate(edits: Edits, rule: Rule, places: Places, instruments: Mapping[str,
                 staves = [
                     each for each in str(reminder.model.staff).split() if instruments.get(each, each) == instrument
                 ]
-                mark = _mark(reminder, ("val",) if reminder.text == reminder.model.text else ())
+                mark = _mark(
+                    reminder, ("val",) if reminder.text == reminder.model.text and not reminder.model.reworded else ()
+                )
                 edits.add(visit, mark, {"staff": " ".join(staves) or None, "tstamp": "1"})
 
 
@@ -107,7 +109,8 @@ def _text(element: Element) -> str:
 def _mark(reminder: Reminder[Element], also: Iterable[str]) -> Element:
     """A new element of the model's kind, with plain text."""
     model = reminder.model.ref
-    mark = make(model, name_of(model), {name: value for name in (*_KEPT, *also) if (value := model.get(name))})
+    kind = "dynam" if reminder.model.reworded and is_bare_level(reminder.text) else name_of(model)
+    mark = make(model, kind, {name: value for name in (*_KEPT, *also) if (value := model.get(name))})
     mark.text = reminder.text or None
     return mark
 

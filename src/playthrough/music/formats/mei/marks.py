@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from playthrough.music.formats.mei.directions import printed_text
 from playthrough.music.formats.mei.durations import Metre, Ruler
 from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import ID, enclosing, is_played, name_of, number, reach, target
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level
 from playthrough.music.formats.xml import Element
+from playthrough.music.words.passes import read_passes
 
 Moment = tuple[int, float]  # a bar, and an offset in it
 
@@ -46,6 +48,10 @@ class Marks:
             start, offset = self._start(bar, mark)
             text, velocity = "".join(map(str, mark.itertext())).strip(), int(number(mark.get("val")) or 0)
             yield start, self._staves(mark), Level(offset, text, velocity=velocity or None)
+        for bar, mark in self._named("dir"):
+            if read_passes(text := printed_text(mark)):
+                start, offset = self._start(bar, mark)
+                yield start, self._staves(mark), Level(offset, text)
         for bar, mark in self._named("hairpin"):
             (start, offset), (end, end_offset) = self._start(bar, mark), self._end(bar, mark)
             yield start, self._staves(mark), Level(offset, DIMINUENDO if mark.get("form") == "dim" else CRESCENDO)

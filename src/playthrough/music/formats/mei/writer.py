@@ -13,6 +13,7 @@ from playthrough.music.formats.mei.extenders import close_extenders
 from playthrough.music.formats.mei.ids import Copies, Names
 from playthrough.music.formats.mei.lyrics import Verses
 from playthrough.music.formats.mei.markup import Serialiser, encoded, indent_of
+from playthrough.music.formats.mei.pass_words import reword_passes
 from playthrough.music.formats.mei.restating import Restatement, restate
 from playthrough.music.formats.mei.sections import Sections
 from playthrough.music.formats.mei.signs import Piece
@@ -119,4 +120,5 @@ class _Writer:
         for bar, element in (*inside["breaks"], *numbers):
             edits.change_always(bar, element, remove)
         close_extenders(edits)
+        reword_passes(edits)
         return restate(edits)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import ZERO, child, spelt
@@ -46,6 +47,7 @@ class Edits:
 
     def __init__(self, clock: Clock, order: PlayOrder, report: Callable[[int, str], None]) -> None:
         self.clock, self.sheet, self.order, self.report = clock, clock.sheet, order, report
+        self.wordings = Wordings(order)
         self._always: dict[tuple[int, int], list[Edit]] = {}
         self._once: dict[tuple[int, int], list[Edit]] = {}
         self._at_end: set[tuple[int, int]] = set()

@@ -10,6 +10,7 @@ from playthrough.music.cuts.markings import Marking, Markings, Reminder
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
+from playthrough.music.formats.musescore.pass_words import naming_text
 from playthrough.music.formats.musescore.state import top_staves
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import text_of, words_of
@@ -53,7 +54,7 @@ def staff_text(words: str) -> str:
 
 
 def read_text(found: Found) -> Marking[Found]:
-    return Marking(found, "words", words_of(found.element), staff=found.staff)
+    return Marking(found, "words", naming_text(found.element) or words_of(found.element), staff=found.staff)
 
 
 def technique_reminders(edits: Edits) -> dict[int, list[Reminder[Found]]]:
@@ -76,6 +77,8 @@ def _read_dynamic(found: Found) -> Marking[Found]:
         return Marking(found, "line")
     if found.element.tag != "Dynamic":
         return read_text(found)
+    if named := naming_text(found.element):
+        return Marking(found, "sign", named, None, found.staff)
     subtype = text_of(found.element, "subtype")
     return Marking(
         found, "sign", words_of(found.element) if subtype == "other-dynamics" else subtype, None, found.staff
@@ -84,7 +87,7 @@ def _read_dynamic(found: Found) -> Marking[Found]:
 
 def _level_mark(reminder: Reminder[Found]) -> str:
     """A level that is not a copy has no velocity, so MuseScore gives it the usual one."""
-    if reminder.text == reminder.model.text:
+    if reminder.text == reminder.model.text and not reminder.model.reworded:
         return anew(reminder.model.ref.element, *PLACING)
     return f"<Dynamic><subtype>{reminder.text}</subtype></Dynamic>"
 

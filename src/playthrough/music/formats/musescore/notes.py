@@ -7,6 +7,7 @@ from playthrough.music.formats.musescore.anchors import look_of, spanners_of_kin
 from playthrough.music.formats.musescore.bar_repeats import read_bar_repeats
 from playthrough.music.formats.musescore.durations import Clock, Event
 from playthrough.music.formats.musescore.parts import part_of_staves
+from playthrough.music.formats.musescore.pass_words import naming_text
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, Level, Note, Notes, Syllable
@@ -89,7 +90,11 @@ class _Reader:
     def _read_levels(self) -> None:
         for found in self._sheet.find("Dynamic"):
             velocity = whole(child(found.element, "velocity"))
-            self._add_level(found, text_of(found.element, "subtype"), velocity if velocity > 0 else None)
+            mark = naming_text(found.element) or text_of(found.element, "subtype")
+            self._add_level(found, mark, velocity if velocity > 0 else None)
+        for found in self._sheet.find("StaffText", "SystemText", "Expression"):
+            if named := naming_text(found.element):
+                self._add_level(found, named)
         for line in spanners_of_kind(self._sheet, "HairPin"):
             if line.start and line.stop and (look := look_of(line)) is not None:
                 self._add_level(line.start, DIMINUENDO if text_of(look, "subtype") in ("1", "3") else CRESCENDO)

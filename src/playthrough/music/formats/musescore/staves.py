@@ -15,6 +15,7 @@ from playthrough.music.formats.musescore.extenders import shorten_extenders
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.lyrics import Verses
 from playthrough.music.formats.musescore.navigation import remove_signs
+from playthrough.music.formats.musescore.pass_words import reword_passes
 from playthrough.music.formats.musescore.restating import restate
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.spanners import mend_spanners
@@ -36,6 +37,7 @@ def played_staves(
     """The markup of each staff."""
     route_cuts = cuts(edits.order)
     remove_signs(edits, signs, builder)
+    reword_passes(edits)
     move_breaks(edits)
     (count_as_played if style.numbers == "played" else count_as_written)(edits, played)
     if route_cuts:

@@ -20,7 +20,7 @@ _USUAL_TAGS = (
     *("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo", "Dynamic", "Clef", "KeySig", "TimeSig"),
     *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
     *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
-    *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "HairPin", "Harmony"),
+    *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "beginText", "HairPin", "Harmony"),
     *("Capo", "capo", "StringTunings", "HarpPedalDiagram"),
 )
 

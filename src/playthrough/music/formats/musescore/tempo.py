@@ -3,6 +3,7 @@
 import math
 from copy import copy
 from functools import partial
+from html import escape
 
 from lxml import etree
 
@@ -17,9 +18,11 @@ from playthrough.music.formats.musescore.markings import (
     read_text,
     staff_text,
 )
+from playthrough.music.formats.musescore.pass_words import naming_text
 from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of, unreadable, whole, words_of
 from playthrough.music.formats.xml import Element
+from playthrough.music.words.passes import SYMBOL
 
 _RESUMED, _FIRST = "aTempo", "tempoPrimo"
 
@@ -71,14 +74,17 @@ def _read(speed_of: dict[Found, float], found: Found) -> Marking[Found] | None:
     if found.element.tag != "Tempo":
         return read_text(found)
     meaning = {_RESUMED: "a tempo", _FIRST: "tempo primo"}.get(_reference(found.element))
-    return Marking(found, "sign", meaning or words_of(found.element), speed_of.get(found), found.staff)
+    text = naming_text(found.element) or meaning or words_of(found.element)
+    return Marking(found, "sign", text, speed_of.get(found), found.staff)
 
 
 def _tempo_mark(reminder: Reminder[Found]) -> str:
     """Without its words, a mark shows its speed only if it did so before."""
-    model = reminder.model
+    model, words = reminder.model, reminder.text.replace(SYMBOL, "♩")
     if not reminder.value:
-        return staff_text(reminder.text)
+        return staff_text(words)
+    if model.reworded and reminder.text:
+        return f"<Tempo><tempo>{reminder.value / 60:g}</tempo><text>{escape(words)}</text></Tempo>"
     if reminder.text == model.text and reminder.value == model.value:
         return anew(model.ref.element, *PLACING)
     hidden = "" if "=" in model.text else "<visible>0</visible>"

@@ -157,6 +157,7 @@ class _Writer:
             return
         edits = Edits(signs.clock, self.order, self.report)
         staves = played_staves(edits, signs, self.file.builder, self.played, self.style, self.ids)
+        self.findings += edits.wordings.findings
         yield from self._element(score, list(staves))
 
 

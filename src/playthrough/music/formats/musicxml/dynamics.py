@@ -2,8 +2,9 @@
 
 from lxml import etree
 
-from playthrough.music.cuts.markings import Marking, Markings, Reminder
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder
 from playthrough.music.formats.musicxml.durations import Onsets, passes_of
+from playthrough.music.formats.musicxml.pass_words import naming_text
 from playthrough.music.formats.musicxml.survey import Survey
 from playthrough.music.formats.musicxml.syntax import child_holding, direction_like
 from playthrough.music.formats.musicxml.tempo import decimal, positive
@@ -16,11 +17,15 @@ def dynamic_markings(found: Survey, onsets: Onsets) -> Markings[Element]:
 
 
 def _read(element: Element) -> Marking[Element] | None:
-    if element.tag == "words":
-        return Marking(element, "words", element.text or "")
     if element.tag == "wedge":
         return Marking(element, "line") if element.get("type") in ("crescendo", "diminuendo") else None
     holder = child_holding(element)
+    if element.tag != "sound" and (text := naming_text(holder)):
+        is_first = element is next(holder.iter("words", "dynamics"))  # the text is that of the whole direction
+        form: Form = "words" if holder.find("*/dynamics") is None else "sign"
+        return Marking(element, form, text, None, holder.findtext("staff") or "1") if is_first else None
+    if element.tag == "words":
+        return Marking(element, "words", element.text or "")
     staff = holder.findtext("staff") or "1"
     if element.tag == "sound":
         if next(holder.iter("dynamics"), None) is not None:

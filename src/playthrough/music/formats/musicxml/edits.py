@@ -9,6 +9,7 @@ from lxml import etree
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.barlines import Barline
 from playthrough.music.cuts.cut import Cut
+from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.cuts.passes import time_through, times_through
 from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
 from playthrough.music.formats.musicxml.barlines import set_barline
@@ -16,6 +17,7 @@ from playthrough.music.formats.musicxml.breaks import without_breaks
 from playthrough.music.formats.musicxml.durations import release_last_notes
 from playthrough.music.formats.musicxml.lyrics import keep_verses
 from playthrough.music.formats.musicxml.navigation import strip_navigation
+from playthrough.music.formats.musicxml.pass_words import Rewording, reword, rewordings
 from playthrough.music.formats.musicxml.restating import Openings
 from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
 from playthrough.music.formats.musicxml.state import State
@@ -53,6 +55,7 @@ class Occasion(NamedTuple):
     spanners: Sequence[SpannerChange]
     opening: Sequence[bytes]
     release: tuple[float, float] | None
+    rewordings: Sequence[Rewording]
 
 
 class PartEditor:
@@ -67,6 +70,7 @@ class PartEditor:
         self.part, self.signed, self.openings, self.unfolding = part, signed, openings, unfolding
         self.state = state
         self.spanners = Spanners(part, unfolding.order)
+        self.wordings = Wordings(unfolding.order)
 
     def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
@@ -77,9 +81,10 @@ class PartEditor:
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
         styles = restylings(self.part.found["attributes"], order)
         ties, spanners = tie_changes(self.part.bars, order), self.spanners.changes
+        reworded = rewordings(self.part, order, self.wordings)
         unlike = timed | self.signed
         special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*barlines, *styles, *ties, *spanners, *self.unfolding.releases}
+        special |= {*barlines, *styles, *ties, *spanners, *reworded, *self.unfolding.releases}
         special |= {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
@@ -97,6 +102,7 @@ class PartEditor:
                 spanners.get(visit, ()),
                 self.openings.get(visit, ()),
                 self.unfolding.releases.get(visit),
+                reworded.get(visit, ()),
             )
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
@@ -109,6 +115,8 @@ class PartEditor:
         source = self.part.bars[occasion.bar]
         bar = deepcopy(source)
         twins = _twins(source, bar, occasion)
+        if occasion.rewordings:
+            reword(bar, occasion.rewordings)
         if occasion.bar in self.signed:
             strip_navigation(bar, occasion.bar, self.unfolding.builder)
         if occasion.barline:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.musicxml.lyrics import line_name, line_names, listed_languages, read_syllable
 from playthrough.music.formats.musicxml.parts import drum_keys, listings, read_instruments
+from playthrough.music.formats.musicxml.pass_words import naming_text
 from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.syntax import Placed, number_in
 from playthrough.music.formats.musicxml.timing import placed_bars
@@ -92,6 +93,8 @@ class _PartReader:
 
     def _levels(self, holder: Element, onset: float) -> Iterator[Level]:
         marks = ["".join(map(_dynamic_text, each.iterchildren("*"))) for each in holder.iter("dynamics")]
+        if named := naming_text(holder):
+            marks = [named]
         sound = next((each for each in holder.iter("sound") if each.get("dynamics")), None)
         if sound is None:
             yield from (Level(onset, mark, self._index) for mark in marks)

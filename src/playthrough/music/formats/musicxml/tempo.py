@@ -9,9 +9,11 @@ from lxml import etree
 from playthrough.music.cuts.markings import Marking, Markings, Reminder
 from playthrough.music.formats.musicxml.directions import wording_of
 from playthrough.music.formats.musicxml.durations import Onsets, passes_of
+from playthrough.music.formats.musicxml.pass_words import naming_text
 from playthrough.music.formats.musicxml.survey import Survey
-from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like
+from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like, text_element
 from playthrough.music.formats.xml import Element
+from playthrough.music.words.passes import SYMBOL
 
 _NOTE_VALUES = ("long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th")
 _QUARTERS = {name: 16 / (1 << index) for index, name in enumerate(_NOTE_VALUES)}
@@ -84,7 +86,7 @@ def tempo_markings(surveys: Sequence[Survey], onsets: Sequence[Onsets]) -> Marki
 
 def _read(place: Place) -> Marking[Place]:
     speed = tempo_of(place.holder)
-    text = wording_of(place.holder).text
+    text = naming_text(place.holder) or wording_of(place.holder).text
     return Marking(place, "sign" if speed else "words", text, speed, place.part, passes_of(place.holder))
 
 
@@ -92,6 +94,9 @@ def tempo_mark(reminder: Reminder[Place]) -> Element:
     holder = reminder.model.ref.holder
     tags = ("metronome", "words") if reminder.text else ("metronome",)
     shown = [copy_for_elsewhere(each) for each in holder.iter(*tags)]
+    if reminder.model.reworded:
+        words = reminder.text.replace(SYMBOL, "").strip()
+        shown = [text_element("words", words)] * bool(words) + [each for each in shown if each.tag != "words"]
     sound = etree.Element("sound", tempo=decimal(reminder.value or 0))
     if not shown:
         return sound

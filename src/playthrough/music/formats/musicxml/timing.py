@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.formats.lengths import exact
 from playthrough.music.formats.musicxml.durations import PlacedBar, closing_length, passes_of, playback_shift
+from playthrough.music.formats.musicxml.pass_words import naming_text
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.syntax import INSTANT, divisions_in, length_of, placed
@@ -79,7 +80,8 @@ def _tempo_changes(bars: Sequence[PlacedBar], length: float) -> list[TempoChange
             for holder in tempo_holders(child) if child.tag in ("direction", "sound") else ():
                 if tempo := tempo_of(holder):
                     offset = min(max(onset + playback_shift(holder) / divisions, 0.0), length)
-                    found.append((is_heard(holder), TempoChange(exact(offset), tempo, passes_of(holder))))
+                    change = TempoChange(exact(offset), tempo, passes_of(holder), naming_text(holder))
+                    found.append((is_heard(holder), change))
     found.sort(key=lambda pair: pair[0])
-    last = {(change.offset, change.passes): change for _, change in found}
+    last = {(change.offset, change.passes, change.words): change for _, change in found}
     return [last[moment] for moment in sorted(last)]

@@ -43,7 +43,7 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     for number, part in enumerate(score.parts):
         editor = PartEditor(part, states[number], signed[number], restated[number], unfolding)
         contents = editor.contents()
-        findings += [(0, finding) for finding in editor.spanners.findings]
+        findings += [(0, finding) for finding in (*editor.spanners.findings, *editor.wordings.findings)]
         refuse_large_result(size := size + sum(map(len, contents)))
         tags = _start_tags(part.bars, order, numbers, style)
         rows.append(list(zip(ids.made_unique(tags, order), ids.made_unique(contents, order), strict=True)))
