@@ -74,6 +74,7 @@ class Markings(Generic[Ref]):
         self._places: defaultdict[int, list[Ref]] = defaultdict(list)
         for bar, ref in places:
             self._places[bar].append(ref)
+        self._read_bars: dict[int, list[Marking[Ref]]] = {}
         self.bars = sorted(self._places)
         self._wordings: Wordings | None = None
 
@@ -83,7 +84,12 @@ class Markings(Generic[Ref]):
         markings._wordings = Wordings(order)
         return markings
 
-    def in_bar(self, bar: int) -> list[Marking[Ref]]:
+    def in_bar(self, bar: int) -> Sequence[Marking[Ref]]:
+        if bar not in self._read_bars:
+            self._read_bars[bar] = self._read_bar(bar)
+        return self._read_bars[bar]
+
+    def _read_bar(self, bar: int) -> list[Marking[Ref]]:
         found = [marking for ref in self._places.get(bar, ()) if (marking := self._read(ref))]
         if self._wordings is None or not any(read_passes(marking.text) for marking in found):
             return found

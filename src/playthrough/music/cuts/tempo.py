@@ -88,6 +88,8 @@ class _Tempos(Generic[Ref]):
 
     def decide(self, cut: Cut) -> Reminders[Ref]:
         needed, redundant = self._log.at_cut(cut)
+        if not (needed or redundant):
+            return Reminders()
         speed = needed.get("speed", InForce(None))
         # A name with a speed of its own, as in "Allegro ♩ = 120", is true only where that speed is restated.
         names = [each for each in needed.get("name", InForce(None)).markings if each.value in (None, speed.meaning)]

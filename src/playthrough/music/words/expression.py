@@ -178,6 +178,11 @@ def techniques_in(text: str) -> tuple[Technique, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=4096)
+def may_bear_on_tempo(text: str) -> bool:
+    return tempo_kind(text) is not None or may_name_a_tempo(text)
+
+
 def is_chord_symbol(text: str) -> bool:
     """Whether a text is such as "F#m7/A", and no word or analysis."""
     return re.fullmatch(_CHORD_SYMBOL, text.strip()) is not None

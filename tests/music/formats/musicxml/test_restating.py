@@ -55,6 +55,8 @@ TIMES = {
         "",
         12 / 7,
     ),
+    "the last of two at one moment": ([['<sound tempo="30"/>' + words("Largo", 'tempo="60"') + C, C]], "2", 2),
+    "the last of two, with the words first": ([[words("Largo", 'tempo="30"') + SLOW + C, C]], "2", 2),
     "a longer last note": ([FINE], "", 8),
     "a longer last note in one part": ([FINE, [C, C]], "", 8),
 }

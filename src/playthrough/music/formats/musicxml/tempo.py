@@ -13,6 +13,7 @@ from playthrough.music.formats.musicxml.pass_words import naming_text
 from playthrough.music.formats.musicxml.survey import Survey
 from playthrough.music.formats.musicxml.syntax import child_holding, copy_for_elsewhere, direction_like, text_element
 from playthrough.music.formats.xml import Element
+from playthrough.music.words.expression import may_bear_on_tempo
 from playthrough.music.words.passes import SYMBOL
 
 _NOTE_VALUES = ("long", "breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th")
@@ -72,9 +73,8 @@ def tempo_markings(surveys: Sequence[Survey], onsets: Sequence[Onsets]) -> Marki
     """Those of the whole score, in whichever part they stand."""
     places: dict[Place, int] = {}
     for part, survey in enumerate(surveys):
-        sounds = [(bar, sound) for bar, sound in survey["sound"] if "tempo" in sound.attrib]
-        for bar, element in (*survey["words"], *survey["metronome"], *sounds):
-            places |= {Place(part, holder): bar for holder in tempo_holders(child_holding(element))}
+        for bar, child in _marked_children(survey):
+            places |= {Place(part, holder): bar for holder in tempo_holders(child)}
     # Playback data overrules a printed mark, so it comes last.
     ordered = sorted(places, key=lambda place: is_heard(place.holder))
     return Markings(
@@ -82,6 +82,16 @@ def tempo_markings(surveys: Sequence[Survey], onsets: Sequence[Onsets]) -> Marki
         _read,
         lambda bar, place: onsets[place.part].of_playback(bar, place.holder),
     )
+
+
+def _marked_children(survey: Survey) -> Iterator[tuple[int, Element]]:
+    """The directions and sounds that may bear on the tempo. They keep the file's order, since the last one holds."""
+    words = [(bar, each) for bar, each in survey["words"] if may_bear_on_tempo(each.text or "")]
+    sounds = [(bar, each) for bar, each in survey["sound"] if "tempo" in each.attrib]
+    marked = {child_holding(element): bar for bar, element in (*words, *survey["metronome"], *sounds)}
+    for measure in dict.fromkeys(child.getparent() for child in marked):
+        children = () if measure is None else measure.iterchildren("direction", "sound")
+        yield from ((marked[child], child) for child in children if child in marked)
 
 
 def _read(place: Place) -> Marking[Place]:
