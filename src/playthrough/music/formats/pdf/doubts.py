@@ -41,6 +41,12 @@ def _doubtful_signs(layout: Layout, may_read_words: bool) -> Iterator[tuple[int,
         for span in bar.spans:
             if span.cell.closing and span.cell.closing.doubt:
                 yield span.bar, span.system, span.cell.closing.doubt
+            if span.cell.opening and span.cell.opening.lacks_dots:
+                yield span.bar, span.system, "this barline looks like a start repeat, but has no dots, so it is none"
+    for page in layout.pages:
+        if _has_columns(page):
+            doubt = "the page has two columns, which are read across and not in turn; export one page to a sheet"
+            yield layout.bars.on[page.systems[0]][0].bar, page.systems[0], doubt
     for system, spans in layout.bars.on.items():
         if not layout.pages[system.page].ink.page.grown(1, -system.space).encloses(system.box):
             yield spans[0].bar, system, "the staves run off the page, so bars and signs may be missing"
@@ -51,6 +57,18 @@ def _doubtful_signs(layout: Layout, may_read_words: bool) -> Iterator[tuple[int,
     for direction in layout.directions:
         if direction.doubt:
             yield direction.bar, direction.system, direction.doubt
+
+
+def _has_columns(page: Page) -> bool:
+    """Whether most systems have a gap in the middle of the page, as when two pages share a sheet."""
+    middle = page.ink.page.x
+    parted = [
+        system
+        for system in page.systems
+        if system.box.left < middle < system.box.right
+        and not any(staff.left < middle < staff.right for staff in system.staves)
+    ]
+    return len(parted) > max(1, len(page.systems) / 2)
 
 
 def _has_unreadable_text(page: Page) -> bool:

@@ -12,6 +12,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.formats.pdf.drawing.characters import Characters
 from playthrough.music.formats.pdf.drawing.ink import Glyph, Ink
 from playthrough.music.formats.pdf.drawing.paths import Handle, PathReader
+from playthrough.music.formats.pdf.drawing.window import Window
 from playthrough.music.formats.pdf.geometry import Box, Matrix
 from playthrough.music.limits import MAX_PDF_OBJECTS, MAX_PDF_PAGE_OBJECTS
 
@@ -46,7 +47,7 @@ def read_ink(page: pdfium.PdfPage, characters: Characters, budget: Budget) -> In
     walk = _Walk(ink, budget)
     budget.spend(count := raw.FPDFPage_CountObjects(page))
     handle = page.raw
-    walk.read((raw.FPDFPage_GetObject(handle, index) for index in range(count)), ink.upright, ink.page)
+    walk.read((raw.FPDFPage_GetObject(handle, index) for index in range(count)), ink.upright, Window(ink.page))
     ink.glyphs = walk.shown(characters.glyphs(ink.upright), characters)
     lines = list(ink.horizontals)
     for kind, boxes in enumerate(walk.lists):
@@ -77,11 +78,11 @@ class _Walk:
     def __init__(self, ink: Ink, budget: Budget) -> None:
         self.ink, self.budget, self.paths = ink, budget, PathReader()
         self.lists = ink.horizontals, ink.verticals, ink.shapes, ink.images
-        self.texts: list[tuple[Handle, Box]] = []  # each with the window in which it shows
+        self.texts: list[tuple[Handle, Window]] = []  # each with the window in which it shows
         self.covers: list[Cover] = []
         self.is_clipped = False
 
-    def read(self, objects: Iterable[Handle], matrix: Matrix, window: Box) -> None:
+    def read(self, objects: Iterable[Handle], matrix: Matrix, window: Window) -> None:
         starts = [len(boxes) for boxes in self.lists]
         covers = len(self.covers)
         for drawn in objects:
@@ -90,14 +91,14 @@ class _Walk:
                 self.texts.append((drawn, window))
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 if cover := self.paths.read(drawn, matrix, self.ink):
-                    self._cover(cover.within(window))
+                    self._cover(cover.within(window.box))
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.ink.images.append(self.paths.bounds(drawn, matrix))
             elif kind == raw.FPDF_PAGEOBJ_FORM:
                 self._read_form(drawn, matrix, window)
-        self._crop(starts, covers, window)
+        self._crop(starts, covers, window.box)
 
-    def _read_form(self, form: Handle, matrix: Matrix, window: Box) -> None:
+    def _read_form(self, form: Handle, matrix: Matrix, window: Window) -> None:
         self.budget.spend(count := raw.FPDFFormObj_CountObjects(form))
         inner = self.paths.clip(form, matrix, window)
         self.is_clipped |= inner != window

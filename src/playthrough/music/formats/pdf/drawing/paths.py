@@ -1,22 +1,22 @@
 """Read one path: its straight lines, or its box if it is curved."""
 
+from collections.abc import Iterable
 from ctypes import byref, c_float, c_int, c_uint
 from itertools import pairwise
-from operator import add, mul
+from operator import add
 from typing import Any
 
 from pypdfium2 import raw
 
 from playthrough.music.formats.pdf.drawing.ink import Ink
+from playthrough.music.formats.pdf.drawing.strokes import Point, add_hairline, add_stroke, along_curve, box_of
+from playthrough.music.formats.pdf.drawing.window import Window
 from playthrough.music.formats.pdf.geometry import Box, Matrix
 
 Handle = Any  # one of PDFium's pointers
-Point = tuple[float, float]
 
 _RECTANGLE = 5  # segments
 _SYMBOL_SEGMENTS, _SYMBOL_SIZE = 13, 18  # a filled path with so many segments in so few points holds no line
-_LEVEL = 0.1  # points by which the ends of a level or upright line may differ
-_HAIRLINE = 2.1  # points across its bounds, in which PDFium allows a whole width of the pen on each side
 _LONG = 60  # points
 _WHITE = 245
 
@@ -43,13 +43,14 @@ class PathReader:
         raw.FPDFPageObj_GetMatrix(drawn, own)
         return Matrix(own.a, own.b, own.c, own.d, own.e, own.f).then(outer)
 
-    def clip(self, drawn: Handle, outer: Matrix, window: Box) -> Box:
+    def clip(self, drawn: Handle, outer: Matrix, window: Window) -> Window:
         """The part of a window in which an object shows."""
         clip = raw.FPDFPageObj_GetClipPath(drawn)
         for path in range(raw.FPDFClipPath_CountPaths(clip) if clip else 0):
-            segments = range(raw.FPDFClipPath_CountPathSegments(clip, path))
-            if points := [self._point(raw.FPDFClipPath_GetPathSegment(clip, path, each), outer) for each in segments]:
-                window = window.within(_around(points))
+            count = raw.FPDFClipPath_CountPathSegments(clip, path)
+            segments = (raw.FPDFClipPath_GetPathSegment(clip, path, each) for each in range(count))
+            if figures := self._figures(segments, outer):
+                window = window.clipped([box_of(points) for points in figures])
         return window
 
     def read(self, path: Handle, outer: Matrix, ink: Ink) -> Box | None:
@@ -57,7 +58,7 @@ class PathReader:
         raw.FPDFPath_GetDrawMode(path, self._fill, self._stroke)
         count = raw.FPDFPath_CountSegments(path)
         if self._stroke.value and not self._is_white(raw.FPDFPageObj_GetStrokeColor, path):
-            if count != 2 or not _add_hairline(self.bounds(path, outer), ink):
+            if count != 2 or not add_hairline(self.bounds(path, outer), ink):
                 self._read_stroked(path, count, outer, ink)
         elif self._fill.value:
             box = self.bounds(path, outer)
@@ -67,7 +68,7 @@ class PathReader:
                 return box if count <= _RECTANGLE else None
             elif count > _RECTANGLE and (outlines := self._outlines(path, count, self.matrix(path, outer))):
                 for points in outlines:
-                    ink.add_filled(_around(points))
+                    ink.add_filled(box_of(points))
             elif count > _RECTANGLE and box.width < _SYMBOL_SIZE > box.height:
                 ink.shapes.append(self._tightened(path, count, outer, box))
             else:
@@ -79,7 +80,7 @@ class PathReader:
         key = count, round(loose.width, 1), round(loose.height, 1)
         if key not in self._insets:
             points = [point for figure in self._flattened(path, count, self.matrix(path, outer)) for point in figure]
-            self._insets[key] = [tight - side for tight, side in zip(_around(points), loose, strict=True)]
+            self._insets[key] = [tight - side for tight, side in zip(box_of(points), loose, strict=True)]
         return Box(*map(add, loose, self._insets[key]))
 
     def _read_stroked(self, path: Handle, count: int, outer: Matrix, ink: Ink) -> None:
@@ -95,10 +96,10 @@ class PathReader:
             outlines = self._flattened(path, count, matrix)  # a whole staff may share its path with a slur
         for points in outlines:
             if self._fill.value and len(points) > 3 and not self._is_white(raw.FPDFPageObj_GetFillColor, path):
-                ink.add_filled(_around(points).grown(half, half))
+                ink.add_filled(box_of(points).grown(half, half))
                 continue
             for start, stop in pairwise(points):
-                _add_stroke(start, stop, half, ink)
+                add_stroke(start, stop, half, ink)
 
     def _outlines(self, path: Handle, count: int, matrix: Matrix) -> list[list[Point]] | None:
         """The corners of each figure in a path, or None if it has a curve."""
@@ -116,17 +117,19 @@ class PathReader:
 
     def _flattened(self, path: Handle, count: int, matrix: Matrix) -> list[list[Point]]:
         """The corners of each figure in a path, with short lines for its curves."""
+        return self._figures((raw.FPDFPath_GetPathSegment(path, index) for index in range(count)), matrix)
+
+    def _figures(self, segments: Iterable[Handle], matrix: Matrix) -> list[list[Point]]:
         figures: list[list[Point]] = []
         controls: list[Point] = []
-        for index in range(count):
-            segment = raw.FPDFPath_GetPathSegment(path, index)
+        for segment in segments:
             kind, point = raw.FPDFPathSegment_GetType(segment), self._point(segment, matrix)
             if kind == raw.FPDF_SEGMENT_MOVETO or not figures:
                 figures.append([point])
             elif kind == raw.FPDF_SEGMENT_LINETO:
                 figures[-1].append(point)
             elif len(controls := [*controls, point]) == 3:
-                figures[-1] += _along_curve(figures[-1][-1], *controls)
+                figures[-1] += along_curve(figures[-1][-1], *controls)
                 controls = []
         return figures
 
@@ -139,45 +142,3 @@ class PathReader:
         if not get_colour(path, *self._to_colour):
             return False
         return red.value > _WHITE and green.value > _WHITE and blue.value > _WHITE
-
-
-def _add_hairline(bounds: Box, ink: Ink) -> bool:
-    """Add a thin level or upright stroke, if these are the bounds of one. Most paths are, and this is the quick way."""
-    left, top, right, bottom = bounds
-    width, height = right - left, bottom - top
-    if height < _HAIRLINE < width / 2:
-        ink.horizontals.append(Box(left + height / 2, top + height / 4, right - height / 2, bottom - height / 4))
-    elif width < _HAIRLINE < height / 2:
-        ink.verticals.append(Box(left + width / 4, top + width / 2, right - width / 4, bottom - width / 2))
-    else:
-        return False
-    return True
-
-
-def _add_stroke(start: Point, stop: Point, half: float, ink: Ink) -> None:
-    (left, top), (right, bottom) = start, stop
-    if left > right:
-        left, right = right, left
-    if top > bottom:
-        top, bottom = bottom, top
-    if bottom - top < _LEVEL < right - left:
-        ink.horizontals.append(Box(left, top - half, right, bottom + half))
-    elif right - left < _LEVEL < bottom - top:
-        ink.verticals.append(Box(left - half, top, right + half, bottom))
-    else:
-        ink.shapes.append(Box(left - half, top - half, right + half, bottom + half))
-
-
-def _along_curve(*controls: Point) -> list[Point]:
-    points = []
-    for step in range(1, 9):
-        t, u = step / 8, 1 - step / 8
-        weights = u**3, 3 * u * u * t, 3 * u * t * t, t**3
-        x, y = (sum(map(mul, weights, axis)) for axis in zip(*controls, strict=True))
-        points.append((x, y))
-    return points
-
-
-def _around(points: list[Point]) -> Box:
-    across, down = zip(*points, strict=True)
-    return Box(min(across), min(down), max(across), max(down))

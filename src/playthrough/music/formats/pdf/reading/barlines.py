@@ -30,6 +30,11 @@ class Barline(NamedTuple):
             return "final"
         return "double" if len(self.strokes) > 1 else "plain"
 
+    @property
+    def lacks_dots(self) -> bool:
+        """Whether it is thick and then thin, as only a start repeat is, but has no dots after it."""
+        return self.strokes[0] in self.heavy and self.strokes[-1] not in self.heavy and not self.dots_after
+
 
 class _Stroke(NamedTuple):
     box: Box
@@ -113,8 +118,6 @@ def _barline_of(group: Sequence[_Stroke], staves: Sequence[StaffMarks], space: f
         sides.append([dot for dots in side for dot in dots] if is_repeat else [])
         if dotted and not is_repeat and not is_plain:
             doubt = "this barline has repeat dots on only some of the staves, and is read as no repeat"
-    if len(strokes) > 1 and heavy and heavy[0] == strokes[0] and strokes[-1] not in heavy and not sides[1]:
-        doubt = "this barline looks like a start repeat, but no dots are found, so it is read as none"
     return Barline(box, strokes, heavy, sides[0], sides[1], doubt)
 
 

@@ -54,14 +54,15 @@ class _Tally:
 
     def numbering(self, series: Sequence[Printed]) -> Numbering:
         numbers: list[int] = []
-        restarts, mismatches = [], []
+        restarts, mismatches = list[int](), list[Mismatch]()
         last = Printed(0, 1, opens_system=True)
         for printed in series:
-            if printed.number <= last.number and (start := self._restart(last.bar, printed)):
+            fitted = self._fitted(last, printed, is_opening=last.bar in (0, *restarts[-1:]))
+            if fitted is None and (start := self._restart(last, printed)):
                 numbers += self._counted(last, start)[:-1]
                 restarts.append(start)
                 last = Printed(start, 1, opens_system=True)
-            fitted = self._fitted(last, printed, is_opening=last.bar in (0, *restarts[-1:]))
+                fitted = self._fitted(last, printed, is_opening=True)
             if fitted is None:
                 fitted = self._counted(last, printed.bar)
                 mismatches.append(Mismatch(last.bar, printed, fitted[-1]))
@@ -70,9 +71,11 @@ class _Tally:
         numbers += self._counted(last, len(self._bars))[:-1]
         return Numbering(_labels(numbers, restarts), restarts, mismatches)
 
-    def _restart(self, after: int, printed: Printed) -> int | None:
-        """The bar from which a lower number counts. It follows the end of a section."""
-        starts = [bar for bar in range(printed.bar, after, -1) if self._bars[bar - 1].ends_section]
+    def _restart(self, last: Printed, printed: Printed) -> int | None:
+        """The bar from which the numbers count anew. It follows the end of a section."""
+        starts = [bar for bar in range(printed.bar, last.bar, -1) if self._bars[bar - 1].ends_section]
+        if printed.number > last.number:  # which may as well be a miscount
+            starts = list(filter(self._opens_with_time, starts))
         starts.sort(key=lambda bar: not self._opens_with_time(bar))
         fitting = (bar for bar in starts if self._fitted(Printed(bar, 1, True), printed, is_opening=True))
         return next(fitting, None)

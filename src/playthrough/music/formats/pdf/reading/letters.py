@@ -15,6 +15,7 @@ from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 UNKNOWN = "\ufffd"
 SYMBOLS = SEGNO_GLYPH, CODA_GLYPH
 
+_MOST_LOOKS = 400  # shapes drawn for a page, which is ten times what a crowded one needs
 _PRIVATE = range(0xE000, 0xF900)
 _SYMBOL_FONT = range(0xF020, 0xF100)  # where Windows puts the codes of a font such as Maestro
 _BY_CODE = {
@@ -56,6 +57,7 @@ class LetterReader:
     def __init__(self, ink: Ink, systems: Sequence[System], sight: Sight, known: dict[object, str]) -> None:
         self._ink, self._sight = ink, sight
         self._known = known  # what each shape of the file has turned out to be
+        self._looks = 0
         self._space = max((system.space for system in systems), default=5.0)
         self._staves = sorted((staff.box for system in systems for staff in system.staves), key=lambda box: box.top)
         self._tops = [box.top for box in self._staves]
@@ -127,9 +129,10 @@ class LetterReader:
 
     def _by_shape(self, box: Box, code: int | None) -> str:
         key = code, round(box.width, 1), round(box.height, 1)
-        if key not in self._known:
+        if key not in self._known and self._looks < _MOST_LOOKS:
+            self._looks += 1
             self._known[key] = symbol_in(self._sight.pixels(box.grown(0.02 * box.width, 0.02 * box.height), SIDE, SIDE))
-        return self._known[key]
+        return self._known.get(key, "")
 
     def _has_symbol_size(self, box: Box) -> bool:
         left, top, right, bottom = box

@@ -1,7 +1,7 @@
 """The marks on and near one staff, for quick look-up by their place along it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from playthrough.music.formats.pdf.geometry import Box
 from playthrough.music.formats.pdf.reading.staves import Staff
 
 _LEDGER_REACH = 5  # spaces above and below the staff
+_ACCIDENTALS = range(0xE260, 0xE460)  # in SMuFL
 _top = attrgetter("top")
 
 
@@ -19,6 +20,7 @@ class PageMarks:
     def __init__(self, ink: Ink) -> None:
         self._marks = sorted([*ink.shapes, *(glyph.box for glyph in ink.glyphs)], key=_top)
         self._named = sorted((glyph.box for glyph in ink.glyphs if _is_note_or_rest(glyph.code)), key=_top)
+        self._accidentals = {glyph.box for glyph in ink.glyphs if glyph.code in _ACCIDENTALS}
         self._verticals = sorted(ink.verticals, key=_top)
         self._tallest = max((box.bottom - box.top for box in ink.verticals), default=0)
 
@@ -29,7 +31,7 @@ class PageMarks:
             box for box in _from_to(self._verticals, above - self._tallest, staff.bottom + space) if box.bottom > above
         ]
         marks, named = (sorted(_from_to(boxes, top, bottom)) for boxes in (self._marks, self._named))
-        return StaffMarks(staff, space, marks, named, sorted(verticals))
+        return StaffMarks(staff, space, marks, named, sorted(verticals), self._accidentals)
 
 
 class StaffMarks(NamedTuple):
@@ -40,6 +42,7 @@ class StaffMarks(NamedTuple):
     marks: Sequence[Box]
     named: Sequence[Box]  # those that their font calls a note or a rest
     verticals: Sequence[Box]
+    accidentals: Collection[Box]  # by their font, in no order
 
     def starting(self, left: float, right: float) -> Sequence[Box]:
         """The marks whose left edge lies between two points."""
@@ -50,8 +53,9 @@ class StaffMarks(NamedTuple):
         return [box for box in self.starting(left, right) if box.bottom > top and box.top < bottom]
 
     def is_notehead(self, box: Box) -> bool:
+        """Some fonts have one glyph for head and stem together."""
         width, height = (box.right - box.left) / self.space, (box.bottom - box.top) / self.space
-        has_own_stem = 1.1 < width < 2.3 and 3.6 < height < 4.6  # some fonts have a glyph for head and stem together
+        has_own_stem = 1.1 < width < 2.3 and 3.6 < height < 4.6 and box not in self.accidentals
         return has_own_stem or (0.95 <= width <= 2.3 and 0.8 <= height <= 1.5 and width > 0.9 * height)
 
 

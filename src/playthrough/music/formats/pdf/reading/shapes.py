@@ -24,7 +24,7 @@ def symbol_in(rows: Sequence[bytes]) -> str:
 
 
 def _picture(rows: Sequence[bytes], digits: bytes) -> int:
-    return sum(int(row.translate(digits)[::-1], 2) << (number + 1) * _ROW + 1 for number, row in enumerate(rows))
+    return int(b"000".join(row.translate(digits) for row in rows)[::-1], 2) << _ROW + 1
 
 
 def _is_coda(ink: int) -> bool:

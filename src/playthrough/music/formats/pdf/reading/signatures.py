@@ -60,7 +60,9 @@ def is_clef(box: Box, marks: StaffMarks) -> bool:
 
 
 def _is_accidental(box: Box, marks: StaffMarks) -> bool:
-    is_sized = box.width < 1.35 * marks.space and 1.7 < box.height / marks.space < 3.5
+    if box in marks.accidentals:
+        return True
+    is_sized = box.width < 1.35 * marks.space and 1.7 < box.height / marks.space < 4.4 and not marks.is_notehead(box)
     return is_sized and not _is_played(box, marks) and not time_signature(marks, _stacked_with(box, marks))
 
 

@@ -37,8 +37,8 @@ def find_systems(ink: Ink, page: int) -> list[System]:
         cells = [cell for run in runs for cell in find_cells(run, ink.covers)]
         if any(cell.is_music for cell in cells):
             staves = [staff for group in row for staff in group]
-            box, (start, signs) = around(staff.box for staff in staves), opening_signature(runs[0][0])
-            time = time_signature(runs[0][0], signs)
+            box, openings = around(staff.box for staff in staves), [opening_signature(marks) for marks in runs[0]]
+            start, time = max(end for end, _ in openings), time_signature(runs[0][0], openings[0][1])
             systems.append(System(page, len(systems) + 1, staves, box, _space_of(staves), cells, start, time))
     return systems
 

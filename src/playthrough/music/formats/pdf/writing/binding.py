@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from io import BytesIO
 from typing import Any, NamedTuple
 
 from pypdf import PageObject, PdfWriter
@@ -15,6 +14,7 @@ from playthrough.music.formats.pdf.drawing.structure import read_structure
 from playthrough.music.formats.pdf.geometry import Box, Matrix
 from playthrough.music.formats.pdf.structure import CREATOR, CUE_FONT
 from playthrough.music.formats.pdf.writing.canvas import Canvas
+from playthrough.music.formats.pdf.writing.packing import packed
 
 _HIDDEN = 2  # a flag of annotations
 _UNMOVED = Matrix(1, 0, 0, 1, 0, 0)
@@ -40,7 +40,6 @@ def damage_reported() -> Iterator[None]:
 def bind(source: bytes, canvases: Sequence[Canvas], bookmarks: Sequence[Bookmark], title: str) -> bytes:
     with damage_reported():
         reader, writer = read_structure(source), PdfWriter()
-        writer.pdf_header = max(reader.pdf_header, "%PDF-1.4")  # which brought transparency
         shown = sorted({number for canvas in canvases for number in canvas.sources})
         font = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": f"/{CUE_FONT}", "Encoding": "/WinAnsiEncoding"}
         resources = {
@@ -57,12 +56,7 @@ def bind(source: bytes, canvases: Sequence[Canvas], bookmarks: Sequence[Bookmark
                 title=name, page_number=number, fit=Fit.xyz(top=round(canvases[number].height - top))
             )
         writer.metadata = {"/Creator": CREATOR} | ({"/Title": title} if title else {})
-        return written(writer)
-
-
-def written(writer: PdfWriter) -> bytes:
-    writer.write(result := BytesIO())
-    return result.getvalue()
+        return packed(writer)
 
 
 def pdf_value(value: Any) -> Any:

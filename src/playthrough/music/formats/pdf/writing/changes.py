@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playthrough.music.formats.pdf.geometry import Box, around
 from playthrough.music.formats.pdf.reading.cells import Cell
-from playthrough.music.formats.pdf.reading.marks import PageMarks
+from playthrough.music.formats.pdf.reading.marks import PageMarks, StaffMarks
 from playthrough.music.formats.pdf.reading.pages import Page
 from playthrough.music.formats.pdf.reading.signatures import is_clef, signature_at, time_signature
 from playthrough.music.formats.pdf.reading.systems import System
@@ -21,14 +21,26 @@ class Metre(NamedTuple):
     look: tuple[object, ...]
 
 
-def changes_in(system: System, marks: PageMarks) -> list[Box]:
-    boxes: list[Box] = []
+class Changes(NamedTuple):
+    clefs: list[Box]
+    signatures: list[Box]
+
+
+def changes_in(system: System, marks: PageMarks) -> Changes:
+    changes = Changes([], [])
     for staff in system.staves:
         near = marks.near(staff, min(staff.space, system.space))
-        boxes += [box for box in near.on_staff(system.music_starts, staff.right) if is_clef(box, near)]
+        changes.clefs.extend(
+            _with_dots(box, near) for box in near.on_staff(system.music_starts, staff.right) if is_clef(box, near)
+        )
         for cell in system.cells[1:]:
-            boxes += signature_at(near, _past_dots(cell))
-    return boxes
+            changes.signatures.extend(signature_at(near, _past_dots(cell)))
+    return changes
+
+
+def _with_dots(clef: Box, marks: StaffMarks) -> Box:
+    beside = marks.on_staff(clef.right - marks.space, clef.right + marks.space / 2)
+    return around([clef, *(box for box in beside if box.height < 0.7 * marks.space > box.width)])
 
 
 def metres(layout: Layout, marks: Sequence[PageMarks]) -> Iterator[tuple[Metre | None, bool]]:

@@ -13,8 +13,9 @@ from playthrough.music.formats.pdf.geometry import Box, around
 from playthrough.music.formats.pdf.reading.bars import Span
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.formats.pdf.structure import Layout
-from playthrough.music.formats.pdf.writing.binding import damage_reported, pdf_value, written
+from playthrough.music.formats.pdf.writing.binding import damage_reported, pdf_value
 from playthrough.music.formats.pdf.writing.canvas import BLUE
+from playthrough.music.formats.pdf.writing.packing import packed
 from playthrough.music.formats.pdf.writing.sign_ink import SignInk, sign_ink
 from playthrough.music.order import Leg, PlayOrder
 from playthrough.music.signs import Coda, Ending, RepeatEnd, ToCoda
@@ -48,7 +49,7 @@ def linked(source: bytes, layout: Layout, builder: RoadmapBuilder, order: PlayOr
             }
             page = writer.pages[system.page]
             page.annotations = pdf_value([*(page.annotations or ()), writer._add_object(pdf_value(annotation))])
-        return written(writer)
+        return packed(writer)
 
 
 def _links(layout: Layout, signs: Sequence[SignInk], order: PlayOrder) -> Iterator[Link]:

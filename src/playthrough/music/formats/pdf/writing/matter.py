@@ -21,7 +21,7 @@ def sort_matter(pages: Sequence[PageStrips]) -> list[Matter]:
     seen = Counter(words for page in pages for words in {_words(line) for line in page.above})
     matter = []
     for index, page in enumerate(pages):
-        heading = [line for line in page.above if index == 0 or not _is_running_head(line, seen)]
+        heading = [line for line in page.above if not _is_running_head(line, seen if index else Counter())]
         tail, footer = list(page.below), list[Strip]()
         while tail and tail[-1].top > _FOOT * tail[-1].page.ink.page.bottom and not _ends_a_block(tail):
             footer.insert(0, tail.pop())
@@ -37,7 +37,8 @@ def _words(line: Strip) -> str | None:
 
 def _is_running_head(line: Strip, seen: Counter[str | None]) -> bool:
     words = _words(line)
-    return line.bottom < _HEAD * line.page.ink.page.bottom and words is not None and (not words or seen[words] > 1)
+    is_at_head = line.page.number > 0 and line.bottom < _HEAD * line.page.ink.page.bottom
+    return is_at_head and words is not None and (not words or seen[words] > 1)
 
 
 def _ends_a_block(lines: Sequence[Strip]) -> bool:

@@ -64,7 +64,13 @@ def _cue(layout: Layout, order: PlayOrder, leg: Leg, visit: int, verses: Sequenc
     last = order.roadmap.labels[leg.bars[-1]]
     bars = ", ".join([f"Bars {label}-{last}" if len(leg.bars) > 1 else f"Bar {label}", *details])
     bookmark = f"{bars} ({reason})" if reason else bars
-    return Cue(layout.bars[first].spans[0], text, f"bar {label}", bookmark, order.bars[visit - 1] if visit else None)
+    return Cue(
+        layout.bars[first].spans[0],
+        text[:1].upper() + text[1:],
+        f"bar {label}",
+        bookmark,
+        order.bars[visit - 1] if visit else None,
+    )
 
 
 def _reason(leg: Leg) -> str:

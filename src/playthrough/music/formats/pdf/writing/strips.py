@@ -73,7 +73,22 @@ def _belongings(
     sung = [phrase.box for line in lyrics.get(system.staves[-1], ()) for phrase in line]
     reach = Box(system.box.left, system.box.top - 7 * system.space, system.box.right, system.box.top)
     chords = [each.box for each in page.phrases if reach.holds(each.box.x, each.box.y) and is_chord(each.text)]
-    return [*signs.get(system, ()), *sung, *(chords if len(chords) > 1 else ())]
+    taken = [phrase.box for lines in lyrics.values() for line in lines for phrase in line]
+    taken += [box for boxes in signs.values() for box in boxes]
+    words = [box for box in _words_beside(system, page) if not any(map(box.meets, taken))]
+    return [*signs.get(system, ()), *sung, *(chords if len(chords) > 1 else ()), *words]
+
+
+def _words_beside(system: System, page: Page) -> list[Box]:
+    """The words that lie close to a system, and at least half as far again from any other."""
+    close = system.box.grown(system.space, _CLOSE * system.space)
+    near = [each.box for each in page.phrases if close.meets(each.box) and not system.box.meets(each.box)]
+    others = [other for other in page.systems if other is not system]
+    return [box for box in near if all(_gap(box, other) > 1.5 * _gap(box, system) for other in others)]
+
+
+def _gap(box: Box, system: System) -> float:
+    return max(system.box.top - box.bottom, box.top - system.box.bottom)
 
 
 def _reach_up(top: float, system: System, lines: Sequence[Box], page: Page) -> float:
@@ -82,7 +97,9 @@ def _reach_up(top: float, system: System, lines: Sequence[Box], page: Page) -> f
         is_centred = abs(line.x - page.ink.page.x) < 2 * space and line.width < 0.7 * system.box.width
         is_apart = top - line.bottom > _CLOSE * space or system.box.top - line.bottom > _FURTHEST * space
         is_credit = line.bottom < system.box.top - 4 * space and line.left > system.box.right - system.box.width / 3
-        if line.bottom < top and (is_apart or is_centred or is_credit):
+        words = [each.text for each in page.phrases if line.holds(each.box.x, each.box.y)]
+        is_page_number = line is lines[0] and line.bottom < system.box.top - 6 * space and "".join(words).isdecimal()
+        if line.bottom < top and (is_apart or is_centred or is_credit or is_page_number):
             break
         top = line.top
     return top

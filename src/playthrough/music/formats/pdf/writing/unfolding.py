@@ -10,7 +10,7 @@ from playthrough.music.formats.pdf.reading.marks import PageMarks
 from playthrough.music.formats.pdf.structure import Layout
 from playthrough.music.formats.pdf.writing.binding import Bookmark, bind
 from playthrough.music.formats.pdf.writing.canvas import Canvas
-from playthrough.music.formats.pdf.writing.changes import Metre, changes_in, metres
+from playthrough.music.formats.pdf.writing.changes import Changes, Metre, changes_in, metres
 from playthrough.music.formats.pdf.writing.cues import HEADROOM, draw_cues
 from playthrough.music.formats.pdf.writing.flow import Block, Flow
 from playthrough.music.formats.pdf.writing.matter import sort_matter
@@ -42,8 +42,8 @@ class _Unfolding:
         self._matter = {page.number: each for page, each in zip(self._pages, sort_matter(cuts), strict=True)}
         marks = [PageMarks(page.ink) for page in layout.pages]
         self._metres = list(metres(layout, marks))
-        partial_rows = {row.system for row in rows if len(row.spans) < len(layout.bars.on[row.system])}
-        self._changes = {system: changes_in(system, marks[system.page]) for system in partial_rows}
+        cut_systems = {row.system for row in rows if row.cues or not row.runs_on}
+        self._changes = {system: changes_in(system, marks[system.page]) for system in cut_systems}
 
     def poured(self) -> Flow:
         first, strips = self._pages[0], self._strips.values()
@@ -86,7 +86,7 @@ class _Unfolding:
 
     def _decorate(self, row: Row, canvas: Canvas) -> None:
         system, strip = row.system, self._strips[row.system]
-        veils = plan_veils(row, strip, self._obeyed(row), self._changes.get(system, []))
+        veils = plan_veils(row, strip, self._obeyed(row), self._changes.get(system, Changes([], [])))
         draw_veils(canvas, veils, row, strip)
         draw_cues(canvas, [(cue, self._new_metre(cue)) for cue in row.cues if cue.text], strip, system)
 

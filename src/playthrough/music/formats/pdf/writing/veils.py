@@ -8,6 +8,7 @@ from playthrough.music.formats.pdf.geometry import Box
 from playthrough.music.formats.pdf.reading.cells import Cell
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.formats.pdf.writing.canvas import BLACK, WHITE, Canvas, Patch
+from playthrough.music.formats.pdf.writing.changes import Changes
 from playthrough.music.formats.pdf.writing.rows import Row
 from playthrough.music.formats.pdf.writing.strips import Strip
 
@@ -21,10 +22,13 @@ class Veils(NamedTuple):
     signs: Sequence[Box]
 
 
-def plan_veils(row: Row, strip: Strip, signs: Sequence[Box], signatures: Sequence[Box]) -> Veils:
-    """`signatures` are the clefs and keys that change within the system. Those that played bars need stay black."""
+def plan_veils(row: Row, strip: Strip, signs: Sequence[Box], changes: Changes) -> Veils:
+    """A clef or key that changes in a pale bar stays black if a played bar comes after it."""
     bars = list(_unplayed(row, strip))
-    needed = [box for box in signatures if box.left < row.spans[-1].cell.right]
+    end = row.spans[-1].cell.right
+    needed = [box for box in (*changes.clefs, *changes.signatures) if box.left < end]
+    if not row.runs_on:  # a clef just before the barline is that of the bar which does not come
+        signs = [*signs, *(clef for clef in changes.clefs if 0 < end - clef.right < 2.2 * row.system.space)]
     spared = [box.grown(_BLEED, _BLEED) for box in needed if any(veil.holds(box.x, box.y) for veil in bars)]
     own = [sign.grown(_BLEED, _BLEED) for sign in dict.fromkeys(signs) if not any(v.encloses(sign) for v in bars)]
     for word in (phrase.box for phrase in strip.page.phrases if strip.band.holds(phrase.box.x, phrase.box.y)):
