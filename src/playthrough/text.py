@@ -1,6 +1,7 @@
 """Text for people: harmless lines, ordinals, and lengths of time as they type and read them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 _NUMBER = r"\d{1,9}(?:[.,]\d+)?"
@@ -60,3 +61,9 @@ def table_lines(headers: Sequence[str], rows: Iterable[Sequence[object]], *, lef
         return cell + gap if column in flush_left else gap + cell
 
     return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells]
+
+
+def title_key(name: str) -> str:
+    """A name as it is compared with what people type: its words, without case, accents or punctuation."""
+    letters = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    return " ".join(re.findall(r"[\w#]+", re.sub(r"['’]", "", letters.casefold())))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import lazy_loader
 
+from playthrough.music.decisions import Decision
 from playthrough.music.problems import Problem
 from playthrough.music.route import Route, Visit
 from playthrough.music.score import Piece, Score, Verse, load, unfold_text
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.choices import Choice
     from playthrough.music.matching.match import Match
+    from playthrough.music.programme.parts import check_together
+    from playthrough.music.programme.piece import ProgrammePiece
+    from playthrough.music.programme.programme import Programme
     from playthrough.music.routes.routes import Routes, TimedRoute
     from playthrough.music.sound.sound import Sound
     from playthrough.music.timeline.timeline import Timeline
@@ -26,6 +30,9 @@ else:
             "maps.route_map": ["RouteMap"],
             "matching.choices": ["Choice"],
             "matching.match": ["Match"],
+            "programme.parts": ["check_together"],
+            "programme.piece": ["ProgrammePiece"],
+            "programme.programme": ["Programme"],
             "routes.routes": ["Routes", "TimedRoute"],
             "sound.sound": ["Sound"],
             "timeline.timeline": ["Timeline"],
@@ -35,10 +42,13 @@ else:
 
 __all__ = [
     "Choice",
+    "Decision",
     "Match",
     "Outcome",
     "Piece",
     "Problem",
+    "Programme",
+    "ProgrammePiece",
     "Route",
     "RouteMap",
     "Routes",
@@ -49,6 +59,7 @@ __all__ = [
     "Unfolded",
     "Verse",
     "Visit",
+    "check_together",
     "load",
     "unfold_files",
     "unfold_text",

@@ -38,6 +38,8 @@ def _reason(order: PlayOrder, leg: Leg, visit: int) -> str:
 
 
 def _cause(order: PlayOrder, leg: Leg) -> str:
+    if leg.move == "round":
+        return "from the beginning again, for another round"
     if leg.cause is None:
         return "as the order says" if leg.move else "from the beginning"
     sign, where = leg.cause.sign, f"in bar {order.roadmap.name(leg.cause.bar)}"

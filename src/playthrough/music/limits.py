@@ -12,6 +12,7 @@ MAX_NOTES = 1_000_000  # of a sound, as written and as played
 MAX_REPEAT_COUNT = 10_000
 MAX_ENDING_NUMBER = 200
 MAX_NESTING = 32
+MAX_GAP_SECONDS = 3600  # between the pieces of a programme
 MAX_JUMPS = 200
 MAX_ALTERNATIVES = 100  # expansions beside the default
 MAX_PDF_PAGES = 500

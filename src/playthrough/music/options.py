@@ -1,12 +1,12 @@
 """The options of a route and of a result, and the bars that they name."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict, cast, get_args, runtime_checkable
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS, refuse_long_route
+from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS
 from playthrough.music.roadmap import Roadmap
 
 Repeats = Literal["all", "none"]
@@ -31,11 +31,13 @@ class RouteOptions(TypedDict, total=False):
     times: Mapping[int, int] | Mapping[str, int]
     expansion: str | None
     order: str | Sequence[int] | KnownRoute | None
-    piece: int | None
+    piece: int | str | None
     sign: str | Iterable[str] | Mapping[int, str] | Mapping[str, str]
     no_sign: int | str | Iterable[int | str]
     sing: int | str | Iterable[int] | None
     languages: int | None
+    skip_jump: Iterable[int | str]
+    rounds: int | None
 
 
 def require_choice(name: str, value: object, choices: object) -> None:
@@ -67,8 +69,15 @@ def validated(options: RouteOptions) -> RouteOptions:
         given["sing"] = chosen_verses(given["sing"])
     if not _is_whole(languages := given.get("languages", 1)) or not languages or languages < 1:
         raise PlaythroughError(f"languages must be a whole number from 1, not {languages!r}")
-    skipped = given.get("skip_repeat", ())
-    return given | {"skip_repeat": (skipped,) if isinstance(skipped, int | str) else tuple(skipped)}
+    if not _is_whole(rounds := given.get("rounds", 1)) or not rounds or not 1 <= rounds <= MAX_REPEAT_COUNT:
+        raise PlaythroughError(f"rounds must be a whole number from 1 to {MAX_REPEAT_COUNT:,}, not {rounds!r}")
+    if "skip_jump" in given:
+        given["skip_jump"] = _bar_list(given["skip_jump"])
+    return given | {"skip_repeat": _bar_list(given.get("skip_repeat", ()))}
+
+
+def _bar_list(given: int | str | Iterable[int | str]) -> tuple[int | str, ...]:
+    return (given,) if isinstance(given, int | str) else tuple(given)
 
 
 def corrections(name: str, given: object) -> tuple[str, ...]:
@@ -117,73 +126,43 @@ def _positions(order: object) -> tuple[int, ...]:
     return positions
 
 
-def repeat_counts(roadmap: Roadmap, options: RouteOptions) -> dict[range, int]:
-    """How often to play the repeat that closes in each of the bars named."""
-    counts = {find_bars(roadmap, bar): int(count) for bar, count in options.get("times", {}).items()}
+def repeat_counts(roadmap: Roadmap, options: RouteOptions, closings: Collection[int]) -> dict[range, int]:
+    """How often to play the repeat that closes in each of the bars named. Repeats close in `closings`."""
+    counts = {find_sign(roadmap, bar, closings): int(count) for bar, count in options.get("times", {}).items()}
     for name in options.get("skip_repeat", ()):
-        if counts.setdefault(bars := find_bars(roadmap, name), 1) != 1:
+        if counts.setdefault(bars := find_sign(roadmap, name, closings), 1) != 1:
             raise roadmap.error(bars[0], "this repeat is both skipped and given a count; choose one")
     return counts
 
 
-def find_bars(roadmap: Roadmap, name: int | str) -> range:
-    """The stretches of the bar named: one, unless a sign splits it."""
-    if not isinstance(name, str):
-        found = roadmap.bars_at(name if _is_whole(name) else 0)
-    elif name.startswith("@"):
-        position, _, stretch = name[1:].partition(".")
-        found = roadmap.bars_at(_whole(position))
-        if stretch:
-            found = found[max(_whole(stretch) - 1, 0) : _whole(stretch)]
-    else:
-        positions = roadmap.positions_labelled(name)
+def find_sign(roadmap: Roadmap, name: int | str, signed: Collection[int]) -> range:
+    """The bar named, for an option about a sign. Of several bars with one number, only those in `signed` count."""
+    if isinstance(name, str) and not name.startswith("@"):
+        meanings = roadmap.names.meanings(name)
+        if len(meanings) == 1 and name.isdecimal():
+            meanings = [roadmap.names.printed_with(meanings[0].start)]
+        positions = {roadmap.positions[bar] for bars in meanings for bar in bars if bar in signed}
         if len(positions) > 1:
-            choices = " or ".join(f"@{position}" for position in positions[:8])
-            raise PlaythroughError(f"several bars are numbered {name}; name one by its position: {choices}")
-        found = roadmap.bars_at(positions[0] if positions else 0)
-    if not found:
+            raise _ambiguous(name, sorted(positions))
+        if positions and name.isdecimal():
+            return roadmap.bars_at(positions.pop())
+    return find_bars(roadmap, name)
+
+
+def find_bars(roadmap: Roadmap, name: int | str) -> range:
+    """The bar named: one bar of the roadmap, unless it is split."""
+    typed = name if isinstance(name, str) else f"@{name if _is_whole(name) else 0}"
+    meanings = roadmap.names.meanings(typed)
+    if len(meanings) > 1:
+        raise _ambiguous(typed, [roadmap.positions[bars.start] for bars in meanings])
+    if not meanings:
         raise PlaythroughError(f"there is no bar {name}; the bars are {roadmap.ranges(range(len(roadmap)))}")
-    return found
+    return meanings[0]
 
 
-def stated_order(roadmap: Roadmap, order: str | Sequence[int] | KnownRoute) -> list[int]:
-    """The bars of ranges such as `1-8, 1-7, 9-16`, or of a list of positions."""
-    if isinstance(order, KnownRoute):
-        order = order.order
-    bars = _from_ranges(roadmap, order) if isinstance(order, str) else _from_positions(roadmap, order)
-    if not bars:
-        raise PlaythroughError("the order names no bar; write ranges such as 1-8, 1-7, 9-16")
-    return bars
-
-
-def _from_ranges(roadmap: Roadmap, text: str) -> list[int]:
-    bars: list[int] = []
-    for item in "-".join(map(str.strip, text.replace("–", "-").split("-"))).replace(",", " ").replace(";", " ").split():
-        first, dash, last = item.partition("-")
-        if not first or (dash and not last):
-            raise PlaythroughError(f"the range {item} lacks a bar; write ranges such as 1-8, 1-7, 9-16")
-        run = range(find_bars(roadmap, first).start, find_bars(roadmap, last or first).stop)
-        if not run:
-            raise PlaythroughError(f"the range {item} runs backwards")
-        refuse_long_route(len(bars) + len(run))
-        bars += run
-    return bars
-
-
-def _from_positions(roadmap: Roadmap, positions: Sequence[int]) -> list[int]:
-    """A split bar is listed once a stretch: it is left by its last stretch, unless play runs into it."""
-    refuse_long_route(len(positions))
-    bars: list[int] = []
-    for index, position in enumerate(positions):
-        stretches = find_bars(roadmap, position)
-        following = bars[-1] + 1 if bars else 0
-        leaves = index + 1 < len(positions) and positions[index + 1] == position + 1
-        bars.append(following if following in stretches else stretches[-1 if leaves else 0])
-    return bars
-
-
-def _whole(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 10 else 0
+def _ambiguous(name: str, positions: Sequence[int]) -> PlaythroughError:
+    choices = " or ".join(f"@{position}" for position in positions[:8])
+    return PlaythroughError(f"several bars are numbered {name}; name one by its position: {choices}")
 
 
 Verses = Literal["own", "all"]

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from playthrough.music.engine.chart import Chart
-from playthrough.music.engine.step import START, Choice, Move, Passes, State, choices
+from playthrough.music.engine.step import START, Choice, Decision, Move, Passes, State, choices
 from playthrough.music.limits import refuse_long_route
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Mark
@@ -51,6 +51,7 @@ class PlayOrder:
     ) -> None:
         self.roadmap, self.legs, self.passes, self.singing = roadmap, legs, passes, singing
         self.bars = [bar for leg in legs for bar in leg.bars]
+        self.decisions: Sequence[Decision] = ()  # of the walk that this follows, if it follows one
 
     def verse(self, visit: int) -> int:
         """The verse that is asked for, or 0."""
@@ -116,8 +117,10 @@ def follow(chart: Chart, walk: Iterable[Choice] | None = None) -> PlayOrder:
     numbers: list[int] = []
     counter = _PassCounter(chart)
     pending: Choice | None = None
+    decisions: list[Decision] = []
     for choice in default_choices(chart) if walk is None else walk:
         number = counter.after(choice)
+        decisions += choice.decisions
         if _is_better_cause(choice, pending):
             pending = choice
         if not (bars := choice.bars):
@@ -130,8 +133,11 @@ def follow(chart: Chart, walk: Iterable[Choice] | None = None) -> PlayOrder:
         refuse_long_route(len(numbers))
         pending = None
     if chart.plan:
-        legs = [leg._replace(cause=_as_written(leg.cause, chart)) for leg in legs]
-    return PlayOrder(chart.roadmap, legs, numbers)
+        legs = [leg._replace(cause=leg.cause and _as_written(leg.cause, chart)) for leg in legs]
+        decisions = [each._replace(mark=_as_written(each.mark, chart)) for each in decisions]
+    order = PlayOrder(chart.roadmap, legs, numbers)
+    order.decisions = decisions
+    return order
 
 
 def _is_better_cause(choice: Choice, pending: Choice | None) -> bool:
@@ -154,9 +160,34 @@ def order_through(roadmap: Roadmap, bars: Sequence[int]) -> PlayOrder:
     return order
 
 
-def _as_written(cause: Mark | None, chart: Chart) -> Mark | None:
-    if cause is None:
-        return None
+def in_rounds(order: PlayOrder, rounds: int) -> PlayOrder:
+    """The whole order, so many times through."""
+    if rounds == 1 or not order.legs:
+        return order
+    refuse_long_route(len(order.bars) * rounds)
+    again = [order.legs[0]._replace(move="round", cause=None), *order.legs[1:]]
+    singing = order.singing._replace(turns=[*order.singing.turns] * rounds)
+    repeated = PlayOrder(order.roadmap, [*order.legs, *again * (rounds - 1)], [*order.passes] * rounds, singing)
+    repeated.decisions = order.decisions
+    return repeated
+
+
+def without_visits(order: PlayOrder, gone: Container[int]) -> PlayOrder:
+    """The order less some visits. What led to the first of a run that is gone leads to the visit after it."""
+    kept = [visit for visit in range(len(order.bars)) if visit not in gone]
+    legs: list[Leg] = []
+    for before, visit in pairwise([-1, *kept]):
+        bar = order.bars[visit]
+        if legs and legs[-1].bars.stop == bar:
+            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bar + 1))
+        else:
+            entry = order.entries.get(before + 1) or order.entries.get(visit) or Leg(range(0), "order", None)
+            legs.append(entry._replace(bars=range(bar, bar + 1)))
+    turns = [order.singing.turns[visit] for visit in kept] if order.singing.turns else ()
+    return PlayOrder(order.roadmap, legs, [order.passes[visit] for visit in kept], order.singing._replace(turns=turns))
+
+
+def _as_written(cause: Mark, chart: Chart) -> Mark:
     bar = chart.origins[cause.bar]
     return Mark(cause.sign, bar, bar + cause.at - cause.bar, cause.rank, cause.source)
 

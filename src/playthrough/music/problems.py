@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 from playthrough.errors import PlaythroughError
 
 # With an error nobody can tell what to play; with a warning a musician would still know.
-ErrorCode = Literal["no-segno", "no-coda", "bad-plan", "unreadable"]
+ErrorCode = Literal["no-segno", "no-coda", "bad-plan", "part-differs", "unreadable"]
 WarningCode = Literal[
     "no-fine",
     "no-to-coda",

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
+from playthrough.music.bar_names import BarNames
 from playthrough.music.problems import ERRORS, Finding, Problem
 from playthrough.music.signs import Mark
 
@@ -42,40 +43,25 @@ class Roadmap:
     starts_optional: bool = False  # the format's custom is to leave start repeats out
     double_bars: Collection[int] = ()  # the bars that a double or final barline closes
     fermatas: Sequence[int] = ()  # in order, the bars whose barline has one that may stand for a Fine
+    sections: Sequence[tuple[int, str]] = ()  # rehearsal marks and names such as "Chorus", each with its bar
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @cached_property
-    def _positions_by_label(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for position, label in dict.fromkeys(zip(self.positions, self.labels, strict=True)):
-            found.setdefault(label, []).append(position)
-        return found
-
-    def positions_labelled(self, label: str) -> Sequence[int]:
-        return self._positions_by_label.get(label, ())
+    def names(self) -> BarNames:
+        return BarNames(self.labels, self.positions)
 
     def bars_at(self, position: int) -> range:
         return range(bisect_left(self.positions, position), bisect_right(self.positions, position))
 
     def name(self, bar: int) -> str:
-        """What people call a bar: its label, or `@POSITION` where that would not be clear."""
-        position, label = self.positions[bar], self.labels[bar]
-        stretches = self.bars_at(position)
-        if len(stretches) > 1:
-            return f"@{position}.{stretches.index(bar) + 1}"
-        return label if len(self.positions_labelled(label)) == 1 and label.isalnum() else f"@{position}"
+        """What people call a bar."""
+        return self.names.name(bar)
 
     def ranges(self, bars: Iterable[int]) -> str:
         """Bars as people read them: `1-8, 1-7, 9-16`."""
-        runs: list[list[int]] = []
-        for bar in bars:
-            if runs and bar == runs[-1][1] + 1:
-                runs[-1][1] = bar
-            else:
-                runs.append([bar, bar])
-        return ", ".join(self.name(a) if a == b else f"{self.name(a)}-{self.name(b)}" for a, b in runs)
+        return self.names.ranges(bars)
 
     def problem(self, finding: Finding, piece: int) -> Problem:
         code, bar, message = finding

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from playthrough.music.decisions import Decision, decisions_of
 from playthrough.music.engine.step import Move
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
@@ -38,6 +39,11 @@ class Route:
         signs = [leg.move if bar == leg.bars.start else None for leg in order.legs for bar in leg.bars]
         labels = [order.roadmap.labels[bar] for bar in order.bars]
         return tuple(map(Visit, self.order, labels, order.passes, order.hearings, signs))
+
+    @cached_property
+    def decisions(self) -> tuple[Decision, ...]:
+        """What is done at each repeat and jump, in the order of play; none for a route that is stated outright."""
+        return tuple(decisions_of(self._order))
 
     def explain(self) -> list[str]:
         """The route in a musician's words, one line a leg."""

@@ -7,8 +7,8 @@ from playthrough.errors import located
 from playthrough.music.check import findings
 from playthrough.music.engine.chart import Chart, make_chart
 from playthrough.music.formats.document import Document
-from playthrough.music.options import KnownRoute, RouteOptions, chosen_verses, corrections, stated_order
-from playthrough.music.order import PlayOrder, follow, order_through
+from playthrough.music.options import KnownRoute, RouteOptions, chosen_verses, corrections
+from playthrough.music.order import PlayOrder, follow, in_rounds, order_through
 from playthrough.music.problems import Problem, refusal
 from playthrough.music.roadmap import Roadmap
 
@@ -54,13 +54,16 @@ def play(
             found = [each for each in chart.findings if each.code == "unreadable"]
         else:
             order = follow(chart)
-            chosen = options.get("repeats") == "none" or any(map(options.get, ("times", "skip_repeat", "expansion")))
+            chosen = options.get("repeats") == "none" or any(
+                map(options.get, ("times", "skip_repeat", "skip_jump", "expansion"))
+            )
             found = findings(chart, order, as_written=not chosen)
         if "languages" in options:
             order.singing = order.singing._replace(languages=options["languages"])
         if song:
             order = song.sing(order, chosen_verses(options["sing"]))
             found += song.misplaced_upbeats(order)
+        order = in_rounds(order, options.get("rounds") or 1)
     return RoutedPiece(file, document, piece, chart, order, [roadmap.problem(each, piece + 1) for each in found])
 
 
@@ -82,5 +85,9 @@ def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
 def _stated(roadmap: Roadmap, stated: str | Sequence[int] | KnownRoute, known: PlayOrder | None) -> PlayOrder:
     """A route of this piece keeps its passes and causes. One from another edition gives only its positions."""
     if known and list(known.roadmap.positions) == list(roadmap.positions):
-        return PlayOrder(roadmap, known.legs, known.passes, known.singing)
+        order = PlayOrder(roadmap, known.legs, known.passes, known.singing)
+        order.decisions = known.decisions
+        return order
+    from playthrough.music.stated import stated_order
+
     return order_through(roadmap, stated_order(roadmap, stated))

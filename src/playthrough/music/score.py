@@ -197,7 +197,11 @@ class Score:
             return make_measure_map(self._play(options).require_route())
 
     def match(
-        self, performance: Readable, *, piece: int | None = None, progress: Callable[[float], object] | None = None
+        self,
+        performance: Readable,
+        *,
+        piece: int | str | None = None,
+        progress: Callable[[float], object] | None = None,
     ) -> "Match":
         """The route that a MIDI file or a recording took. `progress` is told the share that is done, from 0 to 1."""
         from playthrough.music.matching.finding import find_match
@@ -205,7 +209,7 @@ class Score:
         with located(file=self._file):
             return find_match(self._play({"piece": piece}).require_route(), performance, progress)
 
-    def routes(self, *, tempo: float | str | None = None, piece: int | None = None) -> "Routes":
+    def routes(self, *, tempo: float | str | None = None, piece: int | str | None = None) -> "Routes":
         """All the ways to take the repeats."""
         from playthrough.music.routes.routes import Routes
 
@@ -227,12 +231,20 @@ class Score:
             owners = (number for number, each in enumerate(self._document.roadmaps, 1) if each is known.roadmap)
             piece = next(owners, None)
         if piece is None:
-            if count > 1 and any(map(options.get, ("order", "times", "skip_repeat", "sign", "no_sign"))):
+            if count > 1 and any(map(options.get, ("order", "times", "skip_repeat", "skip_jump", "sign", "no_sign"))):
                 raise self._needs_piece()
             return range(count)
+        if isinstance(piece, str):
+            piece = int(piece[:12]) if piece.strip().isdecimal() else self._titled(piece)
         if type(piece) is not int or not 1 <= piece <= count:
             raise PlaythroughError(f"there is no piece {piece!r}; the file holds {count}", file=self._file)
         return range(piece - 1, piece)
+
+    def _titled(self, typed: str) -> int:
+        from playthrough.music.titles import find_piece
+
+        with located(file=self._file):
+            return find_piece(typed, list(map(self._document.titles, range(len(self._document.roadmaps)))))
 
     def _needs_piece(self) -> PlaythroughError:
         cause = f"the file holds {len(self._document.roadmaps)} pieces; choose one with the `piece` option"

@@ -32,7 +32,8 @@ def test_people_read_labels_and_programs_read_positions(run, write):
 def test_a_label_that_is_not_unique_is_shown_and_asked_for_by_position(run, write):
     write("a.xml", [C, C + FINAL, C, C + END], numbers=[1, 2, 1, 2])
     assert run("music", "order", "a.xml").stdout == "@1-@4, @3-@4\n"
-    assert "@2 or @4" in run("music", "order", "a.xml", "--skip-repeat", "2").stderr
+    assert "@2 or @4" in run("music", "order", "a.xml", "--order", "2").stderr
+    assert run("music", "order", "a.xml", "--skip-repeat", "2").stdout == "@1-@4\n"
     assert run("music", "order", "a.xml", "--times", "@4=1").stdout == "@1-@4\n"
 
 

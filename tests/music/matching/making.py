@@ -9,9 +9,9 @@ import mido
 from playthrough.music.formats.document import BarTime, Document
 from playthrough.music.formats.notes import Note, Notes
 from playthrough.music.formats.parts import Part
-from playthrough.music.options import stated_order
 from playthrough.music.routed import play
 from playthrough.music.sound.onsets import Onset, struck_notes
+from playthrough.music.stated import stated_order
 from tests.music.notation import roadmap
 
 SCALE = [octave + step for octave in (48, 60, 72) for step in (0, 2, 4, 5, 7, 9, 11)]

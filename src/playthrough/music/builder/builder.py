@@ -16,6 +16,7 @@ from playthrough.music.roadmap import Plan, Roadmap
 from playthrough.music.signs import Coda, Jump, Mark, RepeatEnd, Segno, Sign, Source, is_trio, mark
 from playthrough.music.words.navigation import read_words
 from playthrough.music.words.reading import Span
+from playthrough.music.words.sections import section_name
 from playthrough.music.words.terms import without_markup
 
 
@@ -35,6 +36,7 @@ class RoadmapBuilder:
         self.findings: list[Finding] = []
         self._parts: defaultdict[str, list[Mark]] = defaultdict(list)
         self._directions = Directions(self.findings)
+        self._sections: dict[tuple[int, str], None] = {}
         self._stored_jumps: dict[int, Jump] = {}
 
     @property
@@ -44,6 +46,11 @@ class RoadmapBuilder:
 
     def add(self, bar: int, sign: Sign, source: Source = "notation", *, part: str = "") -> None:
         self._parts[part].append(mark(sign, bar, source))
+
+    def add_section(self, bar: int, name: str) -> None:
+        """A rehearsal mark or a label, by which a stated order may name the bars from here to the next."""
+        if name := " ".join(name.split()):
+            self._sections[bar, name] = None
 
     def report(self, code: Code, bar: int, message: str) -> None:
         self.findings.append(Finding(code, bar, message))
@@ -56,6 +63,8 @@ class RoadmapBuilder:
         `late` says that it stands in the later half of its bar. Returns whether it may be navigation.
         """
         reading = read_words(text)
+        if name := section_name(text):
+            self.add_section(bar, name)
         self._directions.note(bar, text, has_playback=bool(playback))
         if not reading.signs and not playback:
             return bool(reading.spans)
@@ -113,6 +122,7 @@ class RoadmapBuilder:
             findings=tuple(dict.fromkeys(self.findings)),
             double_bars=barlines.double,
             fermatas=fermatas,
+            sections=[each for each in self._sections if each[0] < len(labels)],
         )
 
     def _restore_stored_da_capos(self, marks: Marks) -> None:

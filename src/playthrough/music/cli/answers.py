@@ -11,7 +11,7 @@ from playthrough.music.batch.workers import run_all
 from playthrough.music.cli.flags import report
 from playthrough.music.options import RouteOptions
 from playthrough.music.problems import Problem
-from playthrough.music.score import Score, load
+from playthrough.music.score import Piece, Score, load
 
 
 class Answer(NamedTuple):
@@ -19,6 +19,7 @@ class Answer(NamedTuple):
     lines: Iterable[str] = ()
     warnings: Sequence[Problem] = ()
     failed: bool = False
+    is_sound: bool = False  # has nothing to tell, so that in a book it is only counted
 
 
 # Takes the score, the options for one piece, and the name under which people should see that piece.
@@ -33,15 +34,25 @@ def print_answers(
     with terminal.progress("Reading", len(files)) as advance:
         job = partial(_ask, question, options, len(files) > 1)
         for answers in run_all(job, files, _lost, jobs=1 if "-" in files else jobs):
-            for answer in answers:
-                _print(answer, as_json)
+            for answer in answers if as_json else _summed_up(answers, len(files) > 1):
+                print_answer(answer, as_json)
                 failed |= answer.failed
             advance()
     if failed:
         raise SystemExit(1)
 
 
-def _print(answer: Answer, as_json: bool) -> None:
+def _summed_up(answers: list[Answer], among_others: bool) -> list[Answer]:
+    """The answers for one file, with one line in place of all the sound pieces of a book."""
+    others = [answer for answer in answers if not answer.is_sound]
+    if len(answers) == 1 or len(others) == len(answers):
+        return answers
+    file, count = answers[0].record["file"], len(answers) - len(others)
+    share = f"{count:,} of {len(answers):,}" if others else f"all {count:,}"
+    return [*others, Answer({"file": file}, [f"{f'{file}: ' * among_others}no problems in {share} pieces"])]
+
+
+def print_answer(answer: Answer, as_json: bool) -> None:
     report(str(answer.record["file"]), answer.warnings)
     if "error" in answer.record:
         terminal.complain(str(answer.record["error"]))
@@ -61,15 +72,20 @@ def _ask(question: Question, options: RouteOptions, among_others: bool, file: st
 
 def _ask_pieces(question: Question, options: RouteOptions, among_others: bool, file: str) -> Iterator[Answer]:
     score = load(file)
-    pieces = [piece.number for piece in score.chosen_pieces(**options)]
+    pieces = score.chosen_pieces(**options)
     for piece in pieces:
-        names = [file] * among_others + [f"piece {piece}"] * (len(pieces) > 1)
-        head: dict[str, object] = {"file": file, "piece": piece}
+        names = [file] * among_others + [piece_name(piece)] * (len(pieces) > 1)
+        head: dict[str, object] = {"file": file, "piece": piece.number}
         try:
-            answer = question(score, options | {"piece": piece}, ", ".join(names))
+            answer = question(score, options | {"piece": piece.number}, ", ".join(names))
             yield answer._replace(record=head | answer.record)
         except PlaythroughError as error:
             yield Answer(head | {"error": describe(error)}, failed=True)
+
+
+def piece_name(piece: Piece) -> str:
+    title = " ".join(piece.title.split())
+    return f"piece {piece.number} ({title})" if title else f"piece {piece.number}"
 
 
 def _lost(file: str, cause: str) -> list[Answer]:

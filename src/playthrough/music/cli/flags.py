@@ -11,6 +11,7 @@ from playthrough.commands import PATH
 from playthrough.errors import PlaythroughError
 from playthrough.music.options import AfterJump, Repeats, RouteOptions
 from playthrough.music.problems import Problem
+from playthrough.text import read_duration
 
 
 def _counts(context: click.Context, parameter: click.Parameter, values: Iterable[str]) -> dict[str, int]:
@@ -34,7 +35,22 @@ def _tempo(context: click.Context, parameter: click.Parameter, value: str | None
         raise click.BadParameter(error.cause) from None
 
 
-piece_option = click.option("--piece", type=click.IntRange(1), metavar="N", help="Only this piece of a tune book.")
+def duration(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
+    seconds = None if text is None else read_duration(text)
+    if text is not None and seconds is None:
+        raise click.BadParameter(f"'{text}' is no length of time, such as 4:30, 4m30s or 270")
+    return seconds
+
+
+def _piece(context: click.Context, parameter: click.Parameter, text: str | None) -> int | str | None:
+    if text is not None and text.strip().removeprefix("-").isdecimal():
+        return click.IntRange(1).convert(int(text[:12]), parameter, context)
+    return text
+
+
+piece_option = click.option(
+    "--piece", callback=_piece, metavar="PIECE", help="One piece of a book: its number, its title, or X:205."
+)
 pdf_option = click.option("--pdf", is_flag=True, help="Take the PDFs of a folder too.")
 jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: all cores]")
 like_option = click.option("--like", type=PATH, metavar="FILE", help="Take the route of this recording or MIDI file.")
@@ -48,8 +64,10 @@ _ROUTE_FLAGS = [
     ),
     click.option("--skip-repeat", metavar="BAR", multiple=True, help="Leave out the repeat that closes in this bar."),
     click.option("--times", metavar="BAR=N", multiple=True, callback=_counts, help="Play that repeat N times."),
+    click.option("--skip-jump", metavar="BAR", multiple=True, help="Leave out the D.C. or D.S. in this bar."),
+    click.option("--rounds", type=click.IntRange(1), metavar="N", help="Play the whole piece N times."),
     click.option("--expansion", metavar="NAME", help="Follow this named order of a kern or MEI file."),
-    click.option("--order", metavar="RANGES", help='State the route outright, as in "1-8, 1-7, 9-16".'),
+    click.option("--order", metavar="RANGES", help='State the route: "1-8, 1-7, 9-end" or "Intro, Verse x2".'),
     click.option("--sign", metavar='"BAR: SIGN"', multiple=True, help='Add a sign: "12: D.S. al Coda", "8: :|".'),
     click.option("--no-sign", metavar="BAR", multiple=True, help='Strike out the signs of a bar, or one: "12: Fine".'),
     click.option("--sing", metavar="VERSES", help="Once through for each of these verses: 1,2,4 or all."),
@@ -66,7 +84,8 @@ def route_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: arguments.pop(name) for name in RouteOptions.__annotations__}
         options = cast(RouteOptions, {name: value for name, value in given.items() if value not in (None, (), {})})
         for other in ("order", "like"):
-            if (given.get(other) or arguments.get(other)) and (clash := options.keys() - {"piece", "languages", other}):
+            allowed = {"piece", "languages", other, *(["rounds"] if other == "order" else [])}
+            if (given.get(other) or arguments.get(other)) and (clash := options.keys() - allowed):
                 raise click.UsageError(f"--{other} gives the whole route; leave out --{min(clash).replace('_', '-')}")
         command(options=options, **arguments)
 

@@ -19,7 +19,7 @@ _PATIENCE = 0.5  # seconds; quicker work shows no bar
 _STANDARD_ERROR = 2
 
 
-def listen(score: Score, performance: str, piece: int | None) -> "Match":
+def listen(score: Score, performance: str, piece: int | str | None) -> "Match":
     with _quiet_libraries(), _progress() as progress:
         return score.match(performance, piece=piece, progress=progress)
 

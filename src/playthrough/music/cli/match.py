@@ -19,7 +19,7 @@ from playthrough.music.score import Score
 @click.argument("performance", type=PATH)
 @json_option
 @piece_option
-def command(source: str, performance: str, as_json: bool, piece: int | None) -> None:
+def command(source: str, performance: str, as_json: bool, piece: int | str | None) -> None:
     """Find the route that a performance took.
 
     Prints the route, each choice with how sure it is, and when each bar starts. PERFORMANCE is a MIDI file, or a

@@ -9,10 +9,10 @@ import click
 from playthrough import terminal
 from playthrough.commands import PATH, examples, json_option
 from playthrough.music.cli.answers import Answer, print_answers
-from playthrough.music.cli.flags import piece_option, tempo_option
+from playthrough.music.cli.flags import duration, piece_option, tempo_option
 from playthrough.music.options import RouteOptions
 from playthrough.music.score import Score
-from playthrough.text import as_clock, read_duration
+from playthrough.text import as_clock
 
 if TYPE_CHECKING:
     from playthrough.music.routes.routes import Routes, TimedRoute
@@ -20,19 +20,12 @@ if TYPE_CHECKING:
 _LISTED = 20
 
 
-def _duration(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
-    seconds = None if text is None else read_duration(text)
-    if text is not None and seconds is None:
-        raise click.BadParameter(f"'{text}' is no length of time, such as 4:30, 4m30s or 270")
-    return seconds
-
-
 @click.command(
     "routes",
     epilog=examples("music routes song.musicxml", "music routes song.musicxml --fit 4:30 --tempo 96"),
 )
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
-@click.option("--fit", metavar="TIME", callback=_duration, help="Pick the route nearest to this length, such as 4:30.")
+@click.option("--fit", metavar="TIME", callback=duration, help="Pick the route nearest to this length, such as 4:30.")
 @click.option(
     "--limit", type=click.IntRange(0), metavar="N", help=f"List N routes; 0 only counts them.  [default: {_LISTED}]"
 )
@@ -45,7 +38,7 @@ def command(
     limit: int | None,
     tempo: float | None,
     as_json: bool,
-    piece: int | None,
+    piece: int | str | None,
 ) -> None:
     """Count and list the ways to take the repeats and jumps."""
     if fit is not None and limit is not None:
@@ -76,6 +69,8 @@ def _lines(routes: "Routes", listed: Iterable["TimedRoute"], fit: float | None, 
     shown = 0
     for each in listed:
         yield f"  {as_clock(each.seconds):>{len(longest)}}  {each.route}"
+        if each.route.decisions:
+            yield f"  {'':{len(longest)}}    {'; '.join(map(str, each.route.decisions))}"
         shown += 1
         if fit is not None:
             miss = int(each.seconds + 0.5) - int(fit + 0.5)

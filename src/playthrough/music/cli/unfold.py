@@ -64,7 +64,10 @@ def command(
     jobs: int | None,
     options: RouteOptions,
 ) -> None:
-    """Write a score out as it is played, in its own format or as a MIDI file."""
+    """Write a score out as it is played, in its own format or as a MIDI file.
+
+    With --piece, that piece is unfolded and the rest of the book is copied as it is.
+    """
     request = Request(options, Style(verses, numbers, links), strict, part, tempo)
     kind = output_for(output, request)
     if text is not None:

@@ -12,7 +12,7 @@ from playthrough.music.engine.pairing import Pairing
 from playthrough.music.engine.plans import choose_plan, laid_out
 from playthrough.music.engine.timed_stops import TimedStop, fitted_to_loops, link_timed_stops
 from playthrough.music.limits import refuse_long_route
-from playthrough.music.options import AfterJump, RouteOptions, repeat_counts
+from playthrough.music.options import AfterJump, RouteOptions, find_sign, repeat_counts
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Plan, Roadmap
 from playthrough.music.signs import Heading, Mark, Rank
@@ -51,6 +51,7 @@ class Chart(NamedTuple):
     jumps: Sequence[LinkedJump]
     timed_stops: Sequence[TimedStop]
     skipped: frozenset[int]  # loops that the options leave out
+    skipped_jumps: frozenset[int]
     after_jump: AfterJump
     findings: Sequence[Finding]
 
@@ -68,7 +69,7 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
     jumps = [with_jump_on_each_pass(jump, loops) for jump in jumps]
     findings += [each._replace(bar=origins[each.bar]) for each in found]
 
-    counted = _apply_counts(loops, roadmap, origins, options)
+    counted = set() if plan and not plan.takes_repeats else _apply_counts(loops, roadmap, origins, options)
     timed_stops = fitted_to_loops(timed_stops, loops, jumps, counted)
     skipped = frozenset(range(len(loops))) - counted if options.get("repeats") == "none" else frozenset()
     if not jumps and not timed_stops and options.get("order") is None:
@@ -95,6 +96,7 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
         jumps=jumps,
         timed_stops=timed_stops,
         skipped=skipped,
+        skipped_jumps=frozenset(_skipped_jumps(jumps, roadmap, origins, options)),
         after_jump=options.get("after_jump", "written"),
         findings=list(dict.fromkeys(findings)),
     )
@@ -114,16 +116,28 @@ def _loops(
 
 def _apply_counts(loops: list[Loop], roadmap: Roadmap, origins: Sequence[int], options: RouteOptions) -> set[int]:
     counted = set()
-    for bars, times in repeat_counts(roadmap, options).items():
+    closings = {origins[end.bar] for loop in loops for end in loop.ends}
+    for bars, times in repeat_counts(roadmap, options, closings).items():
         named = {number for number, loop in enumerate(loops) if any(origins[end.bar] in bars for end in loop.ends)}
         if not named:
-            closing = sorted({origins[end.bar] for loop in loops for end in loop.ends})
-            others = f"; repeats close in {', '.join(map(roadmap.name, closing[:20]))}" if closing else ""
+            others = f"; repeats close in {', '.join(map(roadmap.name, sorted(closings)[:20]))}" if closings else ""
             raise roadmap.error(bars[0], f"no repeat closes in this bar{others}")
         for number in named:
             loops[number] = loops[number].played(times)
         counted |= named
     return counted
+
+
+def _skipped_jumps(
+    jumps: Sequence[LinkedJump], roadmap: Roadmap, origins: Sequence[int], options: RouteOptions
+) -> Iterator[int]:
+    places = [origins[jump.mark.bar] for jump in jumps]
+    for name in options.get("skip_jump", ()):
+        bars = find_sign(roadmap, name, places)
+        if not any(place in bars for place in places):
+            others = f"; jumps stand in {', '.join(map(roadmap.name, places[:20]))}" if places else ""
+            raise roadmap.error(bars[0], f"no jump stands in this bar{others}")
+        yield from (number for number, place in enumerate(places) if place in bars)
 
 
 def _landing_nodes(landmarks: Landmarks, jumps: Sequence[LinkedJump], timed_stops: Sequence[TimedStop]) -> list[Node]:

@@ -2,31 +2,38 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from playthrough.errors import PlaythroughError, suggestion
+from playthrough.music.engine.repeats import stated_returns, taken_repeats
 from playthrough.music.limits import refuse_long_route
-from playthrough.music.options import RouteOptions
+from playthrough.music.options import RouteOptions, repeat_counts
 from playthrough.music.problems import Finding
-from playthrough.music.roadmap import Plan, Roadmap
+from playthrough.music.roadmap import Passage, Plan, Roadmap
 from playthrough.music.signs import Ending, Heading, Mark, MovementEnd, RepeatEnd, RepeatStart, mark
 
 
 def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]) -> Plan | None:
     """The plan to follow, or None to go by the signs."""
-    changes_a_repeat = bool(options.get("times") or options.get("skip_repeat"))
+    recounts = options.get("times") or options.get("skip_repeat")
     if (name := options.get("expansion")) is not None:
         plan = _named_plan(roadmap, name)
-        if changes_a_repeat and not plan.takes_repeats:
-            raise PlaythroughError("an expansion replaces the repeat signs, so single repeats cannot be changed in it")
-        return plan
-    needs_signs = changes_a_repeat or options.get("after_jump", "written") != "written"
+        if not recounts or plan.takes_repeats:
+            return plan
+        if recounted := _recounted(roadmap, plan, options):
+            return recounted
+        raise PlaythroughError(f"the expansion '{name}' takes no repeat that closes in the bar named")
     default = next((plan for plan in roadmap.plans if plan.default), None)
     if options.get("repeats") == "none":
-        if short := _plan_without_repeats(roadmap):
+        if not recounts and (short := _plan_without_repeats(roadmap)):
             return short
-    elif default is None or default.takes_repeats or not needs_signs:
+    elif default is None or default.takes_repeats:
         return default
+    elif options.get("after_jump", "written") == "written" and not options.get("skip_jump"):
+        recounted = _recounted(roadmap, default, options) if recounts else default
+        if recounted:
+            return recounted
     if default:
         message = "the options ask for another order than the one that the file states, so the signs are followed"
         findings.append(
@@ -40,6 +47,47 @@ def _named_plan(roadmap: Roadmap, name: str) -> Plan:
     if name not in named:
         raise PlaythroughError(f"there is no expansion '{name}'{suggestion(name, named) or '; the file names none'}")
     return named[name]
+
+
+def _recounted(roadmap: Roadmap, plan: Plan, options: RouteOptions) -> Plan | None:
+    """The plan with some of its repeats left out or played more often, and all else as it is.
+
+    None if the options ask for a repeat that the plan does not take.
+    """
+    refuse_long_route(sum(len(passage.bars) for passage in plan.passages))
+    bars = [bar for passage in plan.passages for bar in passage.bars]
+    repeats = taken_repeats(bars, stated_returns(roadmap, bars))
+    signed = {each.bar for each in roadmap.marks if isinstance(each.sign, RepeatEnd)}
+    if any(passage.by_signs and not signed.isdisjoint(passage.bars) for passage in plan.passages):
+        return None
+    gone: set[int] = set()
+    added: dict[range, int] = {}
+    for named, times in repeat_counts(roadmap, options, signed.union(*(each.closings for each in repeats))).items():
+        own = [each for each in repeats if any(bar in named for bar in each.closings)]
+        if not own and (times > 1 or signed.isdisjoint(named)):
+            return None
+        for repeat in own:
+            gone.update(*repeat.spare[: max(repeat.times - times, 0)])
+            added[repeat.spare[-1]] = max(times - repeat.times, 0)
+    return plan._replace(passages=_rebuilt(plan.passages, gone, added))
+
+
+def _rebuilt(passages: Sequence[Passage], gone: set[int], added: Mapping[range, int]) -> list[Passage]:
+    """The passages less those whose visits are gone, and with each pass in `added` so many times more."""
+    stops = {visits.stop: visits for visits in added}
+    rebuilt: list[Passage] = []
+    index_at: dict[int, int] = {}
+    visit = 0
+    for passage in passages:
+        index_at[visit] = len(rebuilt)
+        if visit not in gone:
+            rebuilt.append(passage)
+        visit += len(passage.bars)
+        if (visits := stops.pop(visit, None)) and visits.start in index_at:
+            played = rebuilt[index_at[visits.start] :]
+            refuse_long_route(len(played) * added[visits])
+            rebuilt += played * added[visits]
+    return rebuilt
 
 
 def _plan_without_repeats(roadmap: Roadmap) -> Plan | None:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from playthrough.music.signs import Mark
 
-Move = Literal["repeat", "ending", "jump", "coda", "fine", "plan", "order"]
+Move = Literal["repeat", "ending", "jump", "coda", "fine", "plan", "order", "round"]
 Passes = tuple[tuple[int, int], ...]  # the loops being played, outermost first, each with its pass
 
 

@@ -136,9 +136,10 @@ def _at_jump(chart: Chart, state: State, node: Node) -> Iterator[Choice]:
         seeking=jump.stop if left == 1 else None,
         served=tuple(sorted(dict([*state.served, *in_endings]).items())),
     )
-    for choice in _land(chart, jumped, jump.target, "jump"):
+    is_skipped = node.link in chart.skipped_jumps
+    for choice in () if is_skipped else _land(chart, jumped, jump.target, "jump"):
         yield choice._replace(decisions=(Decision("jump", node.mark, 1), *choice.decisions))
-    if not in_endings:
+    if is_skipped or not in_endings:
         passed = state._replace(taken=state.taken + (node.link,) * left)
         yield _go(chart, passed, state.node)._replace(decisions=(Decision("jump", node.mark, 0),))
 

@@ -68,6 +68,14 @@ class Document(ABC):
     def timing(self, piece: int) -> Sequence[BarTime]:
         """One entry for each bar of the roadmap."""
 
+    def titles(self, piece: int) -> Sequence[str]:
+        """What a piece may be called: its main title first."""
+        return [self.roadmaps[piece].title]
+
+    def alone(self, piece: int) -> bytes:
+        """The file with none of its other pieces, where the format lets them be parted."""
+        return self.source
+
     def parts(self, piece: int) -> Sequence["Part"]:
         """The players, from the top of the score."""
         raise PlaythroughError("the parts of this file cannot be told apart; use the score that it was made from")

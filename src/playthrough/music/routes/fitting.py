@@ -7,6 +7,7 @@ from typing import NamedTuple
 from playthrough.music.routes.graph import Edge, Graph
 
 _FINEST_TICK = 0.001  # seconds
+_ROUNDING = 3  # ticks by which two walks of one length may differ
 _MOST_BITS = 2**30  # in all sets together; past this, ticks grow coarser
 
 
@@ -41,28 +42,47 @@ def extreme(graph: Graph, bar_lengths: Sequence[float], pick: Callable[[list[flo
 
 
 def nearest_walk(graph: Graph, bar_seconds: Sequence[float], seconds: float) -> list[Edge]:
-    """Of two lengths equally near, the shorter; of walks equally long, the one that keeps to the signs longest."""
+    """The walk whose length is nearest; of two lengths equally near, the shorter.
+
+    Of walks equally long it is one that takes its jumps, and then the one that keeps to the signs longest.
+    """
     spread = extreme(graph, bar_seconds, max) - extreme(graph, bar_seconds, min)
     forks = sum(len(edges) > 1 for edges in graph.leaving)
-    tick = max(_FINEST_TICK, spread * max(forks, 64) / _MOST_BITS)
+    tick = max(_FINEST_TICK, 2 * spread * max(forks, 64) / _MOST_BITS)
     # Rounding the barlines, not the bars, keeps the error of a whole leg below one tick.
     barlines = [round(each / tick) for each in accumulate(bar_seconds, initial=0.0)]
 
     def ticks(edge: Edge) -> int:
         return barlines[edge.choice.bars.stop] - barlines[edge.choice.bars.start]
 
-    rests = [_Lengths(0, 1)] * (graph.end + 1)
-    for node in reversed(range(graph.end)):
-        ways = [(rests[edge.target].least + ticks(edge), rests[edge.target].bits) for edge in graph.leaving[node]]
+    with_jumps = [list(filter(_takes_its_jump, edges)) for edges in graph.leaving]
+    rests = _rests(graph.leaving, ticks)
+    rests_with_jumps = rests if with_jumps == graph.leaving else _rests(with_jumps, ticks)
+    left = rests[0].nearest(round(seconds / tick, 3))
+    if abs((jumping := rests_with_jumps[0].nearest(left)) - left) <= _ROUNDING:
+        left = jumping
+
+    walk: list[Edge] = []
+    node = 0
+    while node != graph.end:
+        takes_all = rests_with_jumps[node].holds(left)
+        (*earlier, last), ahead = (with_jumps[node], rests_with_jumps) if takes_all else (graph.leaving[node], rests)
+        walk.append(next((edge for edge in earlier if ahead[edge.target].holds(left - ticks(edge))), last))
+        node, left = walk[-1].target, left - ticks(walk[-1])
+    return walk
+
+
+def _takes_its_jump(edge: Edge) -> bool:
+    return edge.as_written or all(decision.times for decision in edge.choice.decisions)
+
+
+def _rests(leaving: Sequence[Sequence[Edge]], ticks: Callable[[Edge], int]) -> list[_Lengths]:
+    """For each node, the lengths of all walks from there to the end along these edges."""
+    rests = [_Lengths(0, 1)] * len(leaving)
+    for node in reversed(range(len(leaving) - 1)):
+        ways = [(rests[edge.target].least + ticks(edge), rests[edge.target].bits) for edge in leaving[node]]
         (least, bits), *longer = sorted(ways)
         for start, more in longer:
             bits |= more << (start - least)
         rests[node] = _Lengths(least, bits)
-
-    walk: list[Edge] = []
-    node, left = 0, rests[0].nearest(round(seconds / tick, 3))
-    while node != graph.end:
-        *earlier, last = graph.leaving[node]
-        walk.append(next((edge for edge in earlier if rests[edge.target].holds(left - ticks(edge))), last))
-        node, left = walk[-1].target, left - ticks(walk[-1])
-    return walk
+    return rests

@@ -1,7 +1,7 @@
 """All the ways to take the repeats and jumps of a piece."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from math import fsum, inf
 
 from playthrough.errors import PlaythroughError, located
@@ -59,7 +59,13 @@ class Routes:
     def as_json(self, listed: Iterable[TimedRoute] = ()) -> dict[str, object]:
         """The fields that `routes --json` prints, with the routes given as its list."""
         routes = [
-            {"order": list(each.route.order), "ranges": str(each.route), "seconds": each.seconds} for each in listed
+            {
+                "order": list(each.route.order),
+                "ranges": _exact_ranges(each.route),
+                "seconds": each.seconds,
+                "decisions": list(map(asdict, each.route.decisions)),
+            }
+            for each in listed
         ]
         return {"count": self.count, "shortest": self.shortest, "longest": self.longest, "routes": routes}
 
@@ -67,6 +73,10 @@ class Routes:
         with located(file=self._file, place=self._place):
             order = graph.order(walk)
         return TimedRoute(Route(order), round(fsum(self._seconds[bar] for bar in order.bars), 3))
+
+
+def _exact_ranges(route: Route) -> str:
+    return route._order.roadmap.names.exact_ranges(route._order.bars)
 
 
 def _charts(routed: RoutedPiece) -> list[Chart]:

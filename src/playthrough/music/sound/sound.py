@@ -8,12 +8,10 @@ from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.formats.parts import choose_part
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
-from playthrough.music.limits import refuse_many_notes
+from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_notes
 from playthrough.music.problems import Problem
 from playthrough.music.sound.events import Beats, Lyric, Marker, Player, Tone
 from playthrough.music.timeline.tempo import Stride
-
-_LONGEST_GAP = 3600  # seconds
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -74,8 +72,8 @@ class Sound:
 
         Parts of the same name and instrument become one, and each sound's title becomes a marker.
         """
-        if isinstance(gap, bool) or not isinstance(gap, int | float) or not 0 <= gap <= _LONGEST_GAP:
-            raise PlaythroughError(f"the gap must be from 0 to {_LONGEST_GAP:,} seconds, not {gap!r}")
+        if isinstance(gap, bool) or not isinstance(gap, int | float) or not 0 <= gap <= MAX_GAP_SECONDS:
+            raise PlaythroughError(f"the gap must be from 0 to {MAX_GAP_SECONDS:,} seconds, not {gap!r}")
         sounds = list(sounds)
         refuse_many_notes(sum(len(each.notes) for each in sounds))
         parts = tuple(dict.fromkeys(part for each in sounds for part in each.parts))

@@ -60,6 +60,15 @@ class _Book(Document):
 
         return bar_times(self._reading(piece).tune) if len(self.roadmaps[piece]) else []
 
+    def titles(self, piece: int) -> Sequence[str]:
+        fields = fields_of(self._entries[piece].header)
+        others = [value for name, value in fields if name == "T"][1:]
+        return [self.roadmaps[piece].title, *(f"X:{value}" for name, value in fields if name == "X"), *others]
+
+    def alone(self, piece: int) -> bytes:
+        entry = self._entries[piece]
+        return self._encoding.encode(self._text[: self._entries[0].start] + self._text[entry.start : entry.stop])
+
     def parts(self, piece: int) -> Sequence["Part"]:
         from playthrough.music.formats.abc.parts import read_instruments
 

@@ -41,6 +41,8 @@ def read_signs(tune: Tune) -> Reading:
         _add_repeats(builder, voice, own, order)
     if tune.entry.stray_line:
         builder.report("never-played" if count else "unreadable", count - 1, tune.entry.stray_message())
+    for bar, field in tune.body_fields("P"):
+        builder.add_section(bar, field.value)
     positions = tune.positions()
     roadmap = builder.build(
         list(map(str, positions)),

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from playthrough.music.formats.abc.structure import Kind, Token
 from playthrough.music.words.navigation import read_words, without
+from playthrough.music.words.sections import section_name
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 # By name in lower case, without dots and spaces. Those with "al" are not in the standard, but typesetters know them.
@@ -49,7 +50,7 @@ def printed_words(token: str) -> str:
     if not placing and _CHORD.fullmatch(text):
         return ""
     text = text.replace("\\n", " \n")  # of the same length, so that spans fit the source
-    return text if any(read_words(text)) else ""
+    return text if any(read_words(text)) or section_name(text) else ""
 
 
 def less_navigation(token: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -57,6 +57,9 @@ class KernDocument(Document):
 
         return bar_times(self._pieces[piece])
 
+    def alone(self, piece: int) -> bytes:
+        return self._encoding.encode(self._pieces[piece].records.as_written())
+
     def parts(self, piece: int) -> Sequence["Part"]:
         from playthrough.music.formats.kern.parts import read_ensemble
 

@@ -39,6 +39,7 @@ _SPECIAL_BARLINE = re.compile(r"==|[|:;]")
 _METRE = re.compile(r"\*M\d")
 _TEMPO_OR_WORDS = re.compile(r"\*MM\d|!!!OMD|LO:TX")
 _JUMP_COMMENT = re.compile(r"(?<![^\t])!!? *+([Dd][^\t]{1,40})(?![^\t])")
+_REHEARSAL = re.compile(r"LO:REH(?::[^:\t]*)*?:t=([^:\t]*)")
 _TITLE = re.compile(r"!!!OTL[^:]*:(.*)")
 
 
@@ -89,6 +90,10 @@ def read_piece(records: Records, place: str) -> Piece:
         endings |= {name for name in names if ending_stem(name) in names}
     directions = [each for each in _directions(records, bars) if builder.add_words(each.bar, each.text, late=each.late)]
 
+    for section in sections:
+        if section.name not in endings:
+            builder.add_section(section.bars.start, section.name)
+    _add_rehearsal_marks(records, bars, builder)
     plans = make_plans(records, outline, sections, builder)
     if not outline.expansions:
         plans = expanded_plan(records, len(bars), builder) if repeat_ends else []
@@ -162,6 +167,12 @@ def _directions(records: Records, bars: Sequence[Bar]) -> Iterator[Direction]:
             yield each._replace(bar=each.bar + 1, late=False)
         else:
             yield each
+
+
+def _add_rehearsal_marks(records: Records, bars: Sequence[Bar], builder: RoadmapBuilder) -> None:
+    for line in records.of_kind(GLOBAL + COMMENT):
+        if "LO:REH" in records.lines[line] and (found := _REHEARSAL.search(records.lines[line])):
+            builder.add_section(bisect_right(bars, line, key=lambda bar: bar.last), found[1])
 
 
 def _report_comments(

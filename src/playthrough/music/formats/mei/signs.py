@@ -117,6 +117,7 @@ def _read_box(box: Box, builder: RoadmapBuilder) -> None:
         ending = Ending(passes, box.last - box.first + 1, shown=parse_passes(label))
         builder.add(box.first, ending, "playback" if stored else "notation")  # @n may only count the endings
         return
+    builder.add_section(box.first, label)
     for sign in read_words(label).signs:
         if isinstance(sign, Heading):
             builder.add(box.first, sign, "words")
@@ -134,6 +135,8 @@ def _read_words(layout: Layout, placer: Placer, builder: RoadmapBuilder) -> list
         late = owner == bar and any(isinstance(sign, Coda) for sign in signs) and placer.is_late(bar, element)
         if is_played(element):
             builder.add_words(owner, text, playback, late=late)
+        if name_of(element) == "reh":
+            builder.add_section(bar, text)
         is_named = bool(playback) or name_of(element) == "repeatMark"
         if signs or read_words(text).spans or is_named:
             found.append(_Words(bar, owner, element, text, is_named))

@@ -192,6 +192,8 @@ def _add_words(signs: Signs, builder: RoadmapBuilder) -> None:
         drawn_coda = any(isinstance(sign, Coda) for sign in read_words(words).signs)
         late = drawn_coda and 2 * signs.clock.event(each).offset >= signs.sheet.length(each.bar)
         builder.add_words(each.bar, words, late=late)
+        if each.element.tag == "RehearsalMark":
+            builder.add_section(each.bar, words)
 
 
 def _endings(signs: Signs) -> Iterator[tuple[int, Ending]]:

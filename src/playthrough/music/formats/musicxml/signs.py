@@ -102,6 +102,8 @@ class _PartReader:
 
     def _direction(self, bar: int, direction: Element) -> None:
         text = wording_of(direction).text if direction.tag == "direction" else ""  # a bare <sound> has none
+        for rehearsal in direction.iter("rehearsal"):
+            self.builder.add_section(bar, rehearsal.text or "")
         is_drawn = SEGNO_GLYPH in text or CODA_GLYPH in text
         sounds = [sound for sound in direction.iter("sound") if not PLAYBACK.isdisjoint(sound.keys())]
         playback = [sign for sound in sounds for sign in playback_signs(sound)]

@@ -1,0 +1,1 @@
+"""Several pieces as one job: a programme, a set of tunes, a set of parts."""

@@ -1,0 +1,93 @@
+"""A programme as a list, and as the files that it is written to."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from playthrough.errors import PlaythroughError, located
+from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
+from playthrough.music.programme.piece import ProgrammePiece
+from playthrough.music.score import load
+from playthrough.text import as_clock, plain
+
+Pieces = Sequence[ProgrammePiece]
+
+
+class Made(NamedTuple):
+    content: bytes
+    warnings: list[str]
+
+
+def listing(pieces: Pieces, gap: float, total: float | None, verdict: str) -> Iterator[str]:
+    """A line for each piece and movement, with what was left out below it, and then the total."""
+    width = len(_clock(total))
+    for each in pieces:
+        yield plain(f"{_clock(each.seconds):>{width}}  {_title(each)}")
+        for movement in each.movements:
+            yield plain(f"{'':{width}}    {as_clock(movement.seconds)}  {movement.title}")
+        for decision in each.decisions:
+            yield plain(f"{'':{width}}    {decision}")
+    gaps = f"with {gap:g} s between pieces" if gap and len(pieces) > 1 else ""
+    yield f"{_clock(total)}  {', '.join(filter(None, ('in all', gaps, verdict)))}"
+
+
+def midi(pieces: Pieces, gap: float) -> Made:
+    from dataclasses import replace
+
+    from playthrough.music.sound.sound import Sound
+
+    sounds = (replace(each._score.sound(tempo=each._tempo, **each._options), title=_title(each)) for each in pieces)
+    return Made(bytes(Sound.join(sounds, gap=gap, title="Programme")), [])
+
+
+def pdf(pieces: Pieces, gap: float) -> Made:
+    raise NotImplementedError
+
+
+def abc(pieces: Pieces, gap: float) -> Made:
+    raise NotImplementedError
+
+
+_MAKERS = {**dict.fromkeys(MIDI_SUFFIXES, midi), ".pdf": pdf, ".abc": abc}
+
+
+def maker_for(name: str) -> Callable[[Pieces, float], Made]:
+    if suffix_of(name) not in _MAKERS:
+        raise PlaythroughError("a programme is written as one .mid, .pdf or .abc file; end the name so", file=name)
+    return _MAKERS[suffix_of(name)]
+
+
+def unfolded(piece: ProgrammePiece) -> Made:
+    """One piece as played, in its own format, without the rest of its book."""
+    result = piece._score.unfold(**piece._options)
+    content = bytes(result)
+    if _is_in_book(piece):
+        with located(file=piece.file):
+            content = load(content, name=piece.file)._document.alone(piece.piece - 1)
+    return Made(content, [f"{piece.file}: {problem}" for problem in result.problems])
+
+
+def file_names(pieces: Pieces) -> Iterator[str]:
+    """Each piece under its source's name: `book-3.abc` for one of a book, `song (2).mxl` for a name used again."""
+    used: Counter[str] = Counter()
+    for each in pieces:
+        stem, suffix = os.path.splitext(os.path.basename(each.file))
+        if not suffix:
+            stem, suffix = "piece", each._score._format.suffixes[0]
+        stem += f"-{each.piece}" if _is_in_book(each) else ""
+        used[(stem + suffix).casefold()] += 1
+        count = used[(stem + suffix).casefold()]
+        yield f"{stem} ({count}){suffix}" if count > 1 else stem + suffix
+
+
+def _is_in_book(piece: ProgrammePiece) -> bool:
+    return len(piece._routed.document.roadmaps) > 1
+
+
+def _title(piece: ProgrammePiece) -> str:
+    return piece.title or os.path.basename(piece.file) + (f", piece {piece.piece}" if _is_in_book(piece) else "")
+
+
+def _clock(seconds: float | None) -> str:
+    return "?:??" if seconds is None else as_clock(seconds)

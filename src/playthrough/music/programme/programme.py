@@ -1,0 +1,165 @@
+"""Several pieces, timed as one and fitted to a limit."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import islice
+from math import ceil, fsum, inf
+from typing import Unpack
+
+from playthrough.errors import PlaythroughError
+from playthrough.files import StrPath, guard_output, write_atomically
+from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_pieces
+from playthrough.music.options import RouteOptions, validated
+from playthrough.music.programme import output
+from playthrough.music.programme.fitting import ways_to_save
+from playthrough.music.programme.items import Item, chosen_pieces
+from playthrough.music.programme.piece import ProgrammePiece
+from playthrough.music.score import Score
+from playthrough.text import as_clock
+
+_SLACK = 1e-6  # seconds; lengths are rounded to six decimals
+
+
+class Programme:
+    """Pieces in the order of playing. An item is a file, a folder, `FILE#PIECE`, a `Score`, or a pair with the piece.
+
+    `gap` is the seconds between pieces. `within` is a limit in seconds, which is kept by leaving out repeats.
+    """
+
+    def __init__(
+        self,
+        items: Iterable[Item] | StrPath | Score,
+        *,
+        gap: float = 0,
+        within: float | None = None,
+        tempo: float | str | None = None,
+        **options: Unpack[RouteOptions],
+    ) -> None:
+        _require_seconds("gap", gap, MAX_GAP_SECONDS)
+        listed = [items] if isinstance(items, str | os.PathLike | Score) else items
+        self.gap = gap
+        self.pieces = tuple(_pieces(listed, tempo, validated(options)))
+        if not self.pieces:
+            raise PlaythroughError("a programme needs a piece")
+        self._within, self._as_written = within, self.seconds
+        if within is not None:
+            _require_seconds("within", within, inf)
+            self.pieces = self._fitted(within)
+
+    def __repr__(self) -> str:
+        return f"<Programme of {len(self.pieces)} pieces>"
+
+    def __str__(self) -> str:
+        return "\n".join(output.listing(self.pieces, self.gap, self.seconds, self._verdict()))
+
+    @property
+    def seconds(self) -> float | None:
+        """The total, with the gaps; None if a piece is a PDF."""
+        return None if any(each.seconds is None for each in self.pieces) else self._total(self.pieces)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The pieces' problems, and what was assumed to time them, each with its file."""
+        found = []
+        for each in self.pieces:
+            place = ": ".join(filter(None, (each.file, each._routed.roadmap.place)))
+            found += [f"{each.file}: {problem}" for problem in each.route.problems]
+            found += [f"{place}: {note}" for note in each._notes]
+        return tuple(dict.fromkeys(found))
+
+    def as_json(self) -> dict[str, object]:
+        """The fields that `programme --json` prints."""
+        pieces = [
+            {
+                "file": each.file,
+                "piece": each.piece,
+                "title": each.title,
+                "order": list(each.route.order),
+                "seconds": each.seconds,
+                "movements": [movement._asdict() for movement in each.movements],
+                "decisions": list(map(asdict, each.decisions)),
+            }
+            for each in self.pieces
+        ]
+        return {"seconds": self.seconds, "pieces": pieces}
+
+    def as_midi(self) -> bytes:
+        """One MIDI file, with the gaps, and a marker at each piece."""
+        return output.midi(self.pieces, self.gap).content
+
+    def as_pdf(self) -> bytes:
+        """One PDF to play from, with a bookmark for each piece."""
+        return output.pdf(self.pieces, self.gap).content
+
+    def as_abc(self) -> bytes:
+        """ABC tunes as one tune: a set."""
+        return output.abc(self.pieces, self.gap).content
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> list[str]:
+        """Write one `.mid`, `.pdf` or `.abc` file atomically. Returns warnings of what it could not keep."""
+        guard_output(path, overwrite=overwrite, inputs=self._inputs)
+        made = output.maker_for(os.fspath(path))(self.pieces, self.gap)
+        write_atomically(path, made.content, overwrite=overwrite)
+        return made.warnings
+
+    def save_pieces(self, out_dir: StrPath, *, overwrite: bool = False) -> list[str]:
+        """Write each piece as played, in its own format, or none of them if one is refused. Returns warnings."""
+        names = [os.path.join(out_dir, name) for name in output.file_names(self.pieces)]
+        targets = [guard_output(name, overwrite=overwrite, inputs=self._inputs) for name in names]
+        results = list(map(output.unfolded, self.pieces))
+        for target, made in zip(targets, results, strict=True):
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            write_atomically(target, made.content, overwrite=overwrite)
+        return [warning for made in results for warning in made.warnings]
+
+    @property
+    def _inputs(self) -> set[str]:
+        return {each.file for each in self.pieces}
+
+    def _total(self, pieces: Sequence[ProgrammePiece]) -> float:
+        return round(fsum(each.seconds or 0 for each in pieces) + self.gap * (len(pieces) - 1), 6)
+
+    def _fitted(self, within: float) -> tuple[ProgrammePiece, ...]:
+        if untimed := next((each for each in self.pieces if each.seconds is None), None):
+            raise PlaythroughError("a PDF has no times, so it cannot be fitted to a limit", file=untimed.file)
+        over = self._total(self.pieces) - within
+        if over <= _SLACK:
+            return self.pieces
+        savings = [each._savings() for each in self.pieces]
+        chains = [[step.seconds for step in chain] for own in savings for chain in own]
+        for way in ways_to_save(chains, over):
+            saved = fsum(seconds for chain, steps in zip(chains, way, strict=True) for seconds in chain[:steps])
+            if saved < over - _SLACK and way != list(map(len, chains)):
+                continue
+            # A tempo for one pass changes with the passes, so the choice is timed again.
+            counts = iter(way)
+            made = [[step for chain in own for step in islice(chain, next(counts))] for own in savings]
+            pieces = tuple(map(ProgrammePiece._shortened, self.pieces, made))
+            if self._total(pieces) <= within + _SLACK:
+                return pieces
+        shortest = as_clock(ceil(self._total(pieces) - _SLACK))
+        raise PlaythroughError(f"even with no repeat the programme lasts {shortest}, which is over {as_clock(within)}")
+
+    def _verdict(self) -> str:
+        if self._within is None or self._as_written is None:
+            return ""
+        change = "as written" if self.seconds == self._as_written else f"as written {as_clock(self._as_written)}"
+        return f"within {as_clock(self._within)}; {change}"
+
+
+def _pieces(items: Iterable[Item], tempo: float | str | None, options: RouteOptions) -> Iterator[ProgrammePiece]:
+    count = 0
+    for score, asked in chosen_pieces(items):
+        for piece in score.chosen_pieces(**(options if asked is None else options | {"piece": asked})):
+            refuse_many_pieces(count := count + 1)
+            routed = score._play(options | {"piece": piece.number}).require_route()
+            if not routed.order.bars:
+                raise PlaythroughError("the piece has no bars", file=score.file, place=routed.roadmap.place)
+            yield ProgrammePiece(score, routed, options, tempo)
+
+
+def _require_seconds(name: str, value: object, most: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most or value == inf:
+        limit = "" if most == inf else f" to {most:,}"
+        raise PlaythroughError(f"{name} must be a number of seconds from 0{limit}, not {value!r}")
