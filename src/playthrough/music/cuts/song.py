@@ -84,10 +84,11 @@ def _verse_lyrics(order: PlayOrder, text: Text, count: int) -> Iterator[list[Lyr
         first -= 1  # an upbeat
     returns = {leg.bars[-1] for leg, following in pairwise(order.legs) if following.bars.start <= leg.bars[-1]}
     begun = {verse: lyrics for bar in returns for verse, lyrics in upbeats(text.bars.get(bar, {})).items()}
+    upbeat_words = {lyric for lyrics in begun.values() for lyric in lyrics}
     by_line: dict[int, list[Lyric]] = {line: [] for line in text.verses}
     for bar, lines in text.bars.items():
         for line, lyrics in lines.items() if bar >= first else ():
-            by_line[line] += lyrics
+            by_line[line] += [lyric for lyric in lyrics if lyric.voice == lyrics[0].voice and lyric not in upbeat_words]
     lines_a_verse = 1 if len(text.verses) % count else len(text.verses) // count
     for index in range(count):
         yield [*begun.get(index + 1, ()), *by_line[text.verses[index * lines_a_verse]]]

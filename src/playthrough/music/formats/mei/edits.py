@@ -1,7 +1,7 @@
 """What must change in the bars as played. Changes name elements of the source, and are made on a copy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 
 from playthrough.music.cuts.cut import cuts
@@ -57,12 +57,17 @@ class Edits:
 
         self.change(visit, self.layout.bars[self.order.bars[visit]].measure, append)
 
-    def applied(self, visit: int) -> Element | None:
-        """The bar with its changes, or None if it has none."""
+    def changed(self, visit: int) -> Collection[str]:
+        """The names of the elements that change."""
+        return {name_of(element) for element, _ in self._changes.get(visit, ())}
+
+    def applied(self, visit: int, copy: Element | None = None) -> Element | None:
+        """The bar with its changes, or None if it has none. A `copy` to change may lack elements that do not change."""
         if not (changes := self._changes.pop(visit, None)):
             return None
         measure = self.layout.bars[self.order.bars[visit]].measure
-        copy, tags = deepcopy(measure), {str(element.tag) for element, _ in changes}
+        copy = deepcopy(measure) if copy is None else copy
+        tags = {str(element.tag) for element, _ in changes}
         twins = dict(zip(measure.iter(*tags), copy.iter(*tags), strict=True))
         for element, action in changes:
             action(twins[element])

@@ -7,7 +7,6 @@ from functools import cache
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.cuts.lyrics import Lyric, Lyrics
-from playthrough.music.cuts.verses import choose_verses
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import enclosing, n_of, name_of, staff_of
@@ -66,8 +65,12 @@ def _syllable(verse: Element) -> tuple[str, bool, str]:
     return " ".join(texts).strip(), ends_word, language
 
 
-def _kept(order: PlayOrder, staves: Iterable[Lyrics]) -> dict[int, dict[int, int | None]]:
+def _kept(order: PlayOrder, staves: Sequence[Lyrics]) -> dict[int, dict[int, int | None]]:
     """For each visit that changes, the lyrics that stay, each with the line to which it moves if it does."""
+    if not staves:
+        return {}
+    from playthrough.music.cuts.verses import choose_verses
+
     chosen = [(lyrics, choose_verses(order, lyrics)) for lyrics in staves]
     kept: dict[int, dict[int, int | None]] = {visit: {} for _, visits in chosen for visit in visits}
     for lyrics, visits in chosen:
@@ -93,9 +96,12 @@ class Verses:
         self._stencil = cache(self._make_stencil)
         _choose_voltas(edits, voltas)
 
+    def changes(self, visit: int) -> bool:
+        return visit in self._kept
+
     def chosen(self, text: str, visit: int) -> str:
         """A serialised bar with only the lyrics of this visit."""
-        if visit not in self._kept or not (stencil := self._stencil(self._bars[visit], text)):
+        if not self.changes(visit) or not (stencil := self._stencil(self._bars[visit], text)):
             return text
         return stencil.filled((ref, _on_line(stencil.syllables[ref], line)) for ref, line in self._kept[visit].items())
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from lxml import etree
 
 from playthrough.music.formats.mei.syntax import ID
-from playthrough.music.formats.xml import Element
+from playthrough.music.formats.xml import Element, parse_xml
 
 # The serialiser escapes < and > in text and in attributes, so a > that comes first shows that a match is in a tag.
 # Each pattern begins with a rare character, which makes the search several times faster.
@@ -43,6 +43,11 @@ class Serialiser:
         shell.text = "\n"
         text = etree.tostring(shell, encoding="unicode") if element is self._root else self.whole(shell)
         return text.rsplit("\n", 1)
+
+    def parsed(self, text: str) -> Element:
+        """The element that `whole` made this text of."""
+        start, end = self.tags(self._root)
+        return parse_xml(encoded(start + text + end))[0]
 
     def epilog(self) -> str:
         return "".join(f"\n{self.whole(each)}" for each in self._root.itersiblings()) + "\n"

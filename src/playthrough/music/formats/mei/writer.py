@@ -96,15 +96,24 @@ class _Writer:
         sections.dissolve(self._texts)
         for visit, (bar, framing) in enumerate(zip(order.bars, framings(self.edits, style.numbers), strict=True)):
             sections.lead_to(visit, restatements.get(visit))
-            edited = self.edits.applied(visit)
-            text = self._texts[bar] if edited is None else self._serialiser.whole(edited)
-            text = verses.chosen(text, visit) if verses else text
+            text = self._played(visit, verses)
             known = self._ids[bar] if text is self._texts[bar] else None
             text = self._copies.follow(framed(text, framing), visit)
             text = self._names.rename(text, order.hearings[visit], in_bar=True, known=known)
             sections.written += indent_of(self._piece.layout.bars[bar].measure), text
         sections.close(len(order.bars) - 1)
         return sections.written
+
+    def _played(self, visit: int, verses: Verses | None) -> str:
+        """A bar with its edits and its verse. The verse is chosen first if it can be, so that less is copied."""
+        written, changed = self._texts[self._order.bars[visit]], self.edits.changed(visit)
+        if verses and verses.changes(visit) and "syl" not in changed and "volta" not in changed:
+            text = verses.chosen(written, visit)
+            edited = self.edits.applied(visit, self._serialiser.parsed(text)) if changed else None
+            return text if edited is None else self._serialiser.whole(edited)
+        edited = self.edits.applied(visit)
+        text = written if edited is None else self._serialiser.whole(edited)
+        return verses.chosen(text, visit) if verses else text
 
     def _plan_edits(self, style: Style) -> dict[int, Restatement]:
         edits, inside = self.edits, self._piece.layout.inside

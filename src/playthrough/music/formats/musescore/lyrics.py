@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from playthrough.music.cuts.lyrics import Lyric, Lyrics
-from playthrough.music.cuts.verses import choose_verses
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, whole, words_of
@@ -13,6 +14,7 @@ from playthrough.music.formats.stencil import Stencil, split_at
 from playthrough.music.formats.xml import Element
 
 _VOICES = 4
+_READ = WeakKeyDictionary[Sheet, dict[int, Lyrics]]()  # both the warnings and the writer ask
 _LINE = re.compile(rb"<no>[^<]*</no>\s*")
 
 
@@ -20,13 +22,21 @@ def read_lyrics(sheet: Sheet, *, stacked: bool) -> dict[int, Lyrics]:
     """By staff. A lyric's `ref` is its place among those of its bar; an empty one is left out."""
     if stacked and not sheet.find("no"):
         return {}
+    if sheet not in _READ:
+        _READ[sheet] = _read(sheet)
+    return _READ[sheet]
+
+
+def _read(sheet: Sheet) -> dict[int, Lyrics]:
+    voice_of = cache(_voice_of)
     staves: defaultdict[int, defaultdict[int, list[Lyric]]] = defaultdict(lambda: defaultdict(list))
     chord, place, voice, note, ref = None, None, 0, 0, 0
     for staff, bar, element in sheet.find("Lyrics"):
         ref = ref + 1 if (staff, bar) == place else 0
         place = staff, bar
         if (parent := element.getparent()) is not chord and parent is not None:
-            chord, voice, note = parent, _voice_of(parent), ref
+            chord, note = parent, ref
+            voice = whole(child(parent, "track")) % _VOICES if sheet.flat else voice_of(parent.getparent())
         line, text, ends_word = _syllable(element)
         if text.strip():
             staves[staff][bar].append(Lyric(ref, note, voice, line, text, ends_word))
@@ -47,9 +57,9 @@ def _syllable(lyric: Element) -> tuple[int, str, bool]:
     return line, text, ends_word
 
 
-def _voice_of(chord: Element) -> int:
-    if (voice := chord.getparent()) is None or voice.tag != "voice":
-        return whole(child(chord, "track")) % _VOICES
+def _voice_of(voice: Element | None) -> int:
+    if voice is None:
+        return 0
     return len(list(islice(voice.itersiblings("voice", preceding=True), _VOICES - 1)))
 
 
@@ -59,9 +69,13 @@ class Verses:
 
     def choose(self, staff: int, markups: list[bytes]) -> None:
         """Change the bars of one staff, which are given visit by visit."""
+        if staff not in self._staves:
+            return
+        from playthrough.music.cuts.verses import choose_verses
+
         order = self._edits.order
         stencils: dict[tuple[int, bytes], Stencil[bytes] | None] = {}
-        for visit, kept in choose_verses(order, self._staves.get(staff, {})).items():
+        for visit, kept in choose_verses(order, self._staves[staff]).items():
             key = order.bars[visit], markups[visit]
             if key not in stencils:
                 stencils[key] = self._stencil(staff, *key)

@@ -1,21 +1,14 @@
-"""Read the lyrics of a part, and leave in each played bar those that it sings."""
+"""Read the lyrics of a part."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from html import escape, unescape
+from collections.abc import Iterator
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.cuts.lyrics import Lyric, Lyrics
-from playthrough.music.cuts.verses import Sung, choose_verses
 from playthrough.music.formats.musicxml.structure import Part
-from playthrough.music.formats.stencil import Stencil, split_at
 from playthrough.music.formats.xml import Element
 from playthrough.music.order import PlayOrder
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_NUMBER, _NAME = re.compile(rb' number="([^"]*)"'), re.compile(rb' name="([^"]*)"')
-_HEIGHT = re.compile(rb' (?:default|relative)-y="[^"]*"')
 
 
 def line_name(lyric: Element) -> str:
@@ -79,51 +72,7 @@ def read_syllable(lyric: Element, languages: dict[str, str]) -> tuple[str, bool,
 
 def keep_verses(part: Part, order: PlayOrder, contents: list[bytes]) -> None:
     """Change the bars of one part, which are given visit by visit."""
-    lyrics = read_lyrics(part, stacked=True)
-    names = line_names(part) if lyrics else []
-    lines = {name: line for line, name in enumerate(names)}
-    bars: dict[tuple[int, bytes], _Bar] = {}
-    for visit, kept in choose_verses(order, lyrics).items():
-        key = order.bars[visit], contents[visit]
-        if key not in bars:
-            bars[key] = _Bar(contents[visit], lyrics[order.bars[visit]], lines)
-        contents[visit] = bars[key].with_only(kept, names)
+    if lyrics := read_lyrics(part, stacked=True):
+        from playthrough.music.formats.musicxml.verses import write_verses
 
-
-class _Bar:
-    """A bar's markup. Its lyrics are found by note and line, since a cut may have added or removed some."""
-
-    def __init__(self, content: bytes, written: Sequence[Lyric], lines: dict[str, int]) -> None:
-        pieces = split_at(b"lyric", content)
-        known, own_lines = {(lyric.note, lyric.line) for lyric in written}, {lyric.line for lyric in written}
-        self._holes: defaultdict[tuple[int | None, int], list[int]] = defaultdict(list)
-        note = 0
-        for hole, (before, markup) in enumerate(zip(pieces[::2], pieces[1::2], strict=False)):
-            note += before.count(b"</note>") - before.count(b"<chord")
-            if (line := lines.get(_name_in(markup), -1)) in own_lines:
-                # One that is not known is the new end of an extender, and goes with its line.
-                self._holes[note if (note, line) in known else None, line].append(hole)
-        self._stencil = Stencil(pieces, {hole for holes in self._holes.values() for hole in holes})
-
-    def with_only(self, kept: Sequence[Sung], names: Sequence[str]) -> bytes:
-        filling = []
-        for lyric, line in kept:
-            for hole in (*self._holes.get((lyric.note, lyric.line), ()), *self._holes.get((None, lyric.line), ())):
-                markup = self._stencil.syllables[hole]
-                filling.append((hole, markup if line == lyric.line else _moved(markup, names[line])))
-        return self._stencil.filled(filling)
-
-
-def _name_in(markup: bytes) -> str:
-    tag = markup[: markup.index(b">")]
-    found = (match[1] for pattern in (_NUMBER, _NAME) if (match := pattern.search(tag)))
-    return unescape(next(filter(None, found), b"1").decode())
-
-
-def _moved(markup: bytes, name: str) -> bytes:
-    """The lyric on another line, without the height that it had on its own."""
-    tag, bracket, rest = markup.partition(b">")
-    tag, value = _HEIGHT.sub(b"", tag), escape(name).encode()
-    if found := _NUMBER.search(tag) or _NAME.search(tag):
-        return tag[: found.start(1)] + value + tag[found.end(1) :] + bracket + rest
-    return tag.replace(b"<lyric", b'<lyric number="%s"' % value) + bracket + rest
+        write_verses(lyrics, line_names(part), order, contents)
