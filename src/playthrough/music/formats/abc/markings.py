@@ -13,11 +13,11 @@ from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
+from playthrough.music.formats.abc.directions import parted
 from playthrough.music.formats.abc.restating import field
 from playthrough.music.formats.abc.state import TEMPO, Key, opening_state
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.timing import Clock
-from playthrough.music.formats.abc.words import parted
 from playthrough.music.order import PlayOrder
 from playthrough.music.words.expression import is_chord_symbol, level_of
 from playthrough.music.words.passes import read_passes

@@ -3,12 +3,12 @@
 import re
 
 from playthrough.errors import located
+from playthrough.music.formats.abc.directions import text_in
 from playthrough.music.formats.abc.lyrics import align
 from playthrough.music.formats.abc.pitches import Accidentals, Place, place_of, transposition
 from playthrough.music.formats.abc.state import opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.timing import Clock
-from playthrough.music.formats.abc.words import text_in
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, Level, Note, Notes, Syllable
 from playthrough.music.words.passes import read_passes
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from playthrough.music.cuts.pass_words import Wording, Wordings
+from playthrough.music.formats.abc.directions import parted, text_in
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
-from playthrough.music.formats.abc.words import parted, text_in
 
 Changes = Mapping[Token, Token | None]  # None takes a token out
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.abc.directions import add_directions
+from playthrough.music.formats.abc.directions import add_directions, printed_words
+from playthrough.music.formats.abc.navigation import less_navigation
 from playthrough.music.formats.abc.plans import Bracket, Order, read_order
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
 from playthrough.music.formats.abc.warnings import report_doubts
-from playthrough.music.formats.abc.words import less_navigation, printed_words
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, RepeatEnd, RepeatStart
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from playthrough.errors import PlaythroughError, located
+from playthrough.music.formats.abc.directions import text_in
 from playthrough.music.formats.abc.state import METRE, TEMPO, UNIT, Key, metre_of, opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
-from playthrough.music.formats.abc.words import text_in
 from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.formats.lengths import exact
 from playthrough.music.words.passes import read_passes

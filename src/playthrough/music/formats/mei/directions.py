@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from playthrough.music.formats.mei.syntax import name_of, played_children, tag_like
-from playthrough.music.formats.xml import Element, remove
+from playthrough.music.formats.mei.syntax import name_of, played_children
+from playthrough.music.formats.xml import Element
 from playthrough.music.signs import Coda, Sign, ToCoda
-from playthrough.music.words.navigation import read_words, without
+from playthrough.music.words.navigation import read_words
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH, SYMBOLS
 
 # Values of repeatMark's @func, and of the @type that Verovio gives a <dir>, in lower case.
@@ -22,7 +22,6 @@ _FUNCTIONS = {
         for stop, more in (("", ""), ("alfine", " al Fine"), ("alcoda", " al Coda"))
     },
 }
-_NOT_OF_A_DIR = ("func", "type", "altsym", "fontfam", "fontname", "fontsize", "fontstyle", "fontweight")
 _GLYPHS = SYMBOLS | {"daCapo": "\U0001d10a", "dalSegno": "\U0001d109"}
 
 
@@ -38,12 +37,12 @@ class Direction(NamedTuple):
 
 
 def printed_text(element: Element) -> str:
-    return "".join(run.text for run in _runs(element))
+    return "".join(run.text for run in runs(element))
 
 
 def read_direction(element: Element) -> Direction:
     text = printed_text(element)
-    function = _function(element)
+    function = function_of(element)
     if not function:
         return Direction(text, ())
     if not text.strip():
@@ -54,29 +53,7 @@ def read_direction(element: Element) -> Direction:
     return Direction(text, () if leaves else named)
 
 
-def strip_navigation(element: Element, spans: Sequence[tuple[int, int]]) -> None:
-    """Take these characters out, and the whole direction if no other words remain."""
-    offset, remaining = 0, ""
-    for holder, slot, text in list(_runs(element)):
-        kept = without(text, spans, offset)
-        offset, remaining = offset + len(text), remaining + kept
-        if kept != text and slot == "whole":
-            holder.tag, holder.text = tag_like(holder, "rend"), None
-            holder.attrib.clear()
-        elif kept != text:
-            setattr(holder, slot, kept)
-    if name_of(element) == "tempo" and any(map(element.get, ("mm", "midi.bpm", "midi.mspb"))):
-        return
-    if not spans or not any(map(str.isalnum, remaining)):
-        remove(element)
-    elif name_of(element) == "repeatMark" or _function(element):
-        element.tag = tag_like(element, "dir")
-        for name in list(element.attrib):
-            if name in _NOT_OF_A_DIR or name.startswith("glyph."):
-                del element.attrib[name]
-
-
-def _function(element: Element) -> str:
+def function_of(element: Element) -> str:
     match name_of(element):
         case "repeatMark":
             return _FUNCTIONS.get(element.get("func", "").strip().lower()) or _glyph(element)
@@ -93,7 +70,7 @@ def _glyph(element: Element) -> str:
     return _GLYPHS.get(element.get("glyph.name", ""), "")
 
 
-def _runs(element: Element) -> Iterator[Run]:
+def runs(element: Element) -> Iterator[Run]:
     if element.text:
         yield Run(element, "text", _unindented(element.text))
     shown = set(played_children(element)) if len(element) else ()
@@ -103,7 +80,7 @@ def _runs(element: Element) -> Iterator[Run]:
         elif name_of(child) == "symbol":
             yield Run(child, "whole", _glyph(child))
         elif child in shown and name_of(child):
-            yield from _runs(child)
+            yield from runs(child)
         if child.tail:
             yield Run(child, "tail", _unindented(child.tail))
 

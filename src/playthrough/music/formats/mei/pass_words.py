@@ -3,8 +3,9 @@
 from functools import partial
 
 from playthrough.music.cuts.pass_words import Wording, Wordings
-from playthrough.music.formats.mei.directions import printed_text, strip_navigation
+from playthrough.music.formats.mei.directions import printed_text
 from playthrough.music.formats.mei.edits import Edits
+from playthrough.music.formats.mei.navigation import strip_navigation
 from playthrough.music.formats.mei.syntax import name_of, tag_like
 from playthrough.music.formats.xml import Element, remove
 

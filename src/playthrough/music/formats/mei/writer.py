@@ -7,12 +7,12 @@ from playthrough.music.cuts.ids import PlayedIds
 from playthrough.music.formats.document import Written
 from playthrough.music.formats.mei.bar_repeats import write_out_bar_repeats, write_out_copies
 from playthrough.music.formats.mei.barlines import framed, framings
-from playthrough.music.formats.mei.directions import strip_navigation
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.extenders import close_extenders
 from playthrough.music.formats.mei.ids import Copies, Names
 from playthrough.music.formats.mei.lyrics import Verses
 from playthrough.music.formats.mei.markup import Serialiser, encoded, indent_of
+from playthrough.music.formats.mei.navigation import strip_navigation
 from playthrough.music.formats.mei.pass_words import reword_passes
 from playthrough.music.formats.mei.restating import Restatement, restate
 from playthrough.music.formats.mei.sections import Sections

@@ -7,9 +7,10 @@ from itertools import islice
 from weakref import WeakKeyDictionary
 
 from playthrough.music.cuts.lyrics import Lyric, Lyrics
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.structure import Sheet
-from playthrough.music.formats.musescore.syntax import child, whole, words_of
+from playthrough.music.formats.musescore.syntax import child, whole
 from playthrough.music.formats.stencil import Stencil, split_at
 from playthrough.music.formats.xml import Element
 

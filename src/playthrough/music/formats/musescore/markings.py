@@ -8,12 +8,13 @@ from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
 from playthrough.music.cuts.markings import Marking, Markings, Reminder
 from playthrough.music.cuts.techniques import techniques_at_cuts
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
 from playthrough.music.formats.musescore.pass_words import naming_text
 from playthrough.music.formats.musescore.state import top_staves
 from playthrough.music.formats.musescore.structure import Found
-from playthrough.music.formats.musescore.syntax import text_of, words_of
+from playthrough.music.formats.musescore.syntax import text_of
 
 Reader = Callable[[Found], Marking[Found] | None]
 

@@ -4,10 +4,11 @@ from copy import deepcopy
 from html import escape
 
 from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.musescore.directions import runs, words_of
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.structure import Found
-from playthrough.music.formats.musescore.syntax import child, runs, words_of
+from playthrough.music.formats.musescore.syntax import child
 from playthrough.music.formats.xml import remove
 from playthrough.music.words.navigation import read_words, without
 

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from playthrough.music.formats.musescore.anchors import look_of, spanners_of_kind
 from playthrough.music.formats.musescore.bar_repeats import read_bar_repeats
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.durations import Clock, Event
 from playthrough.music.formats.musescore.parts import part_of_staves
 from playthrough.music.formats.musescore.pass_words import naming_text
 from playthrough.music.formats.musescore.structure import Found
-from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
+from playthrough.music.formats.musescore.syntax import child, text_of, whole
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, Level, Note, Notes, Syllable
 from playthrough.music.formats.xml import Element
 

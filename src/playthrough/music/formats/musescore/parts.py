@@ -1,7 +1,8 @@
 """The parts' names and instruments, and which staves are theirs."""
 
+from playthrough.music.formats.musescore.directions import runs
 from playthrough.music.formats.musescore.structure import Sheet
-from playthrough.music.formats.musescore.syntax import child, runs, text_of, whole
+from playthrough.music.formats.musescore.syntax import child, text_of, whole
 from playthrough.music.formats.parts import Part
 from playthrough.music.formats.xml import Element
 

@@ -5,8 +5,9 @@ from copy import deepcopy
 from lxml import etree
 
 from playthrough.music.cuts.pass_words import Wording
+from playthrough.music.formats.musescore.directions import runs
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
-from playthrough.music.formats.musescore.syntax import child, runs, text_of
+from playthrough.music.formats.musescore.syntax import child, text_of
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.words.navigation import without
 from playthrough.music.words.passes import SYMBOL, may_name_a_pass, read_passes

@@ -1,21 +1,21 @@
 """Read the roadmap of a score."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from playthrough.music.builder.builder import RoadmapBuilder, parse_passes
-from playthrough.music.formats.musescore.anchors import Spanner, look_of, spanners_of_kind
+from playthrough.music.builder.builder import RoadmapBuilder
+from playthrough.music.formats.musescore.anchors import spanners_of_kind
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.structure import Found, Sheet
-from playthrough.music.formats.musescore.syntax import child, text_of, whole, words_of
+from playthrough.music.formats.musescore.syntax import child, text_of, whole
+from playthrough.music.formats.musescore.voltas import read_endings
 from playthrough.music.formats.xml import Element
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import (
     Coda,
-    Ending,
     Fine,
     Heading,
     Jump,
@@ -88,7 +88,7 @@ def read_roadmap(signs: Signs, builder: RoadmapBuilder, labels: Sequence[str], p
         builder.add(bar, RepeatStart())
     for _, bar, element in sheet.find("endRepeat"):
         builder.add(bar, RepeatEnd(max(whole(element, 2), 1)))
-    for bar, ending in _endings(signs):
+    for bar, ending in read_endings(signs.clock, signs.voltas):
         builder.add(bar, ending, "playback")
     for _, bar, element in sheet.find("Marker"):
         for role in signs.roles(element):
@@ -194,41 +194,6 @@ def _add_words(signs: Signs, builder: RoadmapBuilder) -> None:
         builder.add_words(each.bar, words, late=late)
         if each.element.tag == "RehearsalMark":
             builder.add_section(each.bar, words)
-
-
-def _endings(signs: Signs) -> Iterator[tuple[int, Ending]]:
-    voltas = [
-        (line.start.bar, line, look) for line in signs.voltas if line.start and (look := look_of(line)) is not None
-    ]
-    ends = sorted(each.bar for each in signs.sheet.find("endRepeat"))
-    walls = sorted(
-        {*(each.bar for each in signs.sheet.find("startRepeat")), *signs.sheet.section_breaks, signs.sheet.size}
-    )
-    others = sorted(bar for bar, _, _ in voltas)
-    for first, line, look in voltas:
-        stop = max(_drawn_stop(signs.clock, line), first + 1)
-        if not any(whole(hook) for hook in look.iterchildren("endHookType", "endHook")):
-            # An open ending reaches to the next end repeat, unless another repeat, section or ending comes first.
-            reach = _next(ends, first, signs.sheet.size) + 1
-            if reach <= min(_next(walls, first + 1, 0), _next(others, first + 1, reach)):
-                stop = max(stop, reach)
-        printed = "".join("".join(each.itertext()) for each in look.iterchildren("beginText"))
-        if (text := look.find("beginText/text")) is not None:
-            printed = "".join(text.itertext())
-        shown = parse_passes(printed)
-        yield first, Ending(parse_passes(text_of(look, "endings")) or shown, stop - first, shown)
-
-
-def _next(bars: Sequence[int], lowest: int, default: int) -> int:
-    index = bisect_left(bars, lowest)
-    return bars[index] if index < len(bars) else default
-
-
-def _drawn_stop(clock: Clock, line: Spanner) -> int:
-    """A volta closes at the start of the bar after its last, except at the end of the piece."""
-    if line.stop:
-        return line.stop.bar + (clock.side(line.stop) != "start")
-    return line.start.bar + whole(line.start.element.find("next/location/measures")) if line.start else 0
 
 
 def restarts(sheet: Sheet) -> set[int]:

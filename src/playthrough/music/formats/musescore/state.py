@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playthrough.music.cuts.state import StateLog
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.edits import Edits
 from playthrough.music.formats.musescore.structure import Found, Sheet
-from playthrough.music.formats.musescore.syntax import child, whole, words_of
+from playthrough.music.formats.musescore.syntax import child, whole
 from playthrough.music.formats.xml import Element
 
 # What tells two settings of one kind apart.

@@ -1,4 +1,4 @@
-"""Numbers and text as MuseScore spells them."""
+"""Numbers and values as MuseScore spells them."""
 
 import re
 from fractions import Fraction
@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.xml import Element
-from playthrough.music.words.vocabulary import SYMBOLS
 
 ZERO = Fraction(0)
 _WHOLE = re.compile(r"[-+]?[0-9]{1,12}")
@@ -61,17 +60,3 @@ def _fraction(text: str) -> Fraction | None:
 
 def spelt(value: Fraction) -> str:
     return f"{value.numerator}/{value.denominator}"
-
-
-def runs(text: Element) -> list[tuple[Element, bool, str]]:
-    """The stretches of a `<text>`, with symbols as characters. The flag marks one that follows its element."""
-    own = text.text or ""
-    found = [(text, False, SYMBOLS.get(own, " ") if text.tag == "sym" else "\n" if text.tag == "br" else own)]
-    for inner in text:
-        found += [*(runs(inner) if isinstance(inner.tag, str) else ()), (inner, True, inner.tail or "")]
-    return found
-
-
-def words_of(parent: Element) -> str:
-    text = child(parent, "text")
-    return "" if text is None else "".join(words for _, _, words in runs(text))

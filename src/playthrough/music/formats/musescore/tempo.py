@@ -9,6 +9,7 @@ from lxml import etree
 
 from playthrough.music.cuts.markings import Marking, Reminder
 from playthrough.music.cuts.tempo import tempos_at_cuts
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
 from playthrough.music.formats.musescore.markings import (
     PLACING,
@@ -20,7 +21,7 @@ from playthrough.music.formats.musescore.markings import (
 )
 from playthrough.music.formats.musescore.pass_words import naming_text
 from playthrough.music.formats.musescore.structure import Found, Sheet
-from playthrough.music.formats.musescore.syntax import child, text_of, unreadable, whole, words_of
+from playthrough.music.formats.musescore.syntax import child, text_of, unreadable, whole
 from playthrough.music.formats.xml import Element
 from playthrough.music.words.passes import SYMBOL
 
