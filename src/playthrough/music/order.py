@@ -166,7 +166,11 @@ def in_rounds(order: PlayOrder, rounds: int) -> PlayOrder:
         return order
     refuse_long_route(len(order.bars) * rounds)
     again = [order.legs[0]._replace(move="round", cause=None), *order.legs[1:]]
-    singing = order.singing._replace(turns=[*order.singing.turns] * rounds)
+    turns = order.singing.turns
+    renumbered = [
+        turn._replace(number=turn.number + each * (turns[-1].number + 1)) for each in range(rounds) for turn in turns
+    ]
+    singing = order.singing._replace(turns=renumbered)
     repeated = PlayOrder(order.roadmap, [*order.legs, *again * (rounds - 1)], [*order.passes] * rounds, singing)
     repeated.decisions = order.decisions
     return repeated

@@ -124,6 +124,16 @@ def test_the_last_syllable_of_a_longer_word_is_no_refrain():
     assert [lyric.text for lyric in song.sound().lyrics] == ["Trau", "me", "Traum"]
 
 
+def test_each_round_sings_the_verses_again():
+    song = score("c=a/b/c | d=x/y | e=u/v/w |: f=p/q :|", "abc")
+    once, twice = (read_back(song.unfold(sing=2, rounds=rounds), "abc") for rounds in (1, 2))
+    assert twice == f"{once} | {once}"
+
+
+def test_only_repeats_without_verses_are_left_to_decide():
+    assert [each.bar for each in score("|: c=a/b/c :|: d :|", "abc").route(sing="all").decisions] == [2]
+
+
 def test_time_only_lyrics_follow_the_verse():
     timed = [(f'<lyric number="{line}"', f'<lyric number="{line}" time-only="{line}"') for line in (1, 2, 3)]
     song = respelled("|: c=a/b/c :|", "musicxml", *timed)

@@ -54,7 +54,11 @@ def sung_order(order: PlayOrder, strophes: Sequence[Strophe], verses: Sequence[i
         turns += [turn] * len(run.visits)
         passes += _passes(order, run)
     singing = Singing(order.singing.languages, turns, *_returns_and_endings(order, sections))
-    return PlayOrder(order.roadmap, _legs(order, [visit for _, run in runs for visit in run.visits]), passes, singing)
+    sung = PlayOrder(order.roadmap, _legs(order, [visit for _, run in runs for visit in run.visits]), passes, singing)
+    sung.decisions = [
+        each for each in order.decisions if each.mark.bar not in singing.returns
+    ]  # the verses settle those
+    return sung
 
 
 def _returns_and_endings(order: PlayOrder, sections: Sequence[_Section]) -> tuple[set[int], set[int]]:

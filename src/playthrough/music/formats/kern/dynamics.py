@@ -5,6 +5,7 @@ import re
 from playthrough.music.formats.kern.spines import Spine
 from playthrough.music.words.expression import level_of
 
+_DASH = re.compile("[-/][mfp]")  # quicker to look for, in a whole file
 _IN_TURN = re.compile("[mfp]+(?:[-/][mfp]+)+")
 _EDITORIAL = re.compile("[xXyY]")
 
@@ -20,7 +21,7 @@ def dynamic_in(token: str) -> str:
 
 def levels_in_turn(text: str) -> str:
     """A level for each pass, such as "f-p", if the text holds one."""
-    found = _IN_TURN.search(text)
+    found = _IN_TURN.search(text) if _DASH.search(text) else None
     return found[0] if found else ""
 
 

@@ -16,7 +16,11 @@ Changes = Mapping[str, str]  # for records as they are written; an empty one is 
 
 def rewordings(piece: Piece, lines: Sequence[str], wordings: Wordings, edits: Edits) -> Mapping[int, Changes]:
     """Change the dynamics. Returns, by visit, the changes to other records; `lines` are those without navigation."""
-    records = piece.records
+    records, text = piece.records, "\n".join(lines)
+    if any(map(is_dynamics, piece.spines)) and levels_in_turn(text):
+        _choose_levels(piece, wordings, edits)
+    if "LO:TX" not in text:
+        return {}
     changes: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for index, bar in enumerate(piece.bars):
         for line in records.of_kind(GLOBAL + COMMENT + INTERPRETATION, bar.start, bar.stop):
@@ -27,8 +31,6 @@ def rewordings(piece: Piece, lines: Sequence[str], wordings: Wordings, edits: Ed
                 for visit, wording in wordings.by_visit(index, words_of_tempo(records, line)).items():
                     if not wording.text:
                         changes[visit][lines[line]] = _without_tempo(lines[line])
-    if any(map(is_dynamics, piece.spines)):
-        _choose_levels(piece, wordings, edits)
     return changes
 
 

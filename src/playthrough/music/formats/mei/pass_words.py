@@ -8,12 +8,14 @@ from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.navigation import strip_navigation
 from playthrough.music.formats.mei.syntax import name_of, tag_like
 from playthrough.music.formats.xml import Element, remove
+from playthrough.music.words.passes import may_name_a_pass
 
 
 def reword_passes(edits: Edits) -> None:
     wordings = Wordings(edits.order)
     for bar, element in edits.layout.inside["spanners"]:
-        if name_of(element) in ("dir", "dynam", "tempo"):
+        may_name = len(element) or may_name_a_pass(element.text or "")
+        if may_name and name_of(element) in ("dir", "dynam", "tempo"):
             for visit, wording in wordings.by_visit(bar, printed_text(element)).items():
                 edits.change(visit, element, partial(_reword, wording=wording))
     edits.findings += wordings.findings
