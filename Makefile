@@ -4,10 +4,14 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench
+.PHONY: demo app test lint bench
 
 demo: $(VENV)/.package
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
+
+# ARGS="song.pdf --port 8000" is passed on.
+app: $(VENV)/.app
+	@"$(BIN)/playthrough" music app $(ARGS)
 
 test: $(VENV)/.dev
 	"$(BIN)/pytest" -q
@@ -25,6 +29,10 @@ bench: $(VENV)/.peers $(VENV)/.synctoolbox
 $(VENV)/.package: pyproject.toml requirements/pins.txt
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) -c requirements/pins.txt -e .
+	@touch $@
+
+$(VENV)/.app: $(VENV)/.package
+	$(INSTALL) -c requirements/pins.txt -e ".[app]"
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.package requirements/dev.txt

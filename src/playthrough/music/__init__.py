@@ -12,6 +12,7 @@ from playthrough.music.unfolded import Unfolded
 
 if TYPE_CHECKING:
     from playthrough.music.batch.unfold import Outcome, unfold_files
+    from playthrough.music.maps.engraving import Engraving
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.choices import Choice
     from playthrough.music.matching.match import Match
@@ -27,6 +28,7 @@ else:
         __name__,
         submod_attrs={
             "batch.unfold": ["Outcome", "unfold_files"],
+            "maps.engraving": ["Engraving"],
             "maps.route_map": ["RouteMap"],
             "matching.choices": ["Choice"],
             "matching.match": ["Match"],
@@ -43,6 +45,7 @@ else:
 __all__ = [
     "Choice",
     "Decision",
+    "Engraving",
     "Match",
     "Outcome",
     "Piece",

@@ -18,6 +18,7 @@ from playthrough.music.signs import Coda, Fine, Heading, MovementEnd
 from playthrough.music.unfolded import Unfolded
 
 if TYPE_CHECKING:
+    from playthrough.music.maps.engraving import Engraving
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.match import Match
     from playthrough.music.routes.routes import Routes
@@ -188,6 +189,16 @@ class Score:
         from playthrough.music.maps.route_map import RouteMap
 
         return RouteMap(self._play(options), self.format)
+
+    def engrave(self, *, width: float = 210, opening: bool = False, piece: int | str | None = None) -> "Engraving":
+        """The written score as pictures, `width` millimetres wide. With `opening`, quickly, about its first page."""
+        from playthrough.music.maps.engraving import engrave
+
+        chosen = self._chosen(validated({"piece": piece}))
+        if len(chosen) > 1:
+            raise self._needs_piece()
+        with located(file=self._file):
+            return engrave(self._document, chosen[0], self.format, width, opening)
 
     def measure_map(self, **options: Unpack[RouteOptions]) -> list[dict[str, object]]:
         """The written bars in the MeasureMap format, ready for `json.dump`."""

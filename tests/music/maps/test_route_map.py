@@ -74,8 +74,8 @@ def test_a_problem_is_marked_over_its_bar_even_if_it_is_an_error():
 
 def test_a_long_movement_shows_the_bars_that_matter():
     shown = texts(route_map(f"|: {'. ' * 120} :| {'. ' * 280}")._repr_svg_())
-    assert {"1", "120", "121", "400"} <= set(shown)
-    assert "200" not in shown
+    assert {"1", "50", "120", "121", "200", "300", "400"} <= set(shown)
+    assert "201" not in shown
 
 
 def test_a_very_long_route_says_that_it_is_cut():

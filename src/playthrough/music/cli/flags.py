@@ -84,7 +84,7 @@ def route_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: arguments.pop(name) for name in RouteOptions.__annotations__}
         options = cast(RouteOptions, {name: value for name, value in given.items() if value not in (None, (), {})})
         for other in ("order", "like"):
-            allowed = {"piece", "languages", other, *(["rounds"] if other == "order" else [])}
+            allowed = {"piece", "languages", other, *(["rounds", "sign", "no_sign"] if other == "order" else [])}
             if (given.get(other) or arguments.get(other)) and (clash := options.keys() - allowed):
                 raise click.UsageError(f"--{other} gives the whole route; leave out --{min(clash).replace('_', '-')}")
         command(options=options, **arguments)

@@ -4,7 +4,7 @@ import click
 
 from playthrough.commands import LazyGroup, examples
 
-_COMMANDS = ("unfold", "order", "check", "map", "timeline", "measure-map", "routes", "programme", "match")
+_COMMANDS = ("unfold", "order", "check", "map", "timeline", "measure-map", "routes", "programme", "match", "app")
 
 
 @click.group(

@@ -1,7 +1,7 @@
 """What every adapter offers. An adapter module has one entry point, `read(data: bytes) -> Document`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from playthrough.errors import PlaythroughError
@@ -42,13 +42,14 @@ class BarTime(NamedTuple):
     closing_length: "Fraction | None" = None  # its length when the music ends with it, if that is stated
 
 
-class PagePicture(NamedTuple):
-    """A page of a file that has pages of its own. Each box is a bar's left, top, right and bottom."""
+class SystemPicture(NamedTuple):
+    """A system of a file that has pages of its own, in millimetres. A box is a bar's left, top, right and bottom."""
 
     svg: str
     width: float
     height: float
     boxes: Sequence[tuple[float, float, float, float]]
+    page: int  # from 1
 
 
 class Document(ABC):
@@ -88,12 +89,12 @@ class Document(ABC):
         """What sounds in each bar of the roadmap. This reads every note, which unfolding never does."""
         raise PlaythroughError("the notes of this file cannot be read; use the score that it was made from")
 
-    def pictures(self, order: PlayOrder, problems: Sequence[Problem]) -> Sequence[PagePicture]:
-        """The file's own pages, with its bars, signs and route marked; none if it must first be engraved."""
+    def pictures(self) -> Iterable[SystemPicture]:
+        """The file's own pages, cut into systems; none if it must first be engraved."""
         return ()
 
     def proof(self, order: PlayOrder, problems: Sequence[Problem], lines: Sequence[str]) -> bytes:
-        """The same pages as a PDF, followed by some lines of text."""
+        """Those pages as a PDF, with their bars, signs and route marked, followed by some lines of text."""
         raise PlaythroughError("only the map of a PDF can be a PDF; end the name in .html or .svg")
 
     def unzipped(self) -> bytes:

@@ -18,6 +18,7 @@ from playthrough.music.signs import (
     Fine,
     Heading,
     Jump,
+    Mark,
     MovementEnd,
     RepeatEnd,
     RepeatStart,
@@ -57,6 +58,11 @@ class Bracket(NamedTuple):
     text: str
 
 
+class Reach(NamedTuple):
+    bars: range
+    passes: Sequence[int]
+
+
 class Arrow(NamedTuple):
     number: int
     bars: range
@@ -89,7 +95,7 @@ def make_strip(order: PlayOrder, problems: Sequence[Problem]) -> Strip:
     lettered = [(_letters(index), each) for index, each in enumerate(sorted(problems, key=lambda each: each.bar))]
     flags = [Tag(roadmap.bars_at(each.bar).start, each.severity, letter) for letter, each in lettered]
     tags = list(dict.fromkeys([*_sign_tags(roadmap), *_section_tags(roadmap), *flags]))
-    brackets = _brackets(roadmap)
+    brackets = [Bracket(bars, bracket_text(passes)) for bars, passes in endings_reach(roadmap).values()]
     edges = {0, len(roadmap), *(each.at for each in roadmap.marks), *(tag.bar + tag.at_end for tag in tags)}
     edges |= {tag.bar + 1 for tag in flags}
     edges |= {*order.edges, *(edge for bars, _ in brackets for edge in (bars.start, bars.stop))}
@@ -131,27 +137,31 @@ def _sign_tags(roadmap: Roadmap) -> Iterator[Tag]:
 
 
 def _section_tags(roadmap: Roadmap) -> Iterator[Tag]:
+    headed = {each.bar for each in roadmap.marks if isinstance(each.sign, Heading)}
+    for bar, name in roadmap.sections:
+        if bar not in headed:
+            yield Tag(bar, "section", clipped(name, 20))
     for plan in roadmap.plans:
         for name, bars, _ in plan.passages:
             if bars and 0 < len(name) <= _LONGEST_SECTION_NAME:
                 yield Tag(bars.start, "section", name)
 
 
-def _brackets(roadmap: Roadmap) -> list[Bracket]:
+def endings_reach(roadmap: Roadmap) -> dict[Mark, Reach]:
     """The endings, each as far as the engine takes it to reach."""
     read = {}
     with suppress(PlaythroughError):  # signs past a limit, which a plan has kept from being walked
         read = {each.mark: each for group in Pairing(roadmap, (), []).groups() for each in group.brackets}
-    brackets = []
+    reaches = {}
     for each in roadmap.marks:
         if isinstance(each.sign, Ending):
             bars = read[each].bars if each in read else range(each.at, each.at + max(each.sign.length or 1, 1))
             passes = each.sign.passes or (sorted(read[each].passes) if each in read else ())
-            brackets.append(Bracket(range(bars.start, min(bars.stop, len(roadmap))), _passes(passes)))
-    return brackets
+            reaches[each] = Reach(range(bars.start, min(bars.stop, len(roadmap))), passes)
+    return reaches
 
 
-def _passes(passes: Sequence[int]) -> str:
+def bracket_text(passes: Sequence[int]) -> str:
     if len(passes) > 2 and passes[-1] - passes[0] == len(passes) - 1:
         return f"{passes[0]}-{passes[-1]}."
     return clipped(",".join(map(str, passes)) + ".", 16)

@@ -57,16 +57,22 @@ class RouteMap:
 
         return picture(self._strip, self._title)
 
+    def as_json(self) -> dict[str, object]:
+        """The bars, signs, legs, problems and times that the page draws, ready for `json.dump`."""
+        from playthrough.music.maps.outline import outline
+
+        return outline(self._routed, self._strip, self._title)
+
     @property
     def page_remark(self) -> str:
         """What the page cannot show of the score, and why; empty if it shows all."""
-        return self._engraving.remark
+        return self._engravings[0].remark
 
     def as_html(self) -> str:
-        """The page, which opens offline."""
-        from playthrough.music.maps.svg import page
+        """The rehearsal page, which opens offline."""
+        from playthrough.music.maps.page import page
 
-        return page(self._strip, self._title, self._engraving)
+        return page(self._routed, self.as_json(), self.as_svg(), self._engravings)
 
     def as_pdf(self) -> bytes:
         """The proof of a PDF: its own pages with every bar and sign that was found, and then the route in words."""
@@ -77,10 +83,17 @@ class RouteMap:
             return routed.document.proof(routed.order, self.problems, [*legs, "", *(problems or ["No problems."])])
 
     @cached_property
-    def _engraving(self) -> "Engraving":
+    def _engravings(self) -> list["Engraving"]:
+        """One for each width of screen, unless the first has failed or has pages of its own."""
         from playthrough.music.maps.engraving import engrave
+        from playthrough.music.maps.page import WIDTHS
 
-        return engrave(self._routed, self._format_name)
+        engravings = []
+        for width in WIDTHS:
+            engravings.append(engrave(self._routed.document, self._routed.piece, self._format_name, width))
+            if all(system.page for system in engravings[-1].systems):
+                break
+        return engravings
 
     @property
     def _title(self) -> str:

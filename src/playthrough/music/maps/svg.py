@@ -1,10 +1,10 @@
-"""A route map as a picture or a page. This module works out where things go, and the templates draw them."""
+"""A route map as a picture. This module works out where things go, and the templates draw them."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from playthrough.music.maps.content import Block, Strip, Tag, clipped, make_strip
@@ -14,18 +14,17 @@ from playthrough.music.problems import Problem
 from playthrough.music.roadmap import Roadmap
 from playthrough.pages import render
 
-if TYPE_CHECKING:
-    from playthrough.music.maps.engraving import Engraving
-
 # Sizes are in pixels. A line of bars leaves room on its right for the words at the tips of arrows.
 _LINE, _PAGE = 790, 880
 _LEAST_BAR, _MOST_BAR, _LEAST_RUN, _REPEAT_SIGN = 30, 78, 22, 11
 _TAG_TIER, _BRACKET_TIER, _STAFF, _LANE, _LINE_GAP = 25, 19, 36, 29, 18
+_LANDMARK = 40  # the room for a bar number inside a long run
+_ROUND_NUMBERS = (5, 10, 20, 50, 100, 200, 500, 1000)
 _TEXT_COLUMNS = 128
 
 
 class Cell(NamedTuple):
-    """One bar. In a long run only the first and the last are wide enough to be named."""
+    """One bar. In a long run only the first, the last and some round numbers are named."""
 
     bar: int
     left: float
@@ -63,23 +62,6 @@ def route_svg(order: PlayOrder, problems: Sequence[Problem]) -> str:
 def picture(strip: Strip, title: str) -> str:
     values = _values(strip, list(_systems(strip)))
     return render("playthrough.music", "route.svg", **values, heading=clipped(title, 80))
-
-
-def page(strip: Strip, title: str, engraving: "Engraving") -> str:
-    """The picture, with what its script needs to step through the route."""
-    roadmap, systems = strip.order.roadmap, list(_systems(strip))
-    cells = [(number, cell) for number, system in enumerate(systems) for block in system.cells for cell in block]
-    data = {
-        "legs": [(leg.bars.start, leg.bars.stop) for leg in strip.order.legs],
-        "bars": [
-            (_spoken(roadmap, bar), system, round(left, 2), round(width, 2), roadmap.positions[bar])
-            for system, (bar, left, width, _, _) in cells
-        ],
-        "boxes": engraving.boxes,
-        "staffHeight": _STAFF,
-    }
-    values = _values(strip, systems) | {"title": title, "heading": "", "engraving": engraving, "data": data}
-    return render("playthrough.music", "map.html", **values)
 
 
 def _values(strip: Strip, systems: Sequence[System]) -> dict[str, object]:
@@ -154,11 +136,6 @@ def _named(roadmap: Roadmap, bar: int) -> tuple[str, str]:
     return (clipped(label, 7), "" if name == label else name) if label else (name, "")
 
 
-def _spoken(roadmap: Roadmap, bar: int) -> str:
-    label, name = _named(roadmap, bar)
-    return f"{label} ({name})" if name else label
-
-
 def _bar_width(roadmap: Roadmap, block: Block) -> float:
     names = (_named(roadmap, bar) for bar in (block.bars[0], block.bars[-1]))
     return max(_LEAST_BAR, *(max(_text_width(label), _text_width(name, 10)) + 8 for label, name in names))
@@ -196,8 +173,23 @@ def _cells(roadmap: Roadmap, placed: Placed) -> list[Cell]:
     if even >= wide * 0.8 or len(bars) <= 3:
         return [Cell(bar, left + even * index, even, *_named(roadmap, bar)) for index, bar in enumerate(bars)]
     narrow = (right - left - 2 * wide) / (len(bars) - 2)
+    inner = [Cell(bar, left + wide + narrow * index, narrow) for index, bar in enumerate(bars[1:-1])]
     return [
         Cell(bars[0], left, wide, *_named(roadmap, bars[0])),
-        *(Cell(bar, left + wide + narrow * index, narrow) for index, bar in enumerate(bars[1:-1])),
+        *_with_landmarks(roadmap, inner),
         Cell(bars[-1], right - wide, wide, *_named(roadmap, bars[-1])),
     ]
+
+
+def _with_landmarks(roadmap: Roadmap, run: Sequence[Cell]) -> Iterator[Cell]:
+    """A run of narrow bars, in which round numbers are shown as often as there is room."""
+    step = next((step for step in _ROUND_NUMBERS if step * run[0].width >= _LANDMARK), None)
+    clear_from = run[0].left + _LANDMARK / 3
+    for cell in run:
+        label = roadmap.labels[cell.bar]
+        is_round = step and label.isdecimal() and len(label) < 5 and int(label) % step == 0
+        if is_round and clear_from <= cell.left <= run[-1].left - _LANDMARK / 3:
+            clear_from = cell.left + _LANDMARK * 0.9
+            yield cell._replace(label=label)
+        else:
+            yield cell

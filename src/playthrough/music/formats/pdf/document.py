@@ -1,11 +1,11 @@
 """A PDF that a notation program made. Only its roadmap is read: it has no notes and no times."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.document import Document, PagePicture, Written
+from playthrough.music.formats.document import Document, SystemPicture, Written
 from playthrough.music.formats.pdf.signs import read_roadmap
 from playthrough.music.formats.pdf.structure import read_layout
 from playthrough.music.options import Style
@@ -14,7 +14,6 @@ from playthrough.music.problems import Problem
 
 if TYPE_CHECKING:
     from playthrough.music.cuts.lyrics import Lyrics
-    from playthrough.music.formats.pdf.writing.overlay import Drawn
 
 
 class Pdf(Document):
@@ -33,15 +32,17 @@ class Pdf(Document):
             return Written([self.source])
         return Written([(linked if style.links else unfolded)(self.source, self.layout, self.builder, orders[0])])
 
-    def pictures(self, order: PlayOrder, problems: Sequence[Problem]) -> Sequence[PagePicture]:
-        from playthrough.music.formats.pdf.writing.images import page_pictures
+    def pictures(self) -> Iterable[SystemPicture]:
+        from playthrough.music.formats.pdf.writing.images import system_pictures
 
-        return list(page_pictures(self.source, self.layout, self._overlay(order, problems)))
+        return system_pictures(self.source, self.layout)
 
     def proof(self, order: PlayOrder, problems: Sequence[Problem], lines: Sequence[str]) -> bytes:
+        from playthrough.music.formats.pdf.writing.overlay import overlay
         from playthrough.music.formats.pdf.writing.proof import proof
 
-        return proof(self.source, self.layout, self._overlay(order, problems), order.roadmap.title, lines)
+        marked = overlay(self.layout, self.builder, order, problems)
+        return proof(self.source, self.layout, marked, order.roadmap.title, lines)
 
     def timing(self, piece: int) -> NoReturn:
         raise _lacks("times")
@@ -57,11 +58,6 @@ class Pdf(Document):
 
     def parts(self, piece: int) -> NoReturn:
         raise _lacks("parts")
-
-    def _overlay(self, order: PlayOrder, problems: Sequence[Problem]) -> "list[list[Drawn]]":
-        from playthrough.music.formats.pdf.writing.overlay import overlay
-
-        return overlay(self.layout, self.builder, order, problems)
 
 
 def _lacks(what: str) -> PlaythroughError:

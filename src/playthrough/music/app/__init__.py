@@ -1,0 +1,1 @@
+"""The app: a server on this machine, and its page. It uses only the public interface of `playthrough.music`."""

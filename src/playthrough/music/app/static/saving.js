@@ -1,0 +1,63 @@
+// Taking it away: the downloads, and the commands that give the same files.
+
+import { h } from "../player/dom.js";
+import { icon } from "../player/icons.js";
+import { sentence } from "../player/words.js";
+import { tick } from "./controls.js";
+import { complain, tell, withProgress } from "./notices.js";
+import { section } from "./route-choices.js";
+
+const FORMATS = { musicxml: "MusicXML", musescore: "the format of MuseScore", mei: "MEI", abc: "ABC", kern: "Humdrum kern" };
+const KINDS = {
+  pdf: { drawing: "page", title: "PDF", about: () => "Written out, to print or read on a tablet" },
+  score: { drawing: "note", title: "Score", about: (format) => `Written out, in ${FORMATS[format]}` },
+  midi: { drawing: "sound", title: "MIDI file", about: () => "The route, with a track for each part" },
+  page: { drawing: "people", title: "Rehearsal page", about: () => "One file for the whole choir, that opens offline" },
+};
+
+export function savingSections(session) {
+  const offered = () => Object.keys(KINDS).filter((kind) => kind in session.view.downloads);
+  const downloads = section(session, () => {
+    const keep = (isKept) => session.choose({ ...session.choices, keep_repeats: isKept, keep_repeat: [] });
+    const hasRepeats = session.route.signs.some((sign) => sign.kind === "end repeat" && sign.state !== "struck");
+    const keeping = ["Keep all repeat signs", h("small", {}, "Write out only the jumps")];
+    return [
+      h("h2", {}, "Take it away"),
+      offered().map((kind) => downloadButton(session, kind)),
+      hasRepeats && tick("keep", keeping, Boolean(session.choices.keep_repeats), keep, { role: "switch" }),
+    ];
+  });
+  const commands = section(session, (element) =>
+    h(
+      "details",
+      { open: Boolean(element.querySelector("details")?.open) },
+      h("summary", {}, "The same from a terminal"),
+      offered().map((kind) => command(kind, session.view.downloads[kind].command)),
+    ),
+  );
+  return [downloads, commands];
+}
+
+function downloadButton(session, kind) {
+  const { drawing, title, about } = KINDS[kind];
+  const words = h("span.grow", {}, h("strong", {}, title), h("small", {}, about(session.format)));
+  return h("button.download", { "data-key": kind, onclick: () => save(session, kind) }, h("span.tile", {}, icon(drawing)), words, icon("save"));
+}
+
+async function save(session, kind) {
+  const { name } = session.view.downloads[kind];
+  try {
+    const { key, remarks } = await withProgress(`Making ${name}`, (progress) => session.run("download", { kind }, progress));
+    h("a", { href: `files/${key}`, download: name }).click();
+    tell([`${name} is in your downloads.`, ...remarks.slice(0, 3).map(sentence)].join(" "));
+  } catch (error) {
+    complain(`${name} could not be made`, error);
+  }
+}
+
+function command(kind, text) {
+  const copy = () => navigator.clipboard.writeText(text).then(() => tell("The command is copied."));
+  const label = `Copy the command for the ${KINDS[kind].title}`;
+  const button = navigator.clipboard && h("button.link", { "aria-label": label, onclick: copy }, "Copy");
+  return h(".command", {}, h(".section-head", {}, h("small", {}, KINDS[kind].title), button), h("code", { "data-kind": kind }, text));
+}

@@ -1,0 +1,22 @@
+"""A time limit, as route options that a command takes too."""
+
+from contextlib import suppress
+
+from playthrough import music
+from playthrough.errors import PlaythroughError
+from playthrough.music.app.choices import KEEPING, Options, only, without
+from playthrough.text import read_duration
+
+
+def fitted(score: music.Score, options: Options, limit: str) -> Options:
+    """Options for the library's route within the limit: counts for its repeats if they give it, or else its bars."""
+    seconds = read_duration(limit)
+    if seconds is None:
+        raise PlaythroughError(f"'{limit}' is no length of time; type minutes and seconds, as in 4:30")
+    (piece,) = music.Programme(score, within=seconds, **without(options, *KEEPING)).pieces
+    counts = {f"@{each.bar}": each.times for each in piece.decisions if not each.after_jump}
+    for attempt in (options, options | {"times": counts}, options | {"times": counts, "after_jump": "skip"}):
+        with suppress(PlaythroughError):
+            if score.route(**without(attempt, *KEEPING)).order == piece.route.order:
+                return attempt
+    return only(options, "piece", "sign", "no_sign") | {"order": str(piece.route)}
