@@ -30,7 +30,7 @@ music check ../tests/music/data/cases/broken-ds-without-segno.musicxml
 music timeline music/song.musicxml
 music routes music/song.musicxml
 music match music/song.musicxml music/song.mid
-music programme music/song.musicxml --within 0:25
+music programme music/song.musicxml --within 0:30
 music measure-map music/song.musicxml
 bowling score "X 7/ 9-" --target 200
 bowling score bowling/games.csv

@@ -6,6 +6,7 @@ import mido
 import pytest
 
 from playthrough import PlaythroughError, music
+from tests.music.cuts.table import score as spelled
 from tests.music.programme.test_cases import CASES
 
 
@@ -81,9 +82,9 @@ def test_two_thousand_repeats_are_fitted_without_trying_routes():
 
 
 def test_each_movement_is_listed_and_shortened_by_itself():
-    score = tune('|:C3:|C|]\nM:1/4\nQ:1/4=60\n|:"^II. Finale"C:|C|]')
-    [piece] = music.Programme(score, within=7).pieces
-    assert [each.seconds for each in piece.movements] == [4, 3]
+    sonata = spelled('|: c | d :| e |] "II. Finale" |: f :| g |]', "musicxml")  # a bar lasts a second
+    [piece] = music.Programme(sonata, within=6).pieces
+    assert [each.seconds for each in piece.movements] == [3, 3]
 
 
 def test_the_listing(run):

@@ -3,12 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
 from playthrough.music.programme.piece import ProgrammePiece
 from playthrough.music.score import load
+from playthrough.music.timeline.tempo import quarters_a_minute
 from playthrough.text import as_clock, plain
 
 Pieces = Sequence[ProgrammePiece]
@@ -46,7 +49,23 @@ def pdf(pieces: Pieces, gap: float) -> Made:
 
 
 def abc(pieces: Pieces, gap: float) -> Made:
-    raise NotImplementedError
+    from playthrough.music.cuts.upbeats import strain_starts
+    from playthrough.music.formats.abc.sets import SetTune, write_set
+
+    tunes, warnings = [], []
+    for each in pieces:
+        if each._score.format != "abc":
+            raise PlaythroughError("only ABC tunes can be joined into a set; write a .pdf or .mid", file=each.file)
+        _, document, piece, _, order, _ = each._routed
+        lengths = [time.length for time in document.timing(piece)]
+        starts = list(accumulate((lengths[bar] for bar in order.bars), initial=Fraction()))
+        played = unfolded(each)
+        strains = {starts[visit] for visit in strain_starts(order)}
+        tempo = None if each._tempo is None else f"1/4={quarters_a_minute(each._tempo):.0f}"
+        tunes.append(SetTune(each.file, _title(each), played.content, strains, tempo))
+        warnings += played.warnings
+    content, losses = write_set(tunes)
+    return Made(content, [*warnings, *losses])
 
 
 _MAKERS = {**dict.fromkeys(MIDI_SUFFIXES, midi), ".pdf": pdf, ".abc": abc}

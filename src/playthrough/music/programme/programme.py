@@ -61,11 +61,13 @@ class Programme:
     @property
     def warnings(self) -> tuple[str, ...]:
         """The pieces' problems, and what was assumed to time them, each with its file."""
-        found = []
+        found = [f"{each.file}: {problem}" for each in self.pieces for problem in each.route.problems]
+        places: dict[str, list[str]] = {}
         for each in self.pieces:
-            place = ": ".join(filter(None, (each.file, each._routed.roadmap.place)))
-            found += [f"{each.file}: {problem}" for problem in each.route.problems]
-            found += [f"{place}: {note}" for note in each._notes]
+            for note in each._notes:
+                places.setdefault(note, []).append(": ".join(filter(None, (each.file, each._routed.roadmap.place))))
+        for note, (first, *others) in places.items():
+            found.append(f"{first}{f' and {len(others)} more' * bool(others)}: {note}")
         return tuple(dict.fromkeys(found))
 
     def as_json(self) -> dict[str, object]:
