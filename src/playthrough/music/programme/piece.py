@@ -1,6 +1,7 @@
 """One piece of a programme, by the route chosen for it."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple, cast
 
 from playthrough.errors import located
@@ -14,6 +15,8 @@ from playthrough.music.score import Score
 from playthrough.music.signs import Heading, printed
 from playthrough.music.timeline.timeline import make_timeline
 
+_OUTLASTING_THE_ROUTE = ("sign", "no_sign", "languages")  # the other options are spent once the route is known
+
 
 class Movement(NamedTuple):
     title: str
@@ -23,30 +26,15 @@ class Movement(NamedTuple):
 class ProgrammePiece:
     """`decisions` are the repeats that were shortened to keep to the time. A PDF has no `seconds`."""
 
-    def __init__(
-        self,
-        score: Score,
-        routed: RoutedPiece,
-        options: RouteOptions,
-        tempo: float | str | None,
-        decisions: Sequence[Decision] = (),
-    ) -> None:
-        self._score, self._routed, self._tempo = score, routed, tempo
+    def __init__(self, score: Score, routed: RoutedPiece, options: RouteOptions, tempo: float | str | None) -> None:
+        self._score, self._tempo = score, tempo
         self.file, self.piece = score.file, routed.piece + 1
         self.title = " ".join(routed.roadmap.title.split())
-        self.route = Route(routed.order, routed.problems)
-        # These say how the piece is read; all others are spent on the route.
-        reading = {name: value for name, value in options.items() if name in ("sign", "no_sign", "languages")}
-        self._options = cast(RouteOptions, reading | {"piece": self.piece, "order": self.route})
-        self.decisions = tuple(decisions)
-        self.seconds: float | None = None
-        self._lengths: list[float] = []
-        self._notes: Sequence[str] = ["a PDF has no times, so the programme has no total"]
-        if score.format != PDF.name:
-            with located(file=self.file):
-                timeline = make_timeline(routed, tempo=tempo, seconds=None)
-            self.seconds, self._notes = round(timeline.seconds, 6), timeline.notes
-            self._lengths = [row.length_seconds for row in timeline.rows]
+        self.decisions: tuple[Decision, ...] = ()
+        self._kept_options = {name: value for name, value in options.items() if name in _OUTLASTING_THE_ROUTE}
+        with located(file=self.file):
+            self._times = () if score.format == PDF.name else routed.document.timing(routed.piece)
+            self._follow(routed)
 
     def __repr__(self) -> str:
         return f"<ProgrammePiece {self.title or self.file!r}: {self.route}>"
@@ -65,13 +53,25 @@ class ProgrammePiece:
             for number, visits in enumerate(spans if len(spans) > 1 else [], 1)
         )
 
+    @property
+    def _options(self) -> RouteOptions:
+        """The options that give this piece by its route."""
+        return cast(RouteOptions, self._kept_options | {"piece": self.piece, "order": self.route})
+
+    def _follow(self, routed: RoutedPiece) -> None:
+        timeline = make_timeline(routed, tempo=self._tempo, seconds=None, times=self._times) if self._times else None
+        self._routed, self.route = routed, Route(routed.order, routed.problems)
+        self.seconds = round(timeline.seconds, 6) if timeline else None
+        self._lengths = [row.length_seconds for row in timeline.rows] if timeline else []
+        self._notes = timeline.notes if timeline else ("a PDF has no times, so the programme has no total",)
+
     def _savings(self) -> list[list[shortening.Saving]]:
         return shortening.savings(self._routed, self._lengths)
 
     def _shortened(self, made: Sequence[shortening.Saving]) -> "ProgrammePiece":
         if not made:
             return self
-        decisions = list(shortening.decisions(self._routed, made))
-        return ProgrammePiece(
-            self._score, shortening.shortened(self._routed, made), self._options, self._tempo, decisions
-        )
+        shorter = copy(self)
+        shorter._follow(shortening.shortened(self._routed, made))
+        shorter.decisions = tuple(shortening.decisions(self._routed, made))
+        return shorter

@@ -152,13 +152,21 @@ def _carry(amount: float, spans: Sequence[tuple[float, float]]) -> float:
 
 
 def make_timeline(
-    routed: RoutedPiece, *, tempo: float | str | None, seconds: Sequence[float] | None, notes: Sequence[str] = ()
+    routed: RoutedPiece,
+    *,
+    tempo: float | str | None,
+    seconds: Sequence[float] | None,
+    notes: Sequence[str] = (),
+    times: Sequence[BarTime] = (),
 ) -> Timeline:
-    """`seconds` is a performance's own start of each visit, and then its end; `notes` is what its match remarks."""
+    """The timeline of a piece. `times` is its timing, if that has been read before.
+
+    `seconds` is a performance's own start of each visit, and then its end; `notes` is what its match remarks.
+    """
     if tempo is not None and seconds is not None:
         raise PlaythroughError("a performance has its own tempo; give either tempo or like")
     order, roadmap = routed.order, routed.roadmap
-    times = routed.document.timing(routed.piece)
+    times = times or routed.document.timing(routed.piece)
     lengths = played_lengths(times, order)
     strides, unmarked = pace(times, order, tempo)
     if seconds is None:

@@ -142,6 +142,6 @@ def _state_opening(
     if with_tempo and (TEMPO in state or TEMPO in held):
         tokens.append(field("Q", state.get(TEMPO, _USUAL_TEMPO)))
     # An upbeat belongs to a bar of the tune before, and so to its metre.
-    is_upbeat = len(bars) > 1 and bars[0].length < (bars[0].full or 0)
-    (bars[1].tokens if is_upbeat else tokens).insert(0, field("M", metre))
+    waits = metre != held.get(METRE) and len(bars) > 1 and bars[0].length < (bars[0].full or 0)
+    (bars[1].tokens if waits else tokens).insert(0, field("M", metre))
     bars[0].tokens[:0] = tokens
