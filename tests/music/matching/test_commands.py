@@ -1,9 +1,14 @@
+import io
 import json
+import random
+import subprocess
+import sys
 
 import pytest
 
 from playthrough import music
 from tests.music.matching.making import perform, piece, save
+from tests.music.matching.recording import encoded, sound
 
 TAKEN = [1, 2, 4, 5, 6, 7, 8, 5, 6, 9, 10]
 
@@ -89,3 +94,51 @@ def test_many_routes_are_counted_and_a_few_listed(run, tmp_path):
 @pytest.mark.parametrize("flags", [["--fit", "soon"], ["--fit", "1:00", "--limit", "3"], ["--limit", "-1"]])
 def test_wrong_usage(run, song, flags):
     assert run("music", "routes", song, *flags).exit_code == 2
+
+
+@pytest.fixture
+def recording(examples):
+    return examples / "music" / "song.ogg"
+
+
+def test_a_recording_gives_the_same_answer_as_midi(run, song, take, recording):
+    played, heard = (json.loads(run("music", "match", song, each, "--json").stdout) for each in (take, recording))
+    assert heard.pop("seconds") == pytest.approx(played.pop("seconds"), abs=0.1)
+    assert heard.pop("end") == pytest.approx(played.pop("end"), abs=0.3)
+    assert heard == played | {"performance": str(recording)}
+
+
+def test_like_takes_a_recording(run, song, recording, tmp_path):
+    assert run("music", "unfold", song, "--like", recording, "-o", tmp_path / "played.musicxml").exit_code == 0
+    assert str(music.load(tmp_path / "played.musicxml").match(recording).route) == "1-11"
+    timeline = run("music", "timeline", song, "--like", "-", input=recording.read_bytes())
+    assert timeline.stdout == run("music", "timeline", song, "--like", recording).stdout
+    assert "0:25." in timeline.stdout
+
+
+@pytest.mark.parametrize("name", ["song.mid", "song.ogg"])
+def test_a_performance_may_be_bytes_or_a_stream(song, name):
+    score, path = music.load(song), song.with_name(name)
+    after_a_prefix = io.BytesIO(b"skip" + path.read_bytes())
+    after_a_prefix.read(4)
+    with path.open("rb") as stream:
+        matches = [score.match(source).as_json() for source in (path, path.read_bytes(), stream, after_a_prefix)]
+        assert not stream.closed
+    assert matches == matches[:1] * 4
+
+
+@pytest.mark.parametrize("name", ["dance.krn", "hill-song.mei", "round.mscx", "tunes.abc"])
+def test_every_format_follows_a_recording(examples, name):
+    score = music.load(examples / "music" / name)
+    routed = score._play({"piece": 1})
+    match = score.match(encoded(sound(perform(routed, routed.order.bars)[0])), piece=1)
+    assert (match.route.order, match.notes) == (tuple(bar + 1 for bar in routed.order.bars), ())
+
+
+def test_a_damaged_mp3_gets_one_line(song, tmp_path):
+    whole = encoded(sound([(0, 60), (9, 64)]), "MP3")
+    (tmp_path / "take.mp3").write_bytes(whole[:1_000] + random.Random(0).randbytes(50_000))
+    command = [sys.executable, "-m", "playthrough", "music", "match", song, tmp_path / "take.mp3"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert done.stderr.startswith(f"error: {tmp_path / 'take.mp3'}: ")

@@ -56,7 +56,7 @@ def _match(routed: RoutedPiece, source: Readable, report: Report) -> Match:
         raise PlaythroughError(cause, file=name_of(source))
     evidence, left_out = take.evidence, extras(follower, take)
     *seconds, end = evidence.barlines(lengths, *follower.chord_times(take))
-    report(1)
+    report(1.0)
     return Match(
         Route(_covered_order(graph, evidence), routed.problems),
         tuple(seconds),

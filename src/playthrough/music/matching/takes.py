@@ -4,7 +4,7 @@ One walk explains as much of a performance as it can, so it would take a second 
 walk has a seam, the performance is therefore parted, and each side aligned alone.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from playthrough.music.matching.rows import ASIDE, PARTIAL
 _MOST_PARTINGS = 8
 _MOST_SEAMS = 4  # tried for each parting
 _MOST_EXTRAS = 3
+_NEAR_VISITS = 4
 _RESTART = 0.03  # of the first side's gain: the longer a pass, the more of it must be missing to make it a false start
 _AS_GOOD = 0.1  # of the best take's gain: an earlier one that falls short by less is preferred
 _HEARD = 0.7  # of its notes, for a side to be music of this score
@@ -92,7 +93,7 @@ def _seams(follower: Follower, attempt: Attempt) -> Iterator[_Seam]:
     """After bars that were not played, at both ends of a replay within the walk, and after a long one before it."""
     evidence, window = attempt.evidence, attempt.window
     for run in evidence.unheard():
-        if (place := evidence.place_of(run.stop)) is not None and place > window.start:
+        if (place := evidence.place_of(_next_turn(evidence.bars, run.stop))) is not None and place > window.start:
             yield _Seam(place, True)
     for stray in _longest(stray for stray in evidence.heard.strays if stray.places[-1] in window):
         places, is_inside = stray.places, _is_inside(attempt, stray)
@@ -101,6 +102,12 @@ def _seams(follower: Follower, attempt: Attempt) -> Iterator[_Seam]:
             yield _Seam(places.stop, False)
             if is_inside:
                 yield _Seam(places.start, False)
+
+
+def _next_turn(bars: Sequence[int], visit: int) -> int:
+    """The visit at which the walk turns back, if that is near; or else this one."""
+    near = range(visit, min(visit + _NEAR_VISITS, len(bars)))
+    return next((each for each in near if bars[each] <= bars[each - 1]), visit)
 
 
 def _longest(strays: Iterable[Stray]) -> list[Stray]:

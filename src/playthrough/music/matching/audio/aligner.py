@@ -39,7 +39,7 @@ class SoundAligner(Aligner):
     def __init__(
         self, chords: Chords, templates: Templates, floors: Ints, frames: Frames, *, unbroken: bool = False
     ) -> None:
-        self.chords, self._templates, self._floors, self._frames = chords, templates, floors, frames
+        self.chords, self._templates, self.floors, self._frames = chords, templates, floors, frames
         self.end, self.unbroken = len(frames.chance), unbroken
         self._left_out = np.rint(_LEFT_OUT + _LEFT_OUT_A_FRAME * floors).astype(np.int64) * UNIT
         self._ends_bar = np.isin(np.arange(len(floors)) + 1, chords.firsts)
@@ -48,7 +48,7 @@ class SoundAligner(Aligner):
         return Row(0, np.zeros(width, np.int64))
 
     def places_for(self, chords: range) -> int:
-        return 4 * int(self._floors[chords.start : chords.stop].sum())
+        return 4 * int(self.floors[chords.start : chords.stop].sum())
 
     def step(self, row: Row, chords: range, *, late: bool, by_chord: bool = False) -> Cells:
         frames, span = slice(row.start, row.stop - 1), slice(chords.start, chords.stop)
@@ -63,7 +63,7 @@ class SoundAligner(Aligner):
         for chord, after, entry in zip(chords, sums, entering, strict=True):
             if by_chord:
                 before = before & ~ORIGIN | places
-            floor = min(self._floors[chord], len(after))
+            floor = min(self.floors[chord], len(after))
             entry += before[:-1]
             after[floor:] += np.maximum.accumulate(entry, out=entry)[: len(after) - floor]
             skipped = before + self._left_out[chord]

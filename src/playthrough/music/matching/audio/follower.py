@@ -22,9 +22,9 @@ _FLOOR = 0.5  # of a chord's length at the local pace; without it, a whole repea
 _OUT_OF_TUNE = 0.65  # semitones that are a matter of tuning, not of key
 
 _LEAST_GAIN = 60  # about half a second of music that fits
-_CLEAR_GAIN = 3  # a frame; a clean recording gains 3 to 6, and another piece up to 2.5
-_MOSTLY_HEARD, _HALF_HEARD = 0.7, 0.5  # shares of the written notes
-_NEAR_CHANCE, _BEYOND_CHANCE = 1.6, 2.8  # times what chance gains; another piece seldom passes the first
+_CLEAR_GAIN = 2.2  # a frame; a clean recording gains 2 to 5, and another piece about 1
+_WELL_HEARD, _MOSTLY_HEARD, _HALF_HEARD = 0.8, 0.7, 0.5  # shares of the written notes
+_BEYOND_CHANCE, _FAR_BEYOND_CHANCE = 2.2, 4  # times what the score gains backwards
 
 
 class SoundFollower(Follower):
@@ -66,9 +66,9 @@ class SoundFollower(Follower):
         if heard >= _MOSTLY_HEARD and attempt.gain >= _CLEAR_GAIN * frames:
             return "this piece"
         times_chance = attempt.gain / max(self._chance_gain(attempt), _LEAST_GAIN)
-        if heard >= _MOSTLY_HEARD:
-            return "this piece" if times_chance >= _BEYOND_CHANCE else "doubtful"
-        least = _NEAR_CHANCE if heard >= _HALF_HEARD else _BEYOND_CHANCE
+        if heard >= _WELL_HEARD:
+            return "this piece" if times_chance >= _FAR_BEYOND_CHANCE else "doubtful"
+        least = _BEYOND_CHANCE if heard >= _HALF_HEARD else _FAR_BEYOND_CHANCE
         return "doubtful" if times_chance >= least else "another piece"
 
     def seconds(self, place: int) -> float:

@@ -8,18 +8,22 @@ from numpy.typing import NDArray
 from playthrough.music.matching.audio.aligner import SoundAligner
 from playthrough.music.matching.audio.features import FRAME_RATE, Features, Floats
 from playthrough.music.matching.audio.templates import Templates
-from playthrough.music.matching.evidence import Heard, Stray, runs
+from playthrough.music.matching.evidence import Heard, Ints, Stray, runs
 from playthrough.music.matching.traceback import Alignment
 
 STEP_RATE = FRAME_RATE // 2
 _SAMPLE_CHORDS = 256
-_CHANCE_SHARE, _CHANCE_LEAST = 0.5, 0.15
-_PICKED = 0.35
+_CHANCE_SHARE, _CHANCE_LEAST = 0.5, 0.1
+_PICKED = 0.33
+_PASSAGE, _AS_ELSEWHERE = 33, 0.35  # chords, and the share that they must gain of what their best visit does
+_DRAGGED, _THIN = 5, 0.45  # times a chord's floor, and the share of the mean gain a frame
+_DRAGGED_CHORDS = 5
 _EDGE = 3  # frames at either end, in which a cut may leave a scrap of another note
 _NEIGHBOURS = 9  # chords that are judged together
 _MOMENT = 4  # frames
 _PITCHED = 0.2  # of the clarity of the sound that fits; applause and hiss have less
 _SHORT_STRAY, _LONG_STRAY = STEP_RATE, 4 * STEP_RATE
+_GAP = 2 * STEP_RATE  # frames without notes that part other playing from the piece
 _ECHO = 2 * STEP_RATE  # frames for which the last chord may ring on
 
 Flags = NDArray[np.bool_]
@@ -45,7 +49,7 @@ def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
     likeness = sounding @ sample.T
     rank = _SAMPLE_CHORDS * 9 // 10
     high: Floats = np.partition(likeness, rank, axis=1)[:, rank]
-    chance: Floats = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST)
+    chance: Floats = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST) * np.linalg.norm(sounding, axis=1)
     # An alignment can pick its frames, so wrong music wins some of what the best chords would.
     chance += _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
     return chance
@@ -59,6 +63,8 @@ def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Fl
     places[entered] = window.start + frames[first]
     gains = np.bincount(takers[frames], aligner.gains(chords[takers[frames]], frames), len(chords))
     is_heard = _are_heard(gains, np.isin(np.arange(len(chords)), takers[_EDGE:-_EDGE]))
+    is_heard &= ~_fit_elsewhere(chords, gains)
+    is_heard &= ~_dragged(np.bincount(takers[frames], minlength=len(chords)), aligner.floors[chords], gains)
     hits = aligner.chords.pitches.sum(axis=1)[chords] * is_heard
     if not is_heard.any():
         return Heard(hits, places, (0, 0), [])
@@ -67,8 +73,8 @@ def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Fl
     pitched = clarity > _PITCHED * np.median(clarity[fitting])
     start, last = np.flatnonzero(fitting)[[0, -1]]
     notes_a_frame = hits.sum() / fitting.sum()
-    before = round(notes_a_frame * _leading(pitched[window.start : start][::-1]))
-    after = round(notes_a_frame * max(_leading(pitched[last + 1 : window.stop]) - _ECHO, 0))
+    before = round(notes_a_frame * _adjoining(pitched[window.start : start][::-1]))
+    after = round(notes_a_frame * max(_adjoining(pitched[last + 1 : window.stop]) - _ECHO, 0))
     return Heard(hits, places, (before, after), list(_strays(fitting, pitched)))
 
 
@@ -79,9 +85,27 @@ def _are_heard(gains: NDArray[np.number], sounds: Flags) -> Flags:
     return sounds & fits & has_company
 
 
-def _leading(flags: Flags) -> int:
-    """How many are set before the first that is not."""
-    return int(np.append(flags, False).argmin())
+def _fit_elsewhere(chords: Ints, gains: NDArray[np.number]) -> Flags:
+    """The passages that fit far better on another visit. Other music in the same key can pass for them by itself."""
+    around = _smoothed(gains, _PASSAGE)
+    best = np.zeros(chords.max(initial=0) + 1)
+    np.maximum.at(best, chords, around)
+    worse: Flags = (around < _AS_ELSEWHERE * best[chords]) & (best[chords] > 0)
+    return worse
+
+
+def _dragged(lengths: Ints, floors: Ints, gains: NDArray[np.number]) -> Flags:
+    """The chords that are held far too long, and fit poorly: a bar can be drawn out over a whole strain in its key."""
+    around = _smoothed(lengths, _DRAGGED_CHORDS)
+    is_long = around > _DRAGGED * _smoothed(floors, _DRAGGED_CHORDS)
+    is_thin: Flags = _smoothed(gains, _DRAGGED_CHORDS) < _THIN * around * gains.sum() / max(lengths.sum(), 1)
+    return is_long & is_thin
+
+
+def _adjoining(pitched: Flags) -> int:
+    """How many frames are pitched before the first long gap."""
+    gaps = (run.start for run in runs(~pitched) if len(run) >= _GAP)
+    return int(pitched[: next(gaps, None)].sum())
 
 
 def _strays(fitting: Flags, pitched: Flags) -> Iterator[Stray]:

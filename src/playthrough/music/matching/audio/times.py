@@ -26,18 +26,23 @@ def struck_frames(features: Features, templates: Templates, chords: Ints, quarte
         likeness: Floats = features.attacks[lows[index] : highs[index]] @ templates.attacks[chords[index]]
         return _ATTACK_WEIGHT * likeness
 
+    def running_fit(index: int, stop: int) -> Floats:
+        """What the chord gains from the first frame at which it may start up to each frame before `stop`."""
+        frames = features.sounding[lows[index] : stop - 1]
+        fits = frames @ templates.sounding[chords[index]] - _CHANCE * np.linalg.norm(frames, axis=1)
+        return np.concatenate([[0], np.cumsum(fits)])
+
     gains, ways_back = attack(0), []
     for index in range(len(chords) - 1):
         low, starts, stops = lows[index], highs[index] - lows[index], range(lows[index + 1], highs[index + 1])
-        fits = features.sounding[low : stops.stop - 1] @ templates.sounding[chords[index]] - _CHANCE
-        sums = np.concatenate([[0], np.cumsum(fits)])
+        sums = running_fit(index, stops.stop)
         # A row for each frame at which the next chord may start, and a column for each at which this one may.
         lengths = np.arange(stops.stop - 1 - low, stops.start - low - starts, -1)
         costs = np.lib.stride_tricks.sliding_window_view(_unsteadiness(lengths, expected[index]), starts)[::-1]
         ways = gains - sums[:starts] - costs
         ways_back.append(ways.argmax(axis=1).astype(np.int16))
         gains = ways[np.arange(len(stops)), ways_back[-1]] + sums[stops.start - low :] + attack(index + 1)
-    columns = [int(gains.argmax())]
+    columns = [int((gains - running_fit(len(chords) - 1, highs[-1])).argmax())]
     for way_back in reversed(ways_back):
         columns.append(int(way_back[columns[-1]]))
     frames: Ints = lows + np.array(columns[::-1])
