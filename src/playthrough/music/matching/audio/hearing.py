@@ -14,7 +14,8 @@ from playthrough.music.matching.traceback import Alignment
 STEP_RATE = FRAME_RATE // 2
 _SAMPLE_CHORDS = 256
 _CHANCE_SHARE, _CHANCE_LEAST = 0.5, 0.1
-_PICKED = 0.33
+_SILENT = 0.25  # of the cost of other sound: a chord may be held through a rest, but does not begin in one
+_PICKED = 0.4
 _PASSAGE, _AS_ELSEWHERE = 33, 0.35  # chords, and the share that they must gain of what their best visit does
 _DRAGGED, _THIN = 5, 0.45  # times a chord's floor, and the share of the mean gain a frame
 _DRAGGED_CHORDS = 5
@@ -49,7 +50,7 @@ def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
     likeness = sounding @ sample.T
     rank = _SAMPLE_CHORDS * 9 // 10
     high: Floats = np.partition(likeness, rank, axis=1)[:, rank]
-    chance: Floats = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST) * np.linalg.norm(sounding, axis=1)
+    chance: Floats = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST) * np.maximum(np.linalg.norm(sounding, axis=1), _SILENT)
     # An alignment can pick its frames, so wrong music wins some of what the best chords would.
     chance += _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
     return chance
