@@ -79,6 +79,7 @@ def test_timeline_like(song, take):
 def test_routes_as_json(run, song):
     record = json.loads(run("music", "routes", song, "--fit", "0:50", "--tempo", "48", "--json").stdout)
     assert (record["count"], record["shortest"], record["longest"]) == (4, 45, 70)
+    assert [each["times"] for each in record["routes"][0].pop("decisions")] == [1, 0]
     assert record["routes"] == [{"order": [1, 2, 4, 5, 6, 7, 8, 9, 10], "ranges": "1-2, 4-10", "seconds": 45}]
 
 
@@ -86,7 +87,7 @@ def test_many_routes_are_counted_and_a_few_listed(run, tmp_path):
     (tmp_path / "long.abc").write_text("X:1\nM:4/4\nL:1/4\nK:C\n" + "|:CDEF:|\n" * 40)
     result = run("music", "routes", tmp_path / "long.abc")
     lines = result.stdout.splitlines()
-    assert (lines[0], len(lines)) == ("1,099,511,627,776 routes, from 1:20 to 2:40", 22)
+    assert (lines[0], len(lines)) == ("1,099,511,627,776 routes, from 1:20 to 2:40", 42)
     assert "120 is assumed" in result.stderr
     assert run("music", "routes", tmp_path / "long.abc", "--limit", "0").stdout.splitlines() == lines[:1]
 

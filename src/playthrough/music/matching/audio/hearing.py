@@ -50,7 +50,8 @@ def chance_likeness(templates: Templates, sounding: Floats) -> Floats:
     likeness = sounding @ sample.T
     rank = _SAMPLE_CHORDS * 9 // 10
     high: Floats = np.partition(likeness, rank, axis=1)[:, rank]
-    chance: Floats = high * np.float32(_CHANCE_SHARE) + np.float32(_CHANCE_LEAST) * np.maximum(np.linalg.norm(sounding, axis=1), _SILENT)
+    presence = np.maximum(np.linalg.norm(sounding, axis=1), _SILENT)
+    chance: Floats = _CHANCE_SHARE * high + _CHANCE_LEAST * presence
     # An alignment can pick its frames, so wrong music wins some of what the best chords would.
     chance += _PICKED * _smoothed(np.maximum(likeness.max(axis=1) - chance, 0), 2 * STEP_RATE)
     return chance
