@@ -7,9 +7,8 @@ import pytest
 from tests.music.manifests import assert_case, parameters
 
 FAULTS = Path(__file__).parent / "data" / "faults"
-NOT_YET = []
 
 
-@pytest.mark.parametrize("row", parameters(FAULTS, NOT_YET))
+@pytest.mark.parametrize("row", parameters(FAULTS))
 def test_fault(row, run, tmp_path):
     assert_case(row, FAULTS, run, tmp_path)
