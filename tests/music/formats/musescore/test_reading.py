@@ -42,7 +42,7 @@ ORDERS = {
     "a plain D.C. obeys a Fine": (signed(marker("fine"), jump("start")), "1-2, 1"),
     "words alone": (file([bar(words("Fine"), C), bar(words("<b>D.C.</b> al Fine"), C)]), "1-2, 1"),
     "a symbol in words": (file([bar(C), bar(words("<sym>segno</sym>"), C), bar(words("D.S."), C)]), "1-3, 2-3"),
-    "a section": (signed(SECTION, "", jump("start")), "@1-2, @2-2"),
+    "a section": (signed(SECTION, "", jump("start")), "1-2, 1b-2"),
 }
 
 
