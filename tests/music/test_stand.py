@@ -7,13 +7,8 @@ import pytest
 from tests.music.manifests import assert_case, parameters
 
 FOLDER = Path(__file__).parent / "data" / "stand"
-NOT_YET = {
-    "one-vamp.musicxml",
-    "vamp.musicxml",
-    "tacet-part.musicxml",
-}
 
 
-@pytest.mark.parametrize("row", parameters(FOLDER, NOT_YET))
+@pytest.mark.parametrize("row", parameters(FOLDER))
 def test_case(row, run, tmp_path):
     assert_case(row, FOLDER, run, tmp_path)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.choices import Choice
     from playthrough.music.matching.match import Match
+    from playthrough.music.printing.printed import Printed
     from playthrough.music.programme.parts import check_together
     from playthrough.music.programme.piece import ProgrammePiece
     from playthrough.music.programme.programme import Programme
@@ -35,6 +36,7 @@ else:
             "programme.parts": ["check_together"],
             "programme.piece": ["ProgrammePiece"],
             "programme.programme": ["Programme"],
+            "printing.printed": ["Printed"],
             "routes.routes": ["Routes", "TimedRoute"],
             "sound.sound": ["Sound"],
             "timeline.timeline": ["Timeline"],
@@ -49,6 +51,7 @@ __all__ = [
     "Match",
     "Outcome",
     "Piece",
+    "Printed",
     "Problem",
     "Programme",
     "ProgrammePiece",

@@ -167,9 +167,18 @@ def _ambiguous(name: str, positions: Sequence[int]) -> PlaythroughError:
 
 Verses = Literal["own", "all"]
 Numbers = Literal["played", "written"]
+Paper = Literal["a4", "letter"]
 
 
 class Style(NamedTuple):
     verses: Verses = "own"
     numbers: Numbers = "played"
     links: bool = False  # a PDF keeps its pages, and gets a link on each sign that jumps
+    stand: bool = False
+    keep_repeats: bool = False
+    keep_repeat: tuple[int | str, ...] = ()  # the bars in which they close
+
+
+def bars_named(given: int | str | Iterable[int | str]) -> tuple[int | str, ...]:
+    """The value of an option that takes one bar or several."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)

@@ -40,11 +40,45 @@ class Singing(NamedTuple):
     endings: Collection[int] = ()  # the bars that the last verse leaves out
 
 
-_AS_WRITTEN = Singing()
+class Frame(NamedTuple):
+    """What a bar of the result shows around its music."""
+
+    opens_repeat: bool = False
+    times: int = 0  # if an end repeat closes it: how often that is obeyed, and one more
+    ending: tuple[int, ...] = ()  # the passes of the bracket over it
+    opens_ending: bool = False
+    closes_ending: bool = False
+    opens_section: bool = False
+    opens_line: bool = False
+    rehearsal_names: tuple[tuple[str, str], ...] = ()  # each mark that is renamed, and its new name
+
+    @property
+    def ending_label(self) -> str:
+        return ", ".join(f"{number}." for number in self.ending)
+
+    @property
+    def count_label(self) -> str:
+        """Words for a count that neither the repeat sign nor the endings show."""
+        return f"{self.times}x" if self.times > 2 and not self.ending else ""
+
+
+class Presentation(NamedTuple):
+    """How an order is set on the page. Where repeats stay, it is folded from the `whole` order that is played."""
+
+    frames: Mapping[int, Frame] = {}  # by visit
+    whole: "PlayOrder | None" = None
+    stands_for: Sequence[Sequence[int]] = ()  # for each visit, those of the whole order
+    for_stand: bool = False
+    fixes_lines: bool = False  # the frames give every line
+
+
+_AS_WRITTEN, _NO_FRAME = Singing(), Frame()
 
 
 class PlayOrder:
     """A route inside the package: written bars counted from 0, one entry a visit."""
+
+    presentation = Presentation()
 
     def __init__(
         self, roadmap: Roadmap, legs: Sequence[Leg], passes: Sequence[int], singing: Singing = _AS_WRITTEN
@@ -56,6 +90,13 @@ class PlayOrder:
     def verse(self, visit: int) -> int:
         """The verse that is asked for, or 0."""
         return self.singing.turns[visit].verse if self.singing.turns else 0
+
+    def frame(self, visit: int) -> Frame:
+        return self.presentation.frames.get(visit, _NO_FRAME)
+
+    def is_repeated(self, visit: int) -> bool:
+        """Whether this visit stands between repeat signs, for several passes."""
+        return bool(self.presentation.whole) and len(self.presentation.stands_for[visit]) > 1
 
     @cached_property
     def entries(self) -> Mapping[int, Leg]:

@@ -29,6 +29,7 @@ WarningCode = Literal[
     "plan-ignored",
     "not-kept",
     "verses-stacked",
+    "open-repeat",
     "bar-count",
     "doubtful-sign",
     "unreadable-text",

@@ -44,6 +44,7 @@ class Roadmap:
     double_bars: Collection[int] = ()  # the bars that a double or final barline closes
     fermatas: Sequence[int] = ()  # in order, the bars whose barline has one that may stand for a Fine
     sections: Sequence[tuple[int, str]] = ()  # rehearsal marks and names such as "Chorus", each with its bar
+    open_repeats: Collection[int] = ()  # the bars that close a repeat with no fixed count, such as a vamp
 
     def __len__(self) -> int:
         return len(self.labels)

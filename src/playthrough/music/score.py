@@ -1,6 +1,6 @@
 """A loaded file, and all that can be asked of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
@@ -9,7 +9,7 @@ from playthrough.files import Readable, name_of, read_bytes
 from playthrough.music.engine.chart import make_chart
 from playthrough.music.formats.registry import PDF, detect
 from playthrough.music.limits import MAX_FILE_BYTES
-from playthrough.music.options import Numbers, RouteOptions, Style, Verses, require_choice, validated
+from playthrough.music.options import Numbers, Paper, RouteOptions, Style, Verses, bars_named, require_choice, validated
 from playthrough.music.order import PlayOrder, follow
 from playthrough.music.problems import Finding, Problem, refusal
 from playthrough.music.route import Route
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from playthrough.music.maps.engraving import Engraving
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.match import Match
+    from playthrough.music.printing.printed import Printed
     from playthrough.music.routes.routes import Routes
     from playthrough.music.sound.sound import Sound
     from playthrough.music.timeline.timeline import Timeline
@@ -117,32 +118,67 @@ class Score:
         numbers: Numbers = "played",
         strict: bool = False,
         links: bool = False,
+        stand: bool = False,
+        keep_repeats: bool = False,
+        keep_repeat: int | str | Iterable[int | str] = (),
         like: "Match | Readable | None" = None,
         **options: Unpack[RouteOptions],
     ) -> Unfolded:
-        """The score as played. In a book, a piece that is faulty or not chosen is copied as it is."""
+        """The score as played. In a book, a piece that is faulty or not chosen is copied as it is.
+
+        `stand` makes it for reading. Repeats stay with `keep_repeats`, or those that close in the bars `keep_repeat`.
+        """
         require_choice("verses", verses, Verses)
         require_choice("numbers", numbers, Numbers)
         if links and self._format is not PDF:
             raise PlaythroughError("only a PDF can be given links; leave out the `links` option", file=self._file)
         options, _ = self._following(like, validated(options))
         roadmaps, chosen = self._document.roadmaps, self._chosen(options)
+        style = Style(verses, numbers, links, stand, keep_repeats, bars_named(keep_repeat))
+        if style.keep_repeat and len(chosen) > 1:
+            raise self._needs_piece()
         orders: list[PlayOrder | None] = [None] * len(roadmaps)
         problems: list[Problem] = []
         for piece in chosen:
             order, found = self._attempt(piece, options)
             problems += found
-            is_sound = all(each.severity != "error" for each in found)
-            if order and is_sound and (_needs_writing(order) or options.get("no_sign")):
-                orders[piece] = order
-            if order and is_sound and verses == "own":
-                problems += self._stacked_verses(piece, order)
+            if not order or any(each.severity == "error" for each in found):
+                continue
+            shown, warnings = self._presented(piece, order, style, options)
+            problems += warnings + (self._stacked_verses(piece, order) if verses == "own" else [])
+            if _needs_writing(order) or shown.presentation.frames or options.get("no_sign"):
+                orders[piece] = shown
         self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
         with located(file=self._file):
-            written = self._document.write(orders, Style(verses, numbers, links)) if any(orders) else None
+            written = self._document.write(orders, style) if any(orders) else None
         losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
         self._refuse(losses if strict else [])
         return Unfolded(self._file, self._format, self._document, written, problems + losses, orders)
+
+    def print(
+        self,
+        *,
+        part: str | int | None = None,
+        paper: Paper = "a4",
+        verses: Verses = "own",
+        numbers: Numbers = "played",
+        strict: bool = False,
+        keep_repeats: bool = False,
+        keep_repeat: int | str | Iterable[int | str] = (),
+        like: "Match | Readable | None" = None,
+        **options: Unpack[RouteOptions],
+    ) -> "Printed":
+        """The score, or one `part` of it, as pages for the music stand. Of a book, all pieces unless one is chosen."""
+        from playthrough.music.printing.printing import print_pieces
+
+        require_choice("paper", paper, Paper)
+        options, _ = self._following(like, validated(options))
+        style = Style(verses, numbers, stand=True, keep_repeats=keep_repeats, keep_repeat=bars_named(keep_repeat))
+        unfolded = self.unfold(**style._asdict(), strict=strict, **options)
+        with located(file=self._file):
+            printed = print_pieces(bytes(unfolded), self._format, self._chosen(options), unfolded.problems, part, paper)
+        self._refuse(list(printed.problems) if strict else [])
+        return printed
 
     def timeline(
         self,
@@ -277,6 +313,18 @@ class Score:
                 raise
             return None, [self._document.roadmaps[piece].problem(Finding("unreadable", 0, error.cause), piece + 1)]
         return routed.order, list(routed.problems)
+
+    def _presented(
+        self, piece: int, order: PlayOrder, style: Style, options: RouteOptions
+    ) -> tuple[PlayOrder, list[Problem]]:
+        """The order that is written, which differs from the one played where repeats stay."""
+        if not (style.stand or style.keep_repeats or style.keep_repeat or order.roadmap.open_repeats):
+            return order, []
+        from playthrough.music.presenting import present
+
+        with located(file=self._file, place=order.roadmap.place):
+            shown, findings = present(self._document, piece, order, style, options)
+        return shown, [order.roadmap.problem(each, piece + 1) for each in findings]
 
     def _stacked_verses(self, piece: int, order: PlayOrder) -> list[Problem]:
         if not self._document.holds_all_verses or not (staves := self._document.lyrics(piece, stacked=True)):

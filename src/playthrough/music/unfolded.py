@@ -39,9 +39,11 @@ class Unfolded:
 
     @property
     def played_bars(self) -> int:
-        """How many bars the result has. Each stretch of a bar that a sign splits is one, as in `Route.order`."""
+        """How many bars are played. Each stretch of a bar that a sign splits is one, as in `Route.order`."""
         pieces = zip(self._document.roadmaps, self._orders, strict=True)
-        return sum(len(order.bars) if order else _bar_count(roadmap) for roadmap, order in pieces)
+        return sum(
+            len((order.presentation.whole or order).bars) if order else _bar_count(roadmap) for roadmap, order in pieces
+        )
 
     @property
     def ids(self) -> Mapping[str, str]:

@@ -11,7 +11,7 @@ from playthrough.errors import PlaythroughError, describe
 from playthrough.files import StrPath, guard_output, remove_drafts
 from playthrough.music.batch.sources import Source, find_sources
 from playthrough.music.batch.workers import run_all
-from playthrough.music.options import Numbers, RouteOptions, Style, Verses, require_choice, validated
+from playthrough.music.options import Numbers, RouteOptions, Style, Verses, bars_named, require_choice, validated
 from playthrough.music.problems import Problem
 from playthrough.music.score import load
 from playthrough.music.unfolded import Unfolded
@@ -52,6 +52,9 @@ def unfold_files(
     strict: bool = False,
     pdf: bool = False,
     links: bool = False,
+    stand: bool = False,
+    keep_repeats: bool = False,
+    keep_repeat: int | str | Iterable[int | str] = (),
     progress: Callable[[Outcome, int], None] | None = None,
     **options: Unpack[RouteOptions],
 ) -> list[Outcome]:
@@ -63,7 +66,8 @@ def unfold_files(
     require_choice("verses", verses, Verses)
     require_choice("numbers", numbers, Numbers)
     tasks = _plan_tasks([sources] if isinstance(sources, str | os.PathLike) else sources, out_dir, pdf)
-    settings = Settings(validated(options), Style(verses, numbers, links), strict, overwrite, skip_existing)
+    style = Style(verses, numbers, links, stand, keep_repeats, bars_named(keep_repeat))
+    settings = Settings(validated(options), style, strict, overwrite, skip_existing)
     outcomes = []
     try:
         with closing(run_all(partial(_unfold_one, settings), tasks, _lost, jobs=jobs, executor=executor)) as results:

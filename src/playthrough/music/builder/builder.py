@@ -122,6 +122,7 @@ class RoadmapBuilder:
             findings=tuple(dict.fromkeys(self.findings)),
             double_bars=barlines.double,
             fermatas=fermatas,
+            open_repeats=self._directions.open_repeats(marks),
             sections=[each for each in self._sections if each[0] < len(labels)],
         )
 

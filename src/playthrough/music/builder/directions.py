@@ -77,6 +77,13 @@ class Directions:
                 self._leave_unread(repeats, bar, text)
         self._join_al_coda(marks)
 
+    def open_repeats(self, marks: Marks) -> set[int]:
+        """The bars that close a repeat in which words leave the count open."""
+        bars = [bar for (bar, _), reading in self._readings.items() if reading.leaves_count_open]
+        if not bars:
+            return set()
+        return {end for end in map(_Repeats(marks).end_after, bars) if end is not None}
+
     def move_early_jumps(
         self, marks: Marks, roadmap: Roadmap, double_bars: Collection[int], fermatas: Collection[int]
     ) -> None:

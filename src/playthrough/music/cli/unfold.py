@@ -11,7 +11,7 @@ from playthrough.music.cli.flags import jobs_option, like_option, pdf_option, re
 from playthrough.music.cli.listening import listen
 from playthrough.music.cli.unfold_outputs import Output, Request, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
-from playthrough.music.options import Numbers, RouteOptions, Style, Verses
+from playthrough.music.options import Numbers, Paper, RouteOptions, Style, Verses
 from playthrough.music.score import load, unfold_text
 from playthrough.music.unfolded import Unfolded
 
@@ -21,13 +21,14 @@ from playthrough.music.unfolded import Unfolded
     epilog=examples(
         "music unfold song.musicxml -o played.musicxml",
         "music unfold song.musicxml -o alto.mid --part Alto --tempo 80",
+        "music unfold quartet.mxl -o viola.pdf --part Viola --keep-repeats",
         "music unfold song.pdf -o played.pdf",
         "music unfold scores/ --out-dir played/ --skip-existing",
         'music unfold --text "a S b D.S. al fine c"',
     ),
 )
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=PATH)
-@output_option("Write the one result here: a score, or .mid to hear it; - is standard output.")
+@output_option("Write the one result here: a score, .pdf to print it, or .mid to hear it; - is standard output.")
 @click.option("--out-dir", type=PATH, metavar="DIR", help="Write each result here, under its own name.")
 @click.option("--text", metavar="TOKENS", help="Unfold a piece written as text; - reads it from standard input.")
 @force_option
@@ -40,7 +41,11 @@ from playthrough.music.unfolded import Unfolded
 )
 @click.option("--strict", is_flag=True, help="Refuse a score that gives a warning.")
 @click.option("--links", is_flag=True, help="Leave the pages of a PDF as they are, and link each sign that jumps.")
-@click.option("--part", metavar="NAME", help="In a MIDI file, bring this part forward.")
+@click.option("--stand", is_flag=True, help="Make the result for reading: sections begin a line, and vamps stay.")
+@click.option("--keep-repeats", is_flag=True, help="Write out only the jumps.")
+@click.option("--keep-repeat", metavar="BAR", multiple=True, help="Keep the repeat that closes in this bar.")
+@click.option("--part", metavar="NAME", help="Print only this part; in a MIDI file, bring it forward.")
+@click.option("--paper", type=click.Choice(get_args(Paper), case_sensitive=False), help="To print on.  [default: a4]")
 @tempo_option
 @like_option
 @route_options
@@ -57,18 +62,23 @@ def command(
     numbers: Numbers,
     strict: bool,
     links: bool,
+    stand: bool,
+    keep_repeats: bool,
+    keep_repeat: tuple[str, ...],
     part: str | None,
+    paper: Paper | None,
     tempo: float | None,
     like: str | None,
     pdf: bool,
     jobs: int | None,
     options: RouteOptions,
 ) -> None:
-    """Write a score out as it is played, in its own format or as a MIDI file.
+    """Write a score out as it is played, in its own format, as a PDF or as a MIDI file.
 
     With --piece, that piece is unfolded and the rest of the book is copied as it is.
     """
-    request = Request(options, Style(verses, numbers, links), strict, part, tempo)
+    style = Style(verses, numbers, links, stand, keep_repeats, keep_repeat)
+    request = Request(options, style, strict, part, tempo, paper)
     kind = output_for(output, request)
     if text is not None:
         if sources or output or out_dir or options or like:
@@ -141,6 +151,9 @@ def _unfold_many(
                 strict=request.strict,
                 pdf=pdf,
                 links=request.style.links,
+                stand=request.style.stand,
+                keep_repeats=request.style.keep_repeats,
+                keep_repeat=request.style.keep_repeat,
                 progress=tell,
                 **request.options,
             )

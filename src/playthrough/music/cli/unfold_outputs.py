@@ -7,8 +7,8 @@ import click
 
 from playthrough import terminal
 from playthrough.files import StrPath
-from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
-from playthrough.music.options import RouteOptions, Style
+from playthrough.music.formats.registry import MIDI_SUFFIXES, PDF, suffix_of
+from playthrough.music.options import Paper, RouteOptions, Style
 from playthrough.music.problems import Problem
 from playthrough.music.score import Score
 
@@ -24,6 +24,7 @@ class Request(NamedTuple):
     strict: bool
     part: str | None
     tempo: float | None
+    paper: Paper | None
 
     @property
     def particular_flags(self) -> list[str]:
@@ -32,6 +33,10 @@ class Request(NamedTuple):
             "verses": self.style.verses != Style().verses,
             "numbers": self.style.numbers != Style().numbers,
             "links": self.style.links,
+            "stand": self.style.stand,
+            "keep-repeats": self.style.keep_repeats,
+            "keep-repeat": bool(self.style.keep_repeat),
+            "paper": self.paper is not None,
             "part": self.part is not None,
             "tempo": self.tempo is not None,
         }
@@ -53,9 +58,37 @@ class Output(NamedTuple):
 
 
 def _score(score: Score, request: Request, like: "Match | None") -> Result:
-    verses, numbers, links = request.style.verses, request.style.numbers, request.style.links
+    style = request.style
     return score.unfold(
-        verses=verses, numbers=numbers, links=links, strict=request.strict, like=like, **request.options
+        verses=style.verses,
+        numbers=style.numbers,
+        strict=request.strict,
+        links=style.links,
+        stand=style.stand,
+        keep_repeats=style.keep_repeats,
+        keep_repeat=style.keep_repeat,
+        like=like,
+        **request.options,
+    )
+
+
+def _pdf(score: Score, request: Request, like: "Match | None") -> Result:
+    """A PDF keeps its own pages; any other score is engraved."""
+    style = request.style
+    if score.format == PDF.name and (request.part is not None or request.paper):
+        raise click.UsageError(f"--{'paper' if request.paper else 'part'} is for a score that is no PDF already")
+    if score.format == PDF.name or style.links:
+        return _score(score, request, like)
+    return score.print(
+        part=request.part,
+        paper=request.paper or "a4",
+        verses=style.verses,
+        numbers=style.numbers,
+        strict=request.strict,
+        keep_repeats=style.keep_repeats,
+        keep_repeat=style.keep_repeat,
+        like=like,
+        **request.options,
     )
 
 
@@ -66,8 +99,12 @@ def _midi(score: Score, request: Request, like: "Match | None") -> Result:
     return sound
 
 
-_SCORE = Output("a score", (), ("verses", "numbers", "links"), _score)
-_OUTPUTS = (_SCORE, Output("a MIDI file, as in -o song.mid", MIDI_SUFFIXES, ("part", "tempo"), _midi))
+_SCORE = Output("a score", (), ("verses", "numbers", "links", "stand", "keep-repeats", "keep-repeat"), _score)
+_OUTPUTS = (
+    _SCORE,
+    Output("a PDF, as in -o song.pdf", PDF.suffixes, (*_SCORE.flags, "part", "paper"), _pdf),
+    Output("a MIDI file, as in -o song.mid", MIDI_SUFFIXES, ("part", "tempo"), _midi),
+)
 
 
 def output_for(name: str | None, request: Request) -> Output:

@@ -22,6 +22,9 @@ def closing_barlines(
     for visit, (bar, following) in enumerate(pairwise([*order.bars, len(order.roadmap)])):
         drawn, runs_on = written.get(bar, "plain"), following == bar + 1
         is_on_route = not runs_on or drawn == "repeat" or bar in closed_by_sign
+        if order.presentation.frames and (framed := _framed(order, visit, played[visit])):
+            changed[visit] = framed
+            continue
         if played[visit].ends_movement:
             wanted: Barline = "final" if is_on_route else drawn
         elif played[visit].joins_next and (is_on_route or following in at_sign):
@@ -35,3 +38,11 @@ def closing_barlines(
         if wanted != drawn:
             changed[visit] = wanted
     return changed
+
+
+def _framed(order: PlayOrder, visit: int, played: PlayedBar) -> Barline | None:
+    """A repeat sign that stays is written anew, on a plain barline. A double bar leads to a section."""
+    following = order.frame(visit + 1)
+    if order.frame(visit).times or (following.opens_repeat and not played.ends_movement):
+        return "plain"
+    return "double" if following.opens_section and not played.ends_movement else None

@@ -141,3 +141,10 @@ def decide_at_cuts(route_cuts: Sequence[Cut], decide: Callable[[Cut], Reminders[
     """A rule's answers by the visit that follows each cut, for the cuts at which it has any."""
     answers = ((cut.visit, decide(cut)) for cut in route_cuts if cut.entered is not None)
     return {visit: answer for visit, answer in answers if answer.needed or answer.redundant}
+
+
+def needless(order: PlayOrder, answers: Mapping[int, Reminders[Ref]]) -> Iterator[tuple[int, Marking[Ref]]]:
+    """With its visit, each marking that the music stand does without. One at a repeat sign serves other passes too."""
+    for visit, answer in answers.items() if order.presentation.for_stand else ():
+        if not order.is_repeated(visit):
+            yield from ((visit, each) for each in answer.redundant if not each.passes)

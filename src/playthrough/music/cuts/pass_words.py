@@ -44,10 +44,13 @@ class Wordings:
 
     def __init__(self, order: PlayOrder) -> None:
         self._order = order
-        self.findings: list[Finding] = []
+        self._whole = Wordings(order.presentation.whole) if order.presentation.whole else None
+        self.findings: list[Finding] = self._whole.findings if self._whole else []
 
     def by_visit(self, bar: int, text: str) -> Mapping[int, Wording]:
         """The wording on each visit of the bar. Empty for a direction that stays as it is."""
+        if self._whole:
+            return self._in_folded_order(bar, self._whole.by_visit(bar, text))
         words, visits = read_passes(text), self._order.visits.get(bar, ())
         if words is None or not visits or self._is_a_remark(bar, words):
             return {}
@@ -60,6 +63,15 @@ class Wordings:
         return {
             visit: _wording(text, clauses)._replace(varies=len(words.clauses) > 1) for visit, clauses in said.items()
         }
+
+    def _in_folded_order(self, bar: int, wordings: Mapping[int, Wording]) -> Mapping[int, Wording]:
+        """Between repeat signs that stay, words stay as they are written, unless all passes read them alike."""
+        folded = {}
+        for visit in self._order.visits.get(bar, ()) if wordings else ():
+            said = {wordings[each] for each in self._order.presentation.stands_for[visit]}
+            if len(said) == 1:
+                folded[visit] = said.pop()
+        return folded
 
     def by_time(self, bar: int, text: str) -> Mapping[str, Times]:
         """Each wording that has any text, with its times through. Words that stay as they are have none: all."""

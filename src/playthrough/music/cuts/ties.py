@@ -66,9 +66,15 @@ def ties_along(
         return join_ties(left, entered, tied_in_piece, sounding_in_piece, beside, marks_one_end=marks_one_end)
 
     for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count])):
-        is_looked_at = entered != left + 1 or entered in boundaries
+        is_looked_at = entered != left + 1 or (entered in boundaries and not _is_at_kept_sign(order, visit))
         if is_looked_at and any(ties := join(left, entered)):
             yield visit, ties
+
+
+def _is_at_kept_sign(order: PlayOrder, visit: int) -> bool:
+    """Where a repeat sign or an ending stays, the ties that serve it stay as they are written."""
+    frame = order.frame(visit)
+    return frame.opens_repeat or frame.opens_ending or bool(order.frame(visit - 1).times)
 
 
 def join_ties(

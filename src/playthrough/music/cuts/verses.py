@@ -1,7 +1,7 @@
 """Which syllables each visit sings, and on which line."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ def choose_verses(order: PlayOrder, lyrics: Lyrics) -> dict[int, list[Sung]]:
 
     Unless verses are asked for, no syllable is lost: where a passage has more verses than hearings they all stay.
     """
+    if whole := order.presentation.whole:
+        return _stacked_again(order, lyrics, choose_verses(whole, lyrics))
     singers = singers_of(lyrics, order.singing.languages)
     choosers = [_Chooser(order, singer) for singer in singers]
     if not any(chooser.chooses for chooser in choosers):
@@ -36,6 +38,20 @@ def choose_verses(order: PlayOrder, lyrics: Lyrics) -> dict[int, list[Sung]]:
             if len(kept) != len(lyrics[bar]) or any(line != lyric.line for lyric, line in kept):
                 chosen[visit] = kept
     return chosen
+
+
+def _stacked_again(order: PlayOrder, lyrics: Lyrics, chosen: Mapping[int, list[Sung]]) -> dict[int, list[Sung]]:
+    """Between repeat signs that stay, the verses of all the passes stand on their written lines."""
+    stacked = {}
+    for visit, (bar, visits) in enumerate(zip(order.bars, order.presentation.stands_for, strict=True)):
+        if not all(each in chosen for each in visits):
+            continue
+        if len(visits) == 1 and not order.frame(visit).ending:
+            stacked[visit] = chosen[visits[0]]
+            continue
+        sung = {each.lyric for own in visits for each in chosen[own]}
+        stacked[visit] = _in_place([each for each in lyrics[bar] if each in sung])
+    return stacked
 
 
 def sung_aloud(order: PlayOrder, lyrics: Lyrics) -> Iterator[tuple[int, Lyric]]:

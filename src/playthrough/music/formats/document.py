@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
     from playthrough.music.cuts.lyrics import Lyrics
+    from playthrough.music.cuts.stand import Landmarks
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -57,6 +58,7 @@ class Document(ABC):
 
     roadmaps: Sequence[Roadmap]  # one a piece
     holds_all_verses = True  # False if `lyrics` may miss some
+    shares_endings = True  # False if one ending cannot serve several passes, as in "1, 2."
 
     def __init__(self, source: bytes) -> None:
         self.source = source
@@ -84,6 +86,12 @@ class Document(ABC):
     def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
         """The lyrics of each staff that has any. With `stacked`, a staff that has one line may be left out."""
         return []
+
+    def landmarks(self, piece: int) -> "Landmarks":
+        """The rehearsal marks and the lines of the written page."""
+        from playthrough.music.cuts.stand import Landmarks
+
+        return Landmarks()
 
     def notes(self, piece: int) -> "Notes":
         """What sounds in each bar of the roadmap. This reads every note, which unfolding never does."""

@@ -8,6 +8,7 @@ from playthrough.music.signs import Heading
 from playthrough.music.words.doubts import doubt_about
 from playthrough.music.words.headings import heading_in
 from playthrough.music.words.jumps import JUMPS, read_jump, with_implied_jump
+from playthrough.music.words.open_repeats import is_open_repeat
 from playthrough.music.words.phrases import read_phrase
 from playthrough.music.words.reading import LEADS, Reading, Span, with_punctuation
 from playthrough.music.words.terms import Term, terms_of, without_markup
@@ -21,6 +22,11 @@ def read_words(text: str) -> Reading:
     if len(text) > _LONGEST_TEXT:
         return Reading()
     text = without_markup(text)
+    reading = _read(text)
+    return reading._replace(leaves_count_open=True) if reading.times is None and is_open_repeat(text) else reading
+
+
+def _read(text: str) -> Reading:
     terms = terms_of(text)
     if all(term.kind in _PLAIN for term in terms):
         return Reading()

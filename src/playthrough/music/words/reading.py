@@ -26,6 +26,7 @@ class Reading(NamedTuple):
     drawn: bool = False  # a segno or coda as a symbol, not as a word
     weak: bool = False  # a Fine such as "Schluss", which is only a word unless a jump needs it
     about_repeat: bool = False  # unclear, unless it stands in a written repeat: "repeat until cue"
+    leaves_count_open: bool = False  # "vamp"
 
 
 def with_punctuation(text: str, start: int, stop: int) -> Span:

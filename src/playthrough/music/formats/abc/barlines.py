@@ -20,7 +20,11 @@ def barlines(tune: Tune, order: PlayOrder, played: Sequence[PlayedBar]) -> list[
     spelled: list[str | None] = []
     for visit, index in enumerate(order.bars):
         wanted = changed.get(visit)
-        if not bars[index].barline.text and order.bars[visit + 1 : visit + 2] == [index + 1]:
+        if order.frame(visit).times:
+            spelled.append(":|")
+        elif order.frame(visit + 1).opens_repeat and not order.frame(visit + 1).opens_line and wanted == "plain":
+            spelled.append("")  # the start repeat is the barline
+        elif not bars[index].barline.text and order.bars[visit + 1 : visit + 2] == [index + 1]:
             # Any barline would cancel the accidentals, which hold on in the source.
             spelled.append("" if _has_accidental(tune, order, index) else _SPELLINGS["invisible"])
         elif wanted == "invisible" and _has_accidental(tune, order, index):

@@ -17,6 +17,7 @@ from playthrough.music.roadmap import Roadmap
 
 if TYPE_CHECKING:
     from playthrough.music.cuts.lyrics import Lyrics
+    from playthrough.music.cuts.stand import Landmarks
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -24,10 +25,10 @@ _LARGEST_KEPT = 2 * MEGABYTE  # beyond this, bars are scanned again when needed:
 
 
 def read(data: bytes) -> Document:
-    return _Book(data)
+    return Book(data)
 
 
-class _Book(Document):
+class Book(Document):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._text, self._encoding = decode(source, declared_charset(source))
@@ -47,7 +48,7 @@ class _Book(Document):
         copied = size = 0
         for piece, (entry, order) in enumerate(zip(self._entries, orders, strict=True)):
             if order and order.bars:
-                reading = self._reading(piece)
+                reading = self.reading(piece)
                 refuse_large_result(size + size_bound(reading, order))
                 writer = Writer(reading, order, style)
                 texts += [self._text[copied : entry.start], writer.text()]
@@ -58,7 +59,7 @@ class _Book(Document):
     def timing(self, piece: int) -> Sequence[BarTime]:
         from playthrough.music.formats.abc.timing import bar_times
 
-        return bar_times(self._reading(piece).tune) if len(self.roadmaps[piece]) else []
+        return bar_times(self.reading(piece).tune) if len(self.roadmaps[piece]) else []
 
     def titles(self, piece: int) -> Sequence[str]:
         fields = fields_of(self._entries[piece].header)
@@ -72,19 +73,24 @@ class _Book(Document):
     def parts(self, piece: int) -> Sequence["Part"]:
         from playthrough.music.formats.abc.parts import read_instruments
 
-        return read_instruments(self._reading(piece).tune)
+        return read_instruments(self.reading(piece).tune)
 
     def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
         if "w:" not in self._entries[piece].body or not len(self.roadmaps[piece]):
             return []
         from playthrough.music.formats.abc.verses import read_lyrics
 
-        return read_lyrics(self._reading(piece).tune, stacked=stacked)
+        return read_lyrics(self.reading(piece).tune, stacked=stacked)
+
+    def landmarks(self, piece: int) -> "Landmarks":
+        from playthrough.music.formats.abc.stand import read_landmarks
+
+        return read_landmarks(self.reading(piece).tune)
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.abc.notes import read_notes
 
-        return read_notes(self._reading(piece).tune)
+        return read_notes(self.reading(piece).tune)
 
     def _roadmap(self, entry: Entry) -> Roadmap:
         try:
@@ -96,5 +102,5 @@ class _Book(Document):
             self._kept[entry.number - 1] = reading
         return reading.roadmap
 
-    def _reading(self, piece: int) -> Reading:
+    def reading(self, piece: int) -> Reading:
         return self._kept.get(piece) or read_signs(scan(self._entries[piece]))

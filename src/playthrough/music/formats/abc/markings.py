@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
@@ -24,6 +24,7 @@ from playthrough.music.words.passes import read_passes
 
 Role = Literal["tempo", "chord", "words", "dynamic", "hairpin"]
 Openings = dict[int, list[Token]]  # by visit
+Needless = dict[int, list[str]]  # by visit, the markings that go, as they are written
 
 _FORMS: dict[Role, Form] = {"words": "words", "hairpin": "line"}
 _HAIRPINS = ("<(", ">(", "crescendo(", "diminuendo(")
@@ -44,35 +45,45 @@ class Item(NamedTuple):
 Places = list[tuple[int, Item]]
 
 
-def openings(tune: Tune, logs: Sequence[StateLog[Key, str]], order: PlayOrder) -> list[Openings]:
-    """For each voice, the tokens that a bar needs before its first note. The lead voice takes the tempo."""
+def openings(tune: Tune, logs: Sequence[StateLog[Key, str]], order: PlayOrder) -> tuple[list[Openings], list[Needless]]:
+    """For each voice, what a bar needs before its first note, and what it need not say again.
+
+    The lead voice takes the tempo.
+    """
     found: list[Openings] = [defaultdict(list) for _ in tune.voices]
+    idle: list[Needless] = [defaultdict(list) for _ in tune.voices]
     if order.is_straight:
-        return found
+        return found, idle
     places = [list(_items(voice, number, logs[number])) for number, voice in enumerate(tune.voices)]
     lead = next(number for number, voice in enumerate(tune.voices) if voice is tune.lead)
     header = opening_state(tune, tune.lead)
     stated = [(-1, _tempo_item(header[TEMPO], lead, 0, header))] if TEMPO in header else []
     # At one moment the first voice's tempo holds, so it comes last.
     everywhere = stated + [place for own in reversed(places) for place in own]
-    for visit, tempo in tempos_at_cuts(order, _markings(everywhere, "tempo", "words")).items():
+    tempos = tempos_at_cuts(order, _markings(everywhere, "tempo", "words"))
+    levels = [levels_at_cuts(order, _markings(own, "dynamic", "hairpin", "words")) for own in places]
+    for visit, marking in (each for answers in (tempos, *levels) for each in needless(order, answers)):
+        idle[marking.ref.voice][visit].append(marking.ref.source)
+    for visit, tempo in tempos.items():
         for reminder in dict.fromkeys(tempo.needed):
             if reminder.model.ref.role == "tempo":
                 found[lead][visit][:] = [_tempo_field(reminder), *found[lead][visit]]
             else:
                 found[reminder.model.ref.voice][visit].append(_annotation(reminder))
-    for own, own_openings in zip(places, found, strict=True):
-        for visit, token in _of_one_voice(own, order) if own else ():
+    for own, own_levels, own_openings in zip(places, levels, found, strict=True):
+        for visit, token in _of_one_voice(own, order, own_levels) if own else ():
             own_openings[visit].append(token)
-    return found
+    return found, idle
 
 
-def _of_one_voice(places: Places, order: PlayOrder) -> Iterator[tuple[int, Token]]:
+def _of_one_voice(
+    places: Places, order: PlayOrder, levels: Mapping[int, Reminders[Item]]
+) -> Iterator[tuple[int, Token]]:
     for visit, chord in chord_symbols_at_cuts(order, _markings(places, "chord")).items():
         yield from ((visit, Token(Kind.WORDS, each.model.ref.source)) for each in chord.needed)
     for visit, techniques in techniques_at_cuts(order, _markings(places, "words")).items():
         yield from ((visit, _annotation(each)) for each in techniques.needed)
-    for visit, level in levels_at_cuts(order, _markings(places, "dynamic", "hairpin", "words")).items():
+    for visit, level in levels.items():
         for each in level.needed:
             delimiter = "!" if each.model.reworded else each.model.ref.source[0]
             yield visit, Token(Kind.WORDS, f"{delimiter}{each.text}{delimiter}")

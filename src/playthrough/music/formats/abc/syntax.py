@@ -27,6 +27,7 @@ _PATTERN = rf"""
 """
 _PIECE = re.compile(r"(\{[^{}]*\}|\(\d[\d:]*|\.?[()-])|(\[[^\[\]]*\][\d/]*|[\^_=]*+[A-Ga-gxzXZ][,']*[\d/]*)|[\^_=]+|.")
 TIES = ("-", ".-")
+_IN_THE_TIME_OF = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
 
 
 @lru_cache(maxsize=16)
@@ -67,3 +68,11 @@ def pieces(tokens: Sequence[Token]) -> list[Token]:
 def note_indexes(tokens: Sequence[Token]) -> list[int]:
     """Where the notes, chords and rests stand among some `pieces`."""
     return [index for index, token in enumerate(tokens) if token.kind is Kind.NOTES]
+
+
+def tuplet_of(sign: str, metre: tuple[int, int] | None) -> tuple[int, int, int]:
+    """The numbers of `(3:2:3`, with those left out filled in: so many notes, in the time of so many, for so many."""
+    notes, time, count = (int(each[:6] or 0) for each in [*sign[1:].split(":"), "", ""][:3])
+    beats = (metre or (4, 4))[0]
+    time = time or _IN_THE_TIME_OF.get(notes, 3 if beats % 3 == 0 and beats > 3 else 2)
+    return notes or time, time, count or notes

@@ -8,6 +8,7 @@ from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.abc.directions import text_in
 from playthrough.music.formats.abc.state import METRE, TEMPO, UNIT, Key, metre_of, opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
+from playthrough.music.formats.abc.syntax import tuplet_of
 from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.formats.lengths import exact
 from playthrough.music.words.passes import read_passes
@@ -20,7 +21,6 @@ _EVENT = re.compile(
 )
 _LENGTH = re.compile(r"(\d{0,6})(/{0,8})(\d{0,6})/*")
 _BEATS = re.compile(r"(?:((?:\d{1,6}/\d{1,6}\s*)+)=|[CL](\d{0,6})\s*=)?\s*(\d{1,6}(?:\.\d{1,6})?)")
-_IN_THE_TIME_OF = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
 
 
 @lru_cache(maxsize=512)
@@ -102,10 +102,8 @@ class Clock:
         if sign == "&":
             self._longest, self.now = max(self._longest, self.now), 0.0
         elif sign[0] == "(":
-            notes, time, count = (int(each[:6] or 0) for each in [*sign[1:].split(":"), "", ""][:3])
-            beats = (self.metre or (4, 4))[0]
-            time = time or _IN_THE_TIME_OF.get(notes, 3 if beats % 3 == 0 and beats > 3 else 2)
-            self._tuplet, self._in_tuplet = time / (notes or time), count or notes
+            notes, time, self._in_tuplet = tuplet_of(sign, self.metre)
+            self._tuplet = time / notes
         else:
             shift = (1 - 0.5 ** len(sign)) * (1 if sign[0] == ">" else -1)
             self.now += self._last * shift

@@ -11,8 +11,9 @@ from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc.barlines import barlines, own_barline
 from playthrough.music.formats.abc.breaks import Lines, Rows
 from playthrough.music.formats.abc.edits import Performance, cleaned, without_comment
-from playthrough.music.formats.abc.markings import Openings, openings
+from playthrough.music.formats.abc.markings import Needless, Openings, openings
 from playthrough.music.formats.abc.signs import Reading
+from playthrough.music.formats.abc.stand import framed, without_markings
 from playthrough.music.formats.abc.state import Key, state_logs
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
 from playthrough.music.formats.abc.timing import Clock
@@ -56,12 +57,14 @@ class Writer:
         prelude = Lines()
         prelude.add_bar(tune.prelude, "", {})
         shared = barlines(tune, self._order, number_bars(self._order, self._fill, "played"))
-        restated = openings(tune, self._logs, self._order)
-        voices = [self._voice(*each, shared) for each in zip(tune.voices, self._logs, restated, strict=True)]
+        restated, idle = openings(tune, self._logs, self._order)
+        voices = [self._voice(*each, shared) for each in zip(tune.voices, self._logs, restated, idle, strict=True)]
         text = "".join([header, prelude.text(), *voices])
         return text if tune.entry.body.endswith("\n") else text.removesuffix("\n")
 
-    def _voice(self, voice: Voice, log: StateLog[Key, str], restated: Openings, shared: list[str | None]) -> str:
+    def _voice(
+        self, voice: Voice, log: StateLog[Key, str], restated: Openings, idle: Needless, shared: list[str | None]
+    ) -> str:
         order = self._order
         names = sorted({each.name for each in voice.underlays})
         lines = Lines(names)
@@ -74,6 +77,10 @@ class Writer:
                 index = order.bars[visit]
                 bar = (voice if index < len(voice.bars) else self._lead).bars[index]
                 barline = shared[visit]
+                if visit in idle:
+                    tokens = without_markings(tokens, idle[visit])
+                if visit in order.presentation.frames:
+                    tokens = framed(tokens, order.frame(visit), is_top=voice is self._tune.voices[0])
                 lines.add_bar(tokens, own_barline(bar) if barline is None else barline, next(rows, {}))
                 own = order.hearings[visit] == 1 and index < len(voice.bars)
                 self._break(lines, visit, bar.line_end if own or not bar.line_end else without_comment(bar.line_end))
@@ -90,7 +97,12 @@ class Writer:
             lines.end_line(line_end.replace("\\", "", line_end.startswith("\\")).lstrip(" ") or "\n")
             return
         step = bars[visit + 1] - bars[visit]
-        if step != 1 and lines.width > (_SHORT_LINE if step < 1 else _LONG_LINE):
+        if self._order.frame(visit + 1).opens_line:
+            lines.end_line(line_end.removeprefix("\\").lstrip(" ") or "\n")
+        elif self._order.presentation.fixes_lines:
+            if "%" in line_end:
+                lines.end_line("\\ " + line_end[line_end.index("%") :])
+        elif step != 1 and lines.width > (_SHORT_LINE if step < 1 else _LONG_LINE):
             lines.end_line(line_end.removeprefix("\\").lstrip(" ") or "\n")
         elif line_end:
             lines.end_line(line_end)

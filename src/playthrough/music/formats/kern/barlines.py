@@ -1,4 +1,4 @@
-"""The barlines of the result: numbered as played, and without repeat signs."""
+"""The barlines of the result: numbered as played, and with only the repeat signs that stay."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from playthrough.music.order import PlayOrder
 _LEAD = re.compile(r"=+(?:\d+[a-z]?)?")
 _PAUSE = re.compile(r";[<>y]*")
 _LOOKS: dict[Barline, str] = {"plain": "", "double": "||", "final": "|!", "invisible": "-"}
+_REPEAT_SIGNS = {(True, False): ":|!", (False, True): "!|:", (True, True): ":|!|:"}  # by whether it ends, and starts
 
 
 class Barlines:
@@ -23,6 +24,7 @@ class Barlines:
 
     def __init__(self, piece: Piece, order: PlayOrder, numbers: Numbers) -> None:
         self._piece, self._bars, self._numbers = piece, order.bars, numbers
+        self._order = order
         self._played = number_bars(order, Fill(piece), numbers)
         self._changed = closing_barlines(order, self._played, {bar: _kind(self._after(bar)) for bar in order.totals})
 
@@ -33,6 +35,8 @@ class Barlines:
             number = written_number(self._piece.records, bar)
         else:
             number = "" if self._played[visit].uncounted else self._played[visit].label
+        if sign := self._repeat_sign(visit):
+            return "\t".join([f"={number}{sign}"] * len(layout))
         if not visit:
             return "\t".join([f"={number}-"] * len(layout)) if number or bar.barlines else ""
         return f"={number}" + f"\t={number}".join(self._looks(visit - 1, layout, is_numbered=bool(number)))
@@ -41,9 +45,15 @@ class Barlines:
         """The record that closes the piece."""
         visit = len(self._bars) - 1
         line = self._after(self._bars[visit])
+        if sign := self._repeat_sign(visit + 1):
+            return "\t".join([f"={sign}"] * len(layout))
         if visit in self._changed or self._bars[visit] < len(self._piece.bars) - 1:
             return "=" + "\t=".join(self._looks(visit, layout, is_numbered=False))
         return line if line.startswith("==") else re.sub(r"=\d+[a-z]?", "=", line)
+
+    def _repeat_sign(self, visit: int) -> str:
+        """The look of the barline before a visit, if a repeat that stays ends or starts there."""
+        return _REPEAT_SIGNS.get((bool(self._order.frame(visit - 1).times), self._order.frame(visit).opens_repeat), "")
 
     def _after(self, bar: int) -> str:
         """The record that closes a written bar; empty if there is none."""

@@ -14,6 +14,7 @@ from playthrough.music.problems import Finding
 
 if TYPE_CHECKING:
     from playthrough.music.cuts.lyrics import Lyrics
+    from playthrough.music.cuts.stand import Landmarks
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -23,6 +24,8 @@ def read(data: bytes) -> Document:
 
 
 class KernDocument(Document):
+    shares_endings = False  # an ending is a section whose label ends in one digit
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         text, self._encoding = decode(source)
@@ -69,6 +72,11 @@ class KernDocument(Document):
         from playthrough.music.formats.kern.lyrics import read_lyrics
 
         return list(read_lyrics(self._pieces[piece], stacked=stacked).values())
+
+    def landmarks(self, piece: int) -> "Landmarks":
+        from playthrough.music.formats.kern.stand import read_landmarks
+
+        return read_landmarks(self._pieces[piece])
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.kern.notes import read_notes

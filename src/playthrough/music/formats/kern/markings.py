@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
 from playthrough.music.formats.kern.directions import printed_text, words_of_tempo
@@ -20,7 +20,7 @@ from playthrough.music.formats.kern.syntax import COMMENT, DATA, GLOBAL, INTERPR
 from playthrough.music.formats.kern.timing import speed_in
 from playthrough.music.order import PlayOrder
 
-_CHORD_SPINES = ("**mxhm", "**harte", "**jazz")
+CHORD_SPINES = ("**mxhm", "**harte", "**jazz")
 
 
 class Item(NamedTuple):
@@ -38,6 +38,7 @@ class Head(NamedTuple):
 
     comments: tuple[str, ...] = ()
     with_tempo: bool = False
+    needless: tuple[tuple[int, str], ...] = ()  # the words that go, each with its line
 
 
 Places = list[tuple[int, Item]]
@@ -49,7 +50,7 @@ def restate_markings(piece: Piece, order: PlayOrder, edits: Edits) -> dict[int, 
         return {}
     words = list(_words(piece))
     _restate_levels(piece, order, words, edits)
-    for spine, tokens in _tokens(piece, lambda spine: spine.kind in _CHORD_SPINES).items():
+    for spine, tokens in _tokens(piece, lambda spine: spine.kind in CHORD_SPINES).items():
         for visit, chord in chord_symbols_at_cuts(order, _markings(piece, tokens)).items():
             for reminder in chord.needed:
                 _put(piece, edits, visit, order.bars[visit], spine, reminder.text)
@@ -61,13 +62,19 @@ def restate_markings(piece: Piece, order: PlayOrder, edits: Edits) -> dict[int, 
     speeds = list(_speeds(piece))
     tempos = tempos_at_cuts(order, _markings(piece, words + speeds))
     opening_speeds = {bar for bar, item in speeds if bar >= 0 and item.line < piece.bars[bar].first}
+    idle: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    for visit, marking in needless(order, tempos):
+        if marking.form == "words":
+            idle[visit].append((marking.ref.line, marking.text))
     heads = {}
     for visit, _, entered in cuts(order):
         if entered is not None:
             needed, redundant = tempos.get(visit, Reminders())
             said = [_comment(piece, entered, each) for each in (*needed, *comments[visit]) if each.text]
             states_its_own = entered in opening_speeds and not any(each.value for each in redundant)
-            heads[visit] = Head(tuple(filter(None, said)), states_its_own or any(each.value for each in needed))
+            heads[visit] = Head(
+                tuple(filter(None, said)), states_its_own or any(each.value for each in needed), tuple(idle[visit])
+            )
     return heads
 
 
@@ -128,7 +135,12 @@ def _restate_levels(piece: Piece, order: PlayOrder, words: Places, edits: Edits)
             (bar, Item(item.line, spine, "line")) for bar, item in tokens if "<" in item.text or ">" in item.text
         ]
         places += [(bar, item) for bar, item in words if _dynamics_spine(piece, item) == spine]
-        for visit, level in levels_at_cuts(order, _markings(piece, places)).items():
+        levels = levels_at_cuts(order, _markings(piece, places))
+        for visit, marking in needless(order, levels):
+            place = Place(marking.ref.line, piece.records.layouts[marking.ref.line].index(spine))
+            if edits.get(visit, place) == marking.text:
+                edits.put(visit, place, "")
+        for visit, level in levels.items():
             for reminder in level.needed:
                 _put(piece, edits, visit, order.bars[visit], spine, reminder.text)
 

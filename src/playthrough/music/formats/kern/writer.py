@@ -18,6 +18,7 @@ from playthrough.music.formats.kern.plans import copy_label
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spanners import mend_spanners
 from playthrough.music.formats.kern.spines import Layout, reshape
+from playthrough.music.formats.kern.stand import framed, section_labels, without_labels, without_words
 from playthrough.music.formats.kern.state import State
 from playthrough.music.formats.kern.syntax import GLOBAL, INTERPRETATION
 from playthrough.music.formats.kern.ties import mend_ties
@@ -49,6 +50,7 @@ class Writer:
         self._rewordings = rewordings(piece, self._lines, wordings, self._edits)
         self.findings += dict.fromkeys(wordings.findings)
         self._leaving, self._entering, self._body = cache(self._leave), cache(self._enter), cache(self._unedited)
+        self._labels = section_labels(order)
         self.ids: dict[str, str] = {}
 
     def text(self) -> str:
@@ -60,13 +62,23 @@ class Writer:
 
     def _parts(self) -> Iterator[str]:
         """Runs of lines; empty ones are left out."""
-        yield self._relabelled(_joined(self._header()), 1)
+        is_framed = self._order.presentation.frames or self._order.presentation.for_stand
+        header = _joined(self._header())
+        yield without_labels(header) if self._labels else self._relabelled(header, 1)
         for visit, hearing in enumerate(self._order.hearings):
             text = _joined(self._visit(visit))
             if visit in self._rewordings:
                 text = reworded(text, self._rewordings[visit])
-            yield self._relabelled(text, hearing)
+            text = without_labels(text) if self._labels else self._relabelled(text, hearing)
+            yield self._framed(text, visit) if is_framed else text
         yield from self._footer()
+
+    def _framed(self, text: str, visit: int) -> str:
+        """Endings take labels of their own, so with them the labels of the source go."""
+        for line, words in self._heads[visit].needless if visit in self._heads else ():
+            text = reworded(text, {self._lines[line]: without_words(self._lines[line], words)})
+        layout = self._records.layouts[self._piece.bars[self._order.bars[visit]].first]
+        return framed(text, self._order.frame(visit), self._labels.get(visit), [each.has_notes for each in layout])
 
     def _visit(self, visit: int) -> Iterator[str]:
         index = self._order.bars[visit]

@@ -30,6 +30,10 @@ def framings(edits: Edits, numbers: Numbers) -> Iterator[Framing]:
             framing["left"] = ""
         if visit in closing:
             framing["right"] = _SPELLINGS[closing[visit]]
+        if edits.order.frame(visit).opens_repeat:
+            framing["left"] = "rptstart"
+        if edits.order.frame(visit).times:
+            framing["right"] = "rptend"
         if played.ends_movement:
             skipped = 0
         elif bar in rested:

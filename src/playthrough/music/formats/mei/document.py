@@ -15,6 +15,7 @@ from playthrough.music.order import PlayOrder
 
 if TYPE_CHECKING:
     from playthrough.music.cuts.lyrics import Lyrics
+    from playthrough.music.cuts.stand import Landmarks
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -59,6 +60,11 @@ class MeiDocument(Document):
         from playthrough.music.formats.mei.lyrics import read_lyrics
 
         return read_lyrics(self._pieces[piece].layout, stacked=stacked)
+
+    def landmarks(self, piece: int) -> "Landmarks":
+        from playthrough.music.formats.mei.stand import read_landmarks
+
+        return read_landmarks(self._pieces[piece].layout)
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.mei.notes import read_notes

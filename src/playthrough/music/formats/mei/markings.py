@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders
+from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
 from playthrough.music.formats.mei.edits import Edits
@@ -48,7 +48,10 @@ def _restate(edits: Edits, rule: Rule, places: Places, instruments: Mapping[str,
         }:
             by_instrument[instrument].append((bar, element))
     for instrument, own in sorted(by_instrument.items()):
-        for visit, reminders in rule(edits.order, _markings(edits, own, read)).items():
+        answers = rule(edits.order, _markings(edits, own, read))
+        if rule is levels_at_cuts:
+            _remove_needless(edits, answers)
+        for visit, reminders in answers.items():
             for reminder in reminders.needed:
                 staves = [
                     each for each in str(reminder.model.staff).split() if instruments.get(each, each) == instrument
@@ -70,7 +73,9 @@ def _restate_tempos(edits: Edits, places: Places) -> set[int]:
         return _read(element, edits.layout.staff_marked(element) or "1", speeds.get(element))
 
     with_speed = set()
-    for visit, tempo in tempos_at_cuts(edits.order, _markings(edits, defined + places, read)).items():
+    tempos = tempos_at_cuts(edits.order, _markings(edits, defined + places, read))
+    _remove_needless(edits, tempos)
+    for visit, tempo in tempos.items():
         for reminder in tempo.needed:
             if name_of(reminder.model.ref) in ("tempo", "dir"):
                 speed = f"{reminder.value:f}".rstrip("0").rstrip(".") if reminder.value else None
@@ -78,6 +83,12 @@ def _restate_tempos(edits: Edits, places: Places) -> set[int]:
                 edits.add(visit, _mark(reminder, _METRONOME), {**placing, "midi.bpm": speed})
                 with_speed |= {visit} if speed else set()
     return with_speed
+
+
+def _remove_needless(edits: Edits, answers: Mapping[int, Reminders[Element]]) -> None:
+    for visit, marking in needless(edits.order, answers):
+        if name_of(marking.ref) in ("tempo", "dir", "dynam"):
+            edits.remove(visit, marking.ref)
 
 
 def _markings(edits: Edits, places: Places, read: Callable[[Element], Marking[Element] | None]) -> Markings[Element]:

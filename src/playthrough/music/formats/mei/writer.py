@@ -19,6 +19,7 @@ from playthrough.music.formats.mei.sections import Sections
 from playthrough.music.formats.mei.signs import Piece
 from playthrough.music.formats.mei.slur_attributes import mend_slur_attributes
 from playthrough.music.formats.mei.spanners import mend_spanners
+from playthrough.music.formats.mei.stand import around, write_words
 from playthrough.music.formats.mei.ties import mend_ties
 from playthrough.music.formats.xml import Element, prolog, remove
 from playthrough.music.limits import refuse_large_result
@@ -100,6 +101,8 @@ class _Writer:
             known = self._ids[bar] if text is self._texts[bar] else None
             text = self._copies.follow(framed(text, framing), visit)
             text = self._names.rename(text, order.hearings[visit], in_bar=True, known=known)
+            if visit in order.presentation.frames:
+                text = text.join(around(self._piece.layout, order, visit))
             sections.written += indent_of(self._piece.layout.bars[bar].measure), text
         sections.close(len(order.bars) - 1)
         return sections.written
@@ -130,4 +133,5 @@ class _Writer:
             edits.change_always(bar, element, remove)
         close_extenders(edits)
         reword_passes(edits)
+        write_words(edits)
         return restate(edits)

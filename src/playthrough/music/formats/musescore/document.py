@@ -16,6 +16,7 @@ from playthrough.music.order import PlayOrder
 
 if TYPE_CHECKING:
     from playthrough.music.cuts.lyrics import Lyrics
+    from playthrough.music.cuts.stand import Landmarks
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -67,6 +68,11 @@ class MuseScoreFile(Document):
         from playthrough.music.formats.musescore.lyrics import read_lyrics
 
         return list(read_lyrics(self.signs.sheet, stacked=stacked).values())
+
+    def landmarks(self, piece: int) -> "Landmarks":
+        from playthrough.music.formats.musescore.stand import read_landmarks
+
+        return read_landmarks(self.signs.sheet)
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.musescore.notes import read_notes

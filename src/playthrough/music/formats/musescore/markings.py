@@ -1,12 +1,12 @@
 """Dynamics, techniques in words and chord symbols: read for the rules, and written again after a cut."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Marking, Markings, Reminder
+from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.durations import Clock
@@ -50,6 +50,11 @@ def add_at_start(edits: Edits, visit: int, reminder: Reminder[Found], markup: st
     edits.once(reminder.model.ref.staff, visit, Edit("first", None, markup))
 
 
+def drop_needless(edits: Edits, answers: Mapping[int, Reminders[Found]]) -> None:
+    for visit, marking in needless(edits.order, answers):
+        edits.once(marking.ref.staff, visit, Edit("drop", marking.ref.element))
+
+
 def staff_text(words: str) -> str:
     return f"<StaffText><text>{escape(words)}</text></StaffText>"
 
@@ -68,7 +73,9 @@ def technique_reminders(edits: Edits) -> dict[int, list[Reminder[Found]]]:
 
 def restate_levels(edits: Edits) -> None:
     for markings in _by_group(edits, top_staves(edits.sheet), ("Dynamic", "HairPin", *TEXTS), _read_dynamic):
-        for visit, level in levels_at_cuts(edits.order, markings).items():
+        levels = levels_at_cuts(edits.order, markings)
+        drop_needless(edits, levels)
+        for visit, level in levels.items():
             for reminder in level.needed:
                 add_at_start(edits, visit, reminder, _level_mark(reminder))
 

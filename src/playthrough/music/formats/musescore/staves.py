@@ -19,6 +19,7 @@ from playthrough.music.formats.musescore.pass_words import reword_passes
 from playthrough.music.formats.musescore.restating import restate
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.spanners import mend_spanners
+from playthrough.music.formats.musescore.stand import write_frames
 from playthrough.music.formats.musescore.ties import mend_ties
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
@@ -48,6 +49,7 @@ def played_staves(
     mend_spanners(edits, ids, [each for each in spanners if each.kind != "Tie"])
     mend_ties(edits, ids, [each for each in spanners if each.kind == "Tie"])
     verses = Verses(edits) if style.verses == "own" else None
+    write_frames(edits)
     redraw_barlines(edits, played)
     return (_staff(edits, staff, played, ids, verses) for staff in range(len(signs.sheet.staves)))
 

@@ -15,6 +15,7 @@ from playthrough.music.formats.musescore.markings import (
     PLACING,
     TEXTS,
     add_at_start,
+    drop_needless,
     markings_of,
     read_text,
     staff_text,
@@ -62,7 +63,9 @@ def amount(parent: Element, tag: str, default: float) -> float:
 def restate_tempos(edits: Edits) -> None:
     speed_of = speeds(edits.sheet)
     places = edits.sheet.find("Tempo", "GradualTempoChange", *TEXTS)
-    for visit, tempo in tempos_at_cuts(edits.order, markings_of(edits.clock, places, partial(_read, speed_of))).items():
+    tempos = tempos_at_cuts(edits.order, markings_of(edits.clock, places, partial(_read, speed_of)))
+    drop_needless(edits, tempos)
+    for visit, tempo in tempos.items():
         for reminder in tempo.needed:
             add_at_start(edits, visit, reminder, _tempo_mark(reminder))
     if speed_of and min(each.bar for each in speed_of) not in edits.order.legs[0].bars:

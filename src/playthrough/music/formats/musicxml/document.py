@@ -14,6 +14,7 @@ from playthrough.music.order import PlayOrder
 
 if TYPE_CHECKING:
     from playthrough.music.cuts.lyrics import Lyrics
+    from playthrough.music.cuts.stand import Landmarks
     from playthrough.music.formats.notes import Notes
     from playthrough.music.formats.parts import Part
 
@@ -52,6 +53,11 @@ class MusicXml(Document):
         from playthrough.music.formats.musicxml.lyrics import read_lyrics
 
         return [lyrics for part in self.score.parts if (lyrics := read_lyrics(part, stacked=stacked))]
+
+    def landmarks(self, piece: int) -> "Landmarks":
+        from playthrough.music.formats.musicxml.stand import read_landmarks
+
+        return read_landmarks(self.score)
 
     def notes(self, piece: int) -> "Notes":
         from playthrough.music.formats.musicxml.notes import read_notes

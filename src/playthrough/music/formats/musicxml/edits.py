@@ -18,8 +18,9 @@ from playthrough.music.formats.musicxml.durations import release_last_notes
 from playthrough.music.formats.musicxml.lyrics import keep_verses
 from playthrough.music.formats.musicxml.navigation import strip_navigation
 from playthrough.music.formats.musicxml.pass_words import Rewording, reword, rewordings
-from playthrough.music.formats.musicxml.restating import Openings
+from playthrough.music.formats.musicxml.restating import Needless, Openings
 from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
+from playthrough.music.formats.musicxml.stand import on_a_new_line, write_frame
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
@@ -27,13 +28,14 @@ from playthrough.music.formats.musicxml.ties import TieChange, tie_changes
 from playthrough.music.formats.musicxml.time_only import Time, choose_for_time
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
-from playthrough.music.order import PlayOrder
+from playthrough.music.order import Frame, PlayOrder
 
 
 class Unfolding(NamedTuple):
     """What holds for all parts. Equal cuts are one value, so that a bar is edited once for all of them."""
 
     root: Element
+    top: Part
     builder: RoadmapBuilder
     order: PlayOrder
     style: Style
@@ -56,6 +58,7 @@ class Occasion(NamedTuple):
     opening: Sequence[bytes]
     release: tuple[float, float] | None
     rewordings: Sequence[Rewording]
+    frame: Frame
 
 
 class PartEditor:
@@ -65,10 +68,11 @@ class PartEditor:
         state: State,
         signed: set[int],
         openings: Openings,
+        needless: Needless,
         unfolding: Unfolding,
     ) -> None:
         self.part, self.signed, self.openings, self.unfolding = part, signed, openings, unfolding
-        self.state = state
+        self.state, self.needless = state, needless
         self.spanners = Spanners(part, unfolding.order)
         self.wordings = Wordings(unfolding.order)
 
@@ -82,15 +86,20 @@ class PartEditor:
         styles = restylings(self.part.found["attributes"], order)
         ties, spanners = tie_changes(self.part.bars, order), self.spanners.changes
         reworded = rewordings(self.part, order, self.wordings)
+        framed = order.presentation.frames
         unlike = timed | self.signed
         special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*barlines, *styles, *ties, *spanners, *reworded, *self.unfolding.releases}
+        special |= {*barlines, *styles, *ties, *spanners, *reworded, *framed, *self.unfolding.releases}
         special |= {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
         for visit in special:
             bar = order.bars[visit]
-            time = Time(time_through(order, visit), order.verse(visit)) if bar in timed else None
+            time = (
+                Time(time_through(order, visit), order.verse(visit))
+                if bar in timed and not order.is_repeated(visit)
+                else None
+            )
             around = cuts.get(visit), cuts.get(visit + 1)
             occasion = Occasion(
                 bar,
@@ -102,11 +111,12 @@ class PartEditor:
                 spanners.get(visit, ()),
                 self.openings.get(visit, ()),
                 self.unfolding.releases.get(visit),
-                reworded.get(visit, ()),
+                (*reworded.get(visit, ()), *self.needless.get(visit, ())),
+                order.frame(visit),
             )
             if occasion not in edited:
                 edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
-            contents[visit] = edited[occasion]
+            contents[visit] = on_a_new_line(edited[occasion]) if occasion.frame.opens_line else edited[occasion]
         if self.unfolding.style.verses == "own":
             keep_verses(self.part, order, contents)
         return contents
@@ -142,6 +152,8 @@ class PartEditor:
                 times_through(self.unfolding.order, occasion.bar),
                 all_verses=self.unfolding.style.verses == "all",
             )
+        if any(occasion.frame):
+            write_frame(bar, occasion.frame, is_top=self.part is self.unfolding.top)
         return bar
 
 

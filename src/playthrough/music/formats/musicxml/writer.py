@@ -34,14 +34,16 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     played = number_bars(order, partial(fill_of, score, states), style.numbers)
     by_visit = {cut.visit: cut._replace(visit=0) for cut in cuts(order)}
     barlines = closing_barlines(order, played, written_barlines(score.parts))
-    unfolding = Unfolding(score.root, builder, order, style, by_visit, barlines, releases(score.parts, states, order))
-    restated = openings(score, states, order)
+    unfolding = Unfolding(
+        score.root, score.parts[0], builder, order, style, by_visit, barlines, releases(score.parts, states, order)
+    )
+    restated, needless = openings(score, states, order)
     ids, size = Ids(score.root), 0
     numbers = [b'<measure number="%s"%s' % (bar.label.encode(), b' implicit="yes"' * bar.uncounted) for bar in played]
     rows: list[list[Bar]] = []
     findings: list[tuple[int, Finding]] = []
     for number, part in enumerate(score.parts):
-        editor = PartEditor(part, states[number], signed[number], restated[number], unfolding)
+        editor = PartEditor(part, states[number], signed[number], restated[number], needless[number], unfolding)
         contents = editor.contents()
         findings += [(0, finding) for finding in (*editor.spanners.findings, *editor.wordings.findings)]
         refuse_large_result(size := size + sum(map(len, contents)))

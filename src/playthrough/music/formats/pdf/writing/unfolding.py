@@ -15,11 +15,12 @@ from playthrough.music.formats.pdf.writing.cues import HEADROOM, draw_cues
 from playthrough.music.formats.pdf.writing.flow import Block, Flow
 from playthrough.music.formats.pdf.writing.matter import sort_matter
 from playthrough.music.formats.pdf.writing.rows import Cue, Row, make_rows
-from playthrough.music.formats.pdf.writing.sign_ink import sign_ink
+from playthrough.music.formats.pdf.writing.sign_ink import SignInk, sign_ink
 from playthrough.music.formats.pdf.writing.strips import cut_page
 from playthrough.music.formats.pdf.writing.veils import draw_veils, plan_veils
 from playthrough.music.limits import MAX_PDF_ROWS
 from playthrough.music.order import PlayOrder
+from playthrough.music.signs import Ending, RepeatEnd, RepeatStart
 
 _GAP = 2.0  # staff spaces between the ink of two rows
 
@@ -28,12 +29,13 @@ def unfolded(source: bytes, layout: Layout, builder: RoadmapBuilder, order: Play
     rows = make_rows(layout, order)
     if len(rows) > MAX_PDF_ROWS:
         raise PlaythroughError(f"the result would have more than the limit of {MAX_PDF_ROWS:,} systems")
-    flow = _Unfolding(layout, builder, rows).poured()
+    flow = _Unfolding(layout, builder, order, rows).poured()
     return bind(source, flow.canvases, [Bookmark(*place) for place in flow.places], order.roadmap.title)
 
 
 class _Unfolding:
-    def __init__(self, layout: Layout, builder: RoadmapBuilder, rows: Sequence[Row]) -> None:
+    def __init__(self, layout: Layout, builder: RoadmapBuilder, order: PlayOrder, rows: Sequence[Row]) -> None:
+        self._order = order
         self._layout, self._rows, self._signs = layout, rows, sign_ink(layout, builder)
         boxes = {system: [box for sign in signs for box in sign.boxes] for system, signs in self._signs.items()}
         self._pages = [page for page in layout.pages if page.systems]
@@ -94,7 +96,18 @@ class _Unfolding:
         """The ink of the signs. The thick line of a repeat stays where the music, or a movement, ends at it."""
         last = row.spans[-1]
         closing = last.cell.closing.heavy if last.cell.closing and row is self._rows[-1] else ()
-        return [box for sign in self._signs.get(row.system, ()) for box in sign.boxes if box not in closing]
+        signs = (each for each in self._signs.get(row.system, ()) if not self._stays(each, row))
+        return [box for sign in signs for box in sign.boxes if box not in closing]
+
+    def _stays(self, sign: SignInk, row: Row) -> bool:
+        """Whether a sign belongs to a repeat that is kept on this row."""
+        if len(sign.kinds) != 1 or sign.kinds[0] not in (RepeatStart, RepeatEnd, Ending):
+            return False
+        order = self._order
+        if sign.kinds[0] is Ending:  # its bracket may have begun on an earlier row
+            return any(order.frame(visit).ending for visit in row.visits if order.bars[visit] >= sign.bar)
+        visits = (visit for visit in (*row.visits, row.visits[-1] + 1) if order.bars[visit : visit + 1] == [sign.bar])
+        return any(order.is_repeated(visit) or order.frame(visit).times for visit in visits)
 
     def _new_metre(self, cue: Cue) -> Metre | None:
         """The time signature to show at a cut: a system restates its clef and key, but not that."""

@@ -1,0 +1,1 @@
+"""A score as pages for the music stand."""

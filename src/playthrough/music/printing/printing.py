@@ -1,0 +1,39 @@
+"""Print a score that is written out already."""
+
+from collections.abc import Sequence
+
+from playthrough.errors import PlaythroughError
+from playthrough.music.formats.registry import MUSESCORE, PDF, Format
+from playthrough.music.options import Paper
+from playthrough.music.printing.by_musescore import print_by_musescore
+from playthrough.music.printing.by_verovio import engrave_sheet
+from playthrough.music.printing.pages import require_extra, typeset
+from playthrough.music.printing.printed import Printed
+from playthrough.music.problems import Finding, Problem
+
+
+def print_pieces(
+    data: bytes, form: Format, pieces: Sequence[int], problems: Sequence[Problem], part: str | int | None, paper: Paper
+) -> Printed:
+    """The pieces one after another. Of several, one that has an error is left out, and does not stop the rest."""
+    if form is PDF:
+        if part is not None:
+            raise PlaythroughError("the parts of a PDF cannot be told apart; use the score that it was made from")
+        return Printed(data, tuple(problems))
+    document = form.read(data)
+    if form is MUSESCORE:
+        return Printed(print_by_musescore(document, part, paper), tuple(problems))
+    require_extra()
+    faulty = {each.piece - 1 for each in problems if each.severity == "error"}
+    sheets, failures = [], []
+    for piece in (each for each in pieces if each not in faulty):
+        try:
+            sheets.append(engrave_sheet(document, form.name, piece, part, paper))
+        except PlaythroughError as error:
+            if len(pieces) == 1:
+                raise
+            failures.append(document.roadmaps[piece].problem(Finding("unreadable", -1, error.cause), piece + 1))
+    if not sheets:
+        first = next(each for each in (*failures, *problems) if each.severity == "error")
+        raise PlaythroughError(f"no piece can be printed; {first}")
+    return Printed(typeset(sheets, paper), (*problems, *failures))
