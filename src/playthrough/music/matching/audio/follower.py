@@ -17,6 +17,7 @@ from playthrough.music.routes.graph import Graph
 
 _NEAR, _FAR = 30 * STEP_RATE, 240 * STEP_RATE  # reaches
 _PACE_CHORDS = 24
+_SURE_KEY = 3  # the gain a frame that spares trying other keys
 _SAMPLED = 4  # one frame in so many tells the octave
 _FLOOR = 0.5  # of a chord's length at the local pace; without it, a whole repeat can be squeezed into applause
 _OUT_OF_TUNE = 0.65  # semitones that are a matter of tuning, not of key
@@ -45,6 +46,8 @@ class SoundFollower(Follower):
         for shift in shifts:
             attempts.append(self._within_reach(everything, shift, _NEAR))
             report(len(attempts) / (len(shifts) + 1))
+            if attempts[-1].gain >= _SURE_KEY * self.end:
+                break
         rough = self._widened(max(attempts, key=lambda each: (each.gain, -abs(each.shift))))
         self._floors = self._floors_at_pace(rough.evidence)
         alignment = rough.evidence.alignment
