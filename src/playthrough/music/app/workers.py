@@ -85,8 +85,9 @@ class Workers:
             await asyncio.wait_for(asyncio.gather(*(worker.process.wait() for worker in workers)), 1)
 
     def _take_ready(self, score: object) -> _Worker | None:
-        for dead in [worker for worker in self._ready if worker.process.returncode is not None]:
-            self._dismiss(dead)
+        dead = {worker for worker in self._ready if worker.process.returncode is not None}
+        self._alive -= dead
+        self._ready = [worker for worker in self._ready if worker not in dead]
         worker = max(self._ready, key=lambda each: each.last_score == score, default=None)
         if worker:
             self._ready.remove(worker)

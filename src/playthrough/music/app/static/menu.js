@@ -17,7 +17,7 @@ export function openMenu(session, anchor, title, content, onClose) {
   const listening = new AbortController();
   for (const kind of ["change", "refusal"]) session.addEventListener(kind, draw, { signal: listening.signal });
   session.addEventListener("piece", () => (listening.abort(), close()), { signal: listening.signal });
-  dialog.onclick = (event) => event.target === dialog && close();
+  dialog.addEventListener("click", (event) => event.target === dialog && close());
   dialog.onclose = () => {
     listening.abort();
     dialog.remove();

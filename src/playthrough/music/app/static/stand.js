@@ -11,6 +11,7 @@ const TURNS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, Enter: 1, Arro
 const BACK_EDGE = 0.15; // the share of the screen, on the left, in which a tap turns back
 const SCALE = { phone: 3.4, desk: 4.6 }; // pixels a millimetre
 const PHONE = 560; // pixels
+const GAP = 3; // millimetres under each system
 const SQUEEZE = 0.82; // a screenful may shrink to this, to take one more system
 
 export async function openStand(session, zoom) {
@@ -99,6 +100,7 @@ class Stand {
     const sized = (system) => {
       const image = picture(system);
       image.style.width = `${system.width * scale}px`;
+      image.style.marginBottom = `${GAP * scale}px`;
       return image;
     };
     fill(this.#page, systems.map(sized));
@@ -112,9 +114,9 @@ function screensOf(systems, scale, room) {
   const screens = [];
   systems.forEach((system, index) => {
     const last = screens.at(-1);
-    if (!last || (last.height + system.height) * scale * SQUEEZE > room) screens.push({ first: index, systems: [], height: 0 });
+    if (!last || (last.height + system.height + GAP) * scale * SQUEEZE > room) screens.push({ first: index, systems: [], height: 0 });
     screens.at(-1).systems.push(system);
-    screens.at(-1).height += system.height;
+    screens.at(-1).height += system.height + GAP;
   });
   return screens.map((screen) => ({ ...screen, scale: Math.min(scale, room / screen.height) }));
 }

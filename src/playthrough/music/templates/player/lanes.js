@@ -11,7 +11,7 @@ const BADGE = 20; // pixels
 export function lanes(route, cells, pixel, withOnward) {
   if (route.legs.length < 2) return [];
   const spans = route.legs.slice(0, MOST_LEGS).flatMap((leg) => spanOf(leg, cells, pixel));
-  const draw = (span) => lane(span, route, withOnward && span.end - span.left > 90 * pixel);
+  const draw = (span) => lane(span, route, withOnward && span.end - span.left > 130 * pixel);
   return inRows(spans, MOST_ROWS).map((row) => h(".lane-row", {}, row.map(draw)));
 }
 
@@ -25,13 +25,13 @@ function spanOf(leg, cells, pixel) {
 
 function lane({ leg, left, end, begins, ends }, route, withOnward) {
   const next = route.legs[leg.index + 1];
-  const onward = next ? `to bar ${route.label(next.start)}` : "end";
+  const onward = next ? `then bar ${route.label(next.start)}` : "end";
   const element = h(
     ".lane",
     { "data-leg": leg.index, style: { ...across(left, end), "--leg": leg.colour } },
     h("span.badge", {}, leg.index + 1),
     h("span.line"),
-    ends && withOnward && h("span.onward", {}, onward),
+    ends && withOnward && [h("span.onward", {}, onward), h("span.line.stub")],
   );
   element.classList.toggle("begins", begins);
   element.classList.toggle("ends", ends);

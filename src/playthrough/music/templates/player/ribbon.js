@@ -29,7 +29,7 @@ export function ribbon(player) {
     element.setPointerCapture(event.pointerId);
     seek(event);
   };
-  element.onpointermove = (event) => element.hasPointerCapture(event.pointerId) && seek(event);
+  element.addEventListener("pointermove", (event) => element.hasPointerCapture(event.pointerId) && seek(event));
 
   player.addEventListener("route", () => {
     const band = (leg) => h("span", { style: { ...across(startOf(leg.firstVisit), startOf(leg.stopVisit)), "--leg": leg.colour } });

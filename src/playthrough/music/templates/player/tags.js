@@ -28,12 +28,19 @@ export function tags(route, cells, pixel, { shows, onSign, onProblem }) {
   const signs = route.signs.filter((sign) => isShown(sign, shows));
   const isBracket = (sign) => sign.kind === "ending" && sign.state !== "struck";
   const brackets = signs.filter(isBracket).flatMap((sign) => bracket(sign, cells));
+  const taken = new Map(); // the room that is used up at each edge of a bar
+  const place = (element, cell, atEnd) => {
+    const edge = `${cell.bar} ${atEnd}`;
+    const tag = placed(element, atEnd ? cell.right : cell.left, atEnd, taken.get(edge) ?? 0, pixel);
+    taken.set(edge, (taken.get(edge) ?? 0) + tag.right - tag.left);
+    return tag;
+  };
   const words = signs
     .filter((sign) => !isBracket(sign) && cellOf.has(sign.bar))
-    .map((sign) => placed(signTag(sign, route, shows, onSign), cellOf.get(sign.bar), sign.at_end, pixel));
+    .map((sign) => place(signTag(sign, route, shows, onSign), cellOf.get(sign.bar), sign.at_end));
   const flags = route.problems.flatMap((problem) => {
     const cell = cellOf.get(route.barsAt(problem.bar)[0]);
-    return cell ? [placed(flag(problem, onProblem), cell, false, pixel)] : [];
+    return cell ? [place(flag(problem, onProblem), cell, false)] : [];
   });
   const rows = inRows([...brackets, ...words, ...flags], MOST_ROWS);
   return rows.map((row) => h(".tag-row", {}, row.map((each) => each.element)));
@@ -80,11 +87,11 @@ function flag(problem, onProblem) {
   return h(`button.tag.flag.${problem.severity}`, { ...properties, onclick: () => onProblem(problem) }, problem.letter);
 }
 
-/** At the start or the end of its bar, and never past an edge of the system. */
-function placed(element, cell, atEnd, pixel) {
+/** Inside its bar, `inset` from one of its edges, and never past an edge of the system. */
+function placed(element, edge, atEnd, inset, pixel) {
   const padding = element.matches(".pill") ? 22 : element.matches(".flag, .heading") ? 16 : 6;
   const width = (element.textContent.length * LETTER + (element.querySelector("svg") ? 18 : 0) + padding) * pixel;
-  const left = clamp(atEnd ? cell.right - width : cell.left, 0, Math.max(100 - width, 0));
+  const left = clamp(atEnd ? edge - inset - width : edge + inset, 0, Math.max(100 - width, 0));
   if (atEnd) element.style.right = `${Math.max(100 - left - width, 0)}%`;
   else element.style.left = `${left}%`;
   return { element, left, right: left + width };
