@@ -111,10 +111,11 @@ class Writer:
         return _LABEL.sub(played, text) if "*>" in text else text
 
     def _header(self) -> Iterator[str]:
-        """`*thru` marks a file as through-composed."""
+        """`*thru` marks a file as through-composed, which it is unless repeats stay."""
         opening, stop = self._records.opening, self._piece.bars[0].start
         yield from self._lines[: opening + 1]
-        yield _across(self._records.layouts[opening], "*thru")
+        if not self._order.presentation.whole:
+            yield _across(self._records.layouts[opening], "*thru")
         if 0 in self._cuts:
             yield from (line for line in without_state(self._lines[opening + 1 : stop]) if not line.startswith("*>"))
         else:
