@@ -62,6 +62,8 @@ def _add_ends_around_jumps(
     Nothing leads past a jump that has a stop, so a new metre and tempo after it must begin a movement.
     """
     jumps = sorted(each.bar for each in marks.values() if isinstance(each.sign, Jump) and each.sign.until != "coda")
+    if not jumps:
+        return []
     stops = sorted(each.bar for each in marks.values() if isinstance(each.sign, Fine) or is_trio(each.sign))
     codas = set(bars_of(marks, Coda))
     trios = {each.bar for each in marks.values() if is_trio(each.sign)}

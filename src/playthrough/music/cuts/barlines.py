@@ -20,6 +20,8 @@ def closing_barlines(
     closed_by_sign = {each.at - 1 for each in marks if each.at > each.bar}
     changed: dict[int, Barline] = {}
     for visit, (bar, following) in enumerate(pairwise([*order.bars, len(order.roadmap)])):
+        if not (bar in written or played[visit].joins_next or played[visit].ends_movement or order.presentation.frames):
+            continue
         drawn, runs_on = written.get(bar, "plain"), following == bar + 1
         is_on_route = not runs_on or drawn == "repeat" or bar in closed_by_sign
         if order.presentation.frames and (framed := _framed(order, visit, played[visit])):

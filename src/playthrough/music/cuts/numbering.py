@@ -29,7 +29,7 @@ def number_bars(order: PlayOrder, fill: Callable[[int], float], numbers: Numbers
     fill = cache(fill)
     bars, labels = order.bars, order.roadmap.labels
     endings = movement_ends(order)
-    signed = {each.at for each in order.roadmap.marks}
+    may_go_on = _may_go_on(order)
     played: list[PlayedBar] = []
     number, joined = 0, 0  # the visits still to come that complete the bar begun
     for visit, (bar, following) in enumerate(pairwise([*bars, -1])):
@@ -40,11 +40,10 @@ def number_bars(order: PlayOrder, fill: Callable[[int], float], numbers: Numbers
             number = 0 if upbeat else 1
         elif not joined:
             number += 1
-        may_be_split = following != bar + 1 or following in signed or not _counts_on(labels[bar], labels[following])
         uncounted = bool(joined or not number)
         if joined:
             joined -= 1
-        elif number and may_be_split and not last:
+        elif (following != bar + 1 or bar in may_go_on) and number and not last:
             joined = _completing(fill, bars, visit, endings)
         played.append(PlayedBar(labels[bar] if numbers == "written" else str(number), uncounted, joined > 0, last))
     return played
@@ -59,8 +58,11 @@ def movement_ends(order: PlayOrder) -> set[int]:
     return ends
 
 
-def _counts_on(label: str, following: str) -> bool:
-    return label != following and following.isdecimal()
+def _may_go_on(order: PlayOrder) -> set[int]:
+    """The bars that the next one written may complete: a sign stands between, or the numbers do not count on."""
+    pairs = enumerate(pairwise(order.roadmap.labels))
+    uncounted = {bar for bar, (label, following) in pairs if label == following or not following.isdecimal()}
+    return uncounted | {each.at - 1 for each in order.roadmap.marks}
 
 
 def _completing(fill: Callable[[int], float], bars: Sequence[int], visit: int, endings: Container[int]) -> int:

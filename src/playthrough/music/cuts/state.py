@@ -1,6 +1,6 @@
 """What holds until it is changed, and what must be restated at a cut."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
 from operator import attrgetter
@@ -50,20 +50,19 @@ class StateLog(Generic[Key, Value]):
         self._changes: defaultdict[Key, list[_Change[Value]]] = defaultdict(list)
         self._drifts: defaultdict[Key, list[_Change[bool]]] = defaultdict(list)
         self._has_passes = False
-        self._known: dict[int, dict[Key, _Change[Value]]] = {}  # by moment
+        self._moments: list[int] = []  # of all changes, in order
+        self._known: dict[int, dict[Key, _Change[Value]]] = {}  # by how many changes have been made
 
     def record(self, bar: int, key: Key, value: Value, *, opening: bool, passes: Collection[int] = ()) -> None:
         """Note a change that a bar states. `opening` says that it acts from the bar's first note."""
-        _append(self._changes[key], _moment(bar, _OPENING if opening else _LATER), value, passes)
+        self._change(key, _moment(bar, _OPENING if opening else _LATER), value, passes)
         self._has_passes |= bool(passes)
-        self._known.clear()
         if key in self._drifts:
             self.settle(bar, key, opening=opening, passes=passes)
 
     def imply(self, bar: int, key: Key, value: Value) -> None:
         """Note a change that acts from a bar's barline, although the bar does not state it."""
-        _append(self._changes[key], _moment(bar, _BARLINE), value, ())
-        self._known.clear()
+        self._change(key, _moment(bar, _BARLINE), value, ())
 
     def drift(self, bar: int, key: Key, passes: Collection[int] = ()) -> None:
         """Note that a hairpin or a rit. leaves the marked value."""
@@ -90,7 +89,7 @@ class StateLog(Generic[Key, Value]):
 
         `defaults` gives the value that undoes a change. Without one, a key that is not yet set there carries on.
         """
-        if cut.entered is None:
+        if cut.entered is None or self._is_steady(_after(cut), cut.entered):
             return Restatement({}, {})
         held = self.held(cut)
         needed = {key: value for key, value in defaults.items() if key in held and held[key] != value}
@@ -107,6 +106,18 @@ class StateLog(Generic[Key, Value]):
             elif not (holds or goes_without_saying):
                 needed[key] = change.value
         return Restatement(needed, redundant)
+
+    def _change(self, key: Key, moment: int, value: Value, passes: Collection[int]) -> None:
+        _append(self._changes[key], moment, value, passes)
+        insort(self._moments, self._changes[key][-1].moment)
+        self._known.clear()
+
+    def _is_steady(self, first: int, second: int) -> bool:
+        """Whether nothing can change between the barlines before two bars, nor at the first note of the second."""
+        if self._has_passes or self._drifts:
+            return False
+        start, stop = _moment(min(first, second), _BARLINE), max(_moment(first, _BARLINE), _moment(second, _LATER))
+        return bisect_left(self._moments, start) == bisect_left(self._moments, stop)
 
     def _drifted(self, cut: Cut, entered: int) -> set[Key]:
         """The keys that have left their marked value before the cut, while the bar entered expects that value."""
@@ -128,9 +139,10 @@ class StateLog(Generic[Key, Value]):
         """The latest change of each key. Unless some belong to certain passes, every visit finds the same."""
         if self._has_passes:
             return self._latest(self._changes, moment, visit)
-        if moment not in self._known:
-            self._known[moment] = self._latest(self._changes, moment, visit)
-        return self._known[moment]
+        made = bisect_left(self._moments, moment)
+        if made not in self._known:
+            self._known[made] = self._latest(self._changes, moment, visit)
+        return self._known[made]
 
     def _last(self, changes: list[_Change[_T]], moment: int, visit: int) -> _Change[_T] | None:
         """The last change before a moment that was obeyed when its bar was last played before a visit."""

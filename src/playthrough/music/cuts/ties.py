@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import pairwise
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -58,17 +57,28 @@ def ties_along(
 ) -> Iterator[tuple[int, TieJoin[Ref]]]:
     """The ties at each of the `tie_boundaries` that play passes, with the visit that follows there."""
     boundaries, count, beside = tie_boundaries(order), len(order.roadmap), neighbours(order)
-    tied_in_piece = cache(lambda bar, side: tied(bar, side) if 0 <= bar < count else ())
-    sounding_in_piece = cache(lambda bar, side: sounding(bar, side) if 0 <= bar < count else ())
-
-    @cache
-    def join(left: int, entered: int) -> TieJoin[Ref]:
-        return join_ties(left, entered, tied_in_piece, sounding_in_piece, beside, marks_one_end=marks_one_end)
-
+    tied, sounding = _read_once(tied, count), _read_once(sounding, count)
+    joins: dict[tuple[int, int], TieJoin[Ref]] = {}
     for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count])):
-        is_looked_at = entered != left + 1 or (entered in boundaries and not _is_at_kept_sign(order, visit))
-        if is_looked_at and any(ties := join(left, entered)):
-            yield visit, ties
+        if entered == left + 1 and (entered not in boundaries or _is_at_kept_sign(order, visit)):
+            continue
+        if not tied(left, "last") and not tied(entered, "first"):
+            continue
+        if (left, entered) not in joins:
+            joins[left, entered] = join_ties(left, entered, tied, sounding, beside, marks_one_end=marks_one_end)
+        yield visit, joins[left, entered]
+
+
+def _read_once(notes: EdgeNotes[Ref], count: int) -> EdgeNotes[Ref]:
+    """The same notes, kept once they are read, and none for a bar outside the piece."""
+    known: dict[tuple[int, Side], Sequence[EdgeNote[Ref]]] = {}
+
+    def read(bar: int, side: Side) -> "Sequence[EdgeNote[Ref]]":
+        if (bar, side) not in known:
+            known[bar, side] = notes(bar, side) if 0 <= bar < count else ()
+        return known[bar, side]
+
+    return read
 
 
 def _is_at_kept_sign(order: PlayOrder, visit: int) -> bool:

@@ -1,9 +1,8 @@
 """A roadmap with its signs linked and the options applied: all that a walk needs, and nothing that it changes."""
 
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from playthrough.music.engine.jumps import LinkedJump, link_jumps
 from playthrough.music.engine.landmarks import Landmarks
@@ -17,17 +16,8 @@ from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Plan, Roadmap
 from playthrough.music.signs import Heading, Mark, Rank
 
-
-class Act(Enum):
-    PASS = auto()
-    ENTER = auto()  # a repeat begins
-    RETURN = auto()
-    ENDING = auto()
-    LEAVE = auto()  # the repeat and its endings lie behind
-    JUMP = auto()
-    STOP = auto()
-    TIMED_STOP = auto()
-    PASSAGE = auto()  # of a plan
+# What happens at a node. A walk enters a repeat at its start, and leaves it when its endings lie behind.
+Act = Literal["pass", "enter", "return", "ending", "leave", "jump", "stop", "timed stop", "passage"]
 
 
 class Node(NamedTuple):
@@ -80,7 +70,7 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
         nodes += _passage_nodes(walked)
     nodes.sort(key=lambda node: node.mark.place)
     node_of = {node.mark: number for number, node in enumerate(nodes)}
-    leaves = {node.loop: number for number, node in enumerate(nodes) if node.act is Act.LEAVE}
+    leaves = {node.loop: number for number, node in enumerate(nodes) if node.act == "leave"}
     spans = [range(node_of[loop.start], leaves[number]) for number, loop in enumerate(loops)]
     return Chart(
         roadmap=roadmap,
@@ -92,7 +82,7 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
         node_of=node_of,
         loops=loops,
         spans=spans,
-        bracket_ends={(node.loop, node.link): number for number, node in enumerate(nodes) if node.act is Act.PASS},
+        bracket_ends={(node.loop, node.link): number for number, node in enumerate(nodes) if node.act == "pass"},
         jumps=jumps,
         timed_stops=timed_stops,
         skipped=skipped,
@@ -145,30 +135,30 @@ def _landing_nodes(landmarks: Landmarks, jumps: Sequence[LinkedJump], timed_stop
     for jump in jumps:
         landings += filter(None, (jump.target, jump.resume))
     landings += [stop.resume for stop in timed_stops]
-    return [Node(Act.PASS, each) for each in dict.fromkeys([*landings, landmarks.last])]
+    return [Node("pass", each) for each in dict.fromkeys([*landings, landmarks.last])]
 
 
 def _jump_nodes(jumps: Sequence[LinkedJump], timed_stops: Sequence[TimedStop]) -> list[Node]:
-    stops = {jump.stop: Node(Act.STOP, jump.stop) for jump in jumps if jump.stop}
-    stops |= {stop.mark: Node(Act.TIMED_STOP, stop.mark, link=number) for number, stop in enumerate(timed_stops)}
-    return [*stops.values(), *(Node(Act.JUMP, jump.mark, link=number) for number, jump in enumerate(jumps))]
+    stops = {jump.stop: Node("stop", jump.stop) for jump in jumps if jump.stop}
+    stops |= {stop.mark: Node("timed stop", stop.mark, link=number) for number, stop in enumerate(timed_stops)}
+    return [*stops.values(), *(Node("jump", jump.mark, link=number) for number, jump in enumerate(jumps))]
 
 
 def _passage_nodes(laid: Roadmap) -> list[Node]:
     headings = [each for each in laid.marks if isinstance(each.sign, Heading)]
-    return [Node(Act.PASSAGE, each) for each in headings if each.source == "implied"]
+    return [Node("passage", each) for each in headings if each.source == "implied"]
 
 
 def _loop_nodes(loops: Sequence[Loop]) -> Iterator[Node]:
     for number, loop in enumerate(loops):
         start = loop.start
-        yield Node(Act.ENTER, start, number)
-        yield from (Node(Act.RETURN, end, number) for end in loop.ends)
+        yield Node("enter", start, number)
+        yield from (Node("return", end, number) for end in loop.ends)
         for link, (ending, bars, _) in enumerate(loop.brackets):
             rank = Rank.ENDING_AFTER_START if bars.start == start.at else Rank.ENDING
-            yield Node(Act.ENDING, Mark(ending.sign, bars.start, bars.start, rank, ending.source), number, link)
-            yield Node(Act.PASS, Mark(ending.sign, bars[-1], bars.stop, Rank.ENDING_CLOSE), number, link)
-        yield Node(Act.LEAVE, Mark(start.sign, loop.extent - 1, loop.extent, Rank.REPEAT_CLOSE), number)
+            yield Node("ending", Mark(ending.sign, bars.start, bars.start, rank, ending.source), number, link)
+            yield Node("pass", Mark(ending.sign, bars[-1], bars.stop, Rank.ENDING_CLOSE), number, link)
+        yield Node("leave", Mark(start.sign, loop.extent - 1, loop.extent, Rank.REPEAT_CLOSE), number)
 
 
 def _runs(nodes: Sequence[Node], origins: Sequence[int]) -> list[range]:

@@ -28,6 +28,8 @@ class LinkedJump(NamedTuple):
 def link_jumps(landmarks: Landmarks, findings: list[Finding]) -> list[LinkedJump]:
     """The jumps that have a target, by place. Faults go to `findings`."""
     jumps = [(each, each.sign) for each in landmarks.of_kind(Jump) if isinstance(each.sign, Jump)]
+    if not jumps:
+        return []
     if len(jumps) > MAX_JUMPS:
         raise landmarks.roadmap.error(jumps[MAX_JUMPS][0].bar, f"more jumps than the limit of {MAX_JUMPS}")
     stops = _StopFinder(landmarks, findings)

@@ -97,7 +97,8 @@ def to_loop(group: Group, roadmap: Roadmap, jumps: Sequence[LinkedJump], finding
     after_jump = next((wish for wish in wishes if wish is not None), None)
     if not group.brackets:
         if group.ends:
-            return Loop(group.start, group.ends, group.extent, (), (), (), 0, after_jump).played(_times(group.ends[0]))
+            last = _times(group.ends[0]) - 1
+            return Loop(group.start, group.ends, group.extent, (), range(1, last + 2), [last], last, after_jump)
         message = "this repeat is never closed, so it is played once; add an end repeat, or remove the start"
         findings.append(Finding("repeat-not-closed", group.start.bar, message))
         return None

@@ -6,7 +6,7 @@ the length of the piece and not with the number of its routes.
 
 from collections.abc import Iterator
 
-from playthrough.music.engine.chart import Act, Chart, Node
+from playthrough.music.engine.chart import Chart, Node
 from playthrough.music.engine.entries import entries
 from playthrough.music.engine.jumps import LinkedJump
 from playthrough.music.engine.state import START, Choice, Decision, Move, Passes, State
@@ -19,35 +19,42 @@ def choices(chart: Chart, state: State) -> Iterator[Choice]:
     """What may happen at the state's node; the choice that the signs and options ask for comes first."""
     node = chart.nodes[state.node]
     match node.act:
-        case Act.RETURN:
+        case "return":
             yield _at_end_repeat(chart, state, node)
-        case Act.ENDING:
+        case "ending":
             yield _at_ending(chart, state, node)
-        case Act.ENTER:
+        case "enter":
             for passes, decisions in entries(chart, state, node.loop, None):
                 served = tuple(each for each in state.served if each[0] != node.loop)
                 entered = state._replace(passes=state.passes + passes, served=served)
-                yield _go(chart, entered, state.node)._replace(decisions=decisions)
-        case Act.LEAVE:
+                yield _go(chart, entered, state.node, decisions=decisions)
+        case "leave":
             yield _go(chart, _left(chart, state, node.loop), state.node)
-        case Act.JUMP:
+        case "jump":
             yield from _at_jump(chart, state, node)
-        case Act.STOP if state.seeking is node.mark and _is_last_time(chart, state, node.mark):
+        case "stop" if state.seeking is node.mark and _is_last_time(chart, state, node.mark):
             yield from _leave_for(chart, state, chart.jumps[state.latest].resume or node.mark)
-        case Act.TIMED_STOP:
+        case "timed stop":
             yield from _at_timed_stop(chart, state, node)
-        case Act.PASSAGE:
+        case "passage":
             yield _go(chart, state, state.node, "plan", node.mark)
         case _:
             yield _go(chart, state, state.node)
 
 
-def _go(chart: Chart, state: State, node: int, move: Move | None = None, cause: Mark | None = None) -> Choice:
+def _go(
+    chart: Chart,
+    state: State,
+    node: int,
+    move: Move | None = None,
+    cause: Mark | None = None,
+    decisions: tuple[Decision, ...] = (),
+) -> Choice:
     """Play on from just after `node`."""
     if node + 1 == len(chart.nodes):
-        return Choice(range(0), None, move, cause)
+        return Choice(range(0), None, move, cause, decisions)
     following = State(node + 1) if chart.fresh[node] else State(node + 1, *state[1:])
-    return Choice(chart.runs[node], following, move, cause)
+    return Choice(chart.runs[node], following, move, cause, decisions)
 
 
 def _at_end_repeat(chart: Chart, state: State, node: Node) -> Choice:
@@ -141,7 +148,7 @@ def _at_jump(chart: Chart, state: State, node: Node) -> Iterator[Choice]:
         yield choice._replace(decisions=(Decision("jump", node.mark, 1), *choice.decisions))
     if is_skipped or not in_endings:
         passed = state._replace(taken=state.taken + (node.link,) * left)
-        yield _go(chart, passed, state.node)._replace(decisions=(Decision("jump", node.mark, 0),))
+        yield _go(chart, passed, state.node, decisions=(Decision("jump", node.mark, 0),))
 
 
 def _is_time_to_jump(chart: Chart, state: State, jump: LinkedJump, hearing: int) -> bool:
@@ -164,4 +171,4 @@ def _land(chart: Chart, state: State, target: Mark, move: Move) -> Iterator[Choi
     served = tuple(each for each in state.served if each[0] not in around)
     for passes, decisions in entries(chart, state, around[-1], target.at):
         inside = state._replace(passes=outer + passes, served=served)
-        yield _go(chart, inside, node, move, cause)._replace(decisions=decisions)
+        yield _go(chart, inside, node, move, cause, decisions)

@@ -17,23 +17,28 @@ def barlines(tune: Tune, order: PlayOrder, played: Sequence[PlayedBar]) -> list[
     bars = tune.lead.bars
     written = {index: _kind(bar) for index, bar in enumerate(bars) if bar.barline.text != "|"}
     changed = closing_barlines(order, played, written)
-    spelled: list[str | None] = []
-    for visit, index in enumerate(order.bars):
-        wanted = changed.get(visit)
-        if order.frame(visit).times:
-            spelled.append(":|")
-        elif order.frame(visit + 1).opens_repeat and not order.frame(visit + 1).opens_line and wanted == "plain":
-            spelled.append("")  # the start repeat is the barline
-        elif not bars[index].barline.text and order.bars[visit + 1 : visit + 2] == [index + 1]:
-            # Any barline would cancel the accidentals, which hold on in the source.
-            spelled.append("" if _has_accidental(tune, order, index) else _SPELLINGS["invisible"])
-        elif wanted == "invisible" and _has_accidental(tune, order, index):
-            spelled.append("||" if bars[index].barline.double else "|")
-        elif wanted is None and written.get(index) == "invisible" and visit + 1 < len(order.bars):
-            spelled.append(_SPELLINGS["invisible"])
-        else:
-            spelled.append(wanted and _SPELLINGS[wanted])
-    return spelled
+    unusual = {*changed, *order.presentation.frames}
+    return [
+        _spelled(tune, order, visit, changed.get(visit)) if visit in unusual or index in written else None
+        for visit, index in enumerate(order.bars)
+    ]
+
+
+def _spelled(tune: Tune, order: PlayOrder, visit: int, wanted: Barline | None) -> str | None:
+    index, following = order.bars[visit], order.frame(visit + 1)
+    bar = tune.lead.bars[index]
+    if order.frame(visit).times:
+        return ":|"
+    if following.opens_repeat and not following.opens_line and wanted == "plain":
+        return ""  # the start repeat is the barline
+    if not bar.barline.text and order.bars[visit + 1 : visit + 2] == [index + 1]:
+        # Any barline would cancel the accidentals, which hold on in the source.
+        return "" if _has_accidental(tune, order, index) else _SPELLINGS["invisible"]
+    if wanted == "invisible" and _has_accidental(tune, order, index):
+        return "||" if bar.barline.double else "|"
+    if wanted is None and _kind(bar) == "invisible" and visit + 1 < len(order.bars):
+        return _SPELLINGS["invisible"]
+    return wanted and _SPELLINGS[wanted]
 
 
 def own_barline(bar: Bar) -> str:

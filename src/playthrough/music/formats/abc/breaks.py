@@ -16,6 +16,7 @@ class Lines:
     def __init__(self, underlays: Sequence[str] = ()) -> None:
         self.width = 0  # of the line being set
         self._line: list[str] = []
+        self._at_space = True  # the line is empty, or ends with a space
         self._done: list[str] = []
         self._rows: dict[str, list[list[str]]] = {name: [] for name in underlays}
         self._blank: dict[str, list[int]] = {name: [] for name in underlays}
@@ -31,7 +32,7 @@ class Lines:
             return
         if not self._line and self._done and self._done[-1].endswith("\\\n"):
             self._put(self._done.pop()[:-2])
-        self._put(f"{barline} " if self._at_space() else f" {barline} ")
+        self._put(f"{barline} " if self._at_space else f" {barline} ")
 
     def end_line(self, end: str = "\n") -> None:
         """`end` may hold a backslash, which continues the line of music, and a comment."""
@@ -41,7 +42,7 @@ class Lines:
             self._done.append(line + ("" if end == "\n" else " ") + end)
         elif "%" in end:
             self._done.append(as_comment(end))
-        self._line, self.width = [], 0
+        self._line, self.width, self._at_space = [], 0, True
         if self._notes and end[0] != "\\":
             self._write_rows()
 
@@ -49,13 +50,11 @@ class Lines:
         self.end_line()
         return "".join(self._done)
 
-    def _at_space(self) -> bool:
-        return not self._line or self._line[-1][-1] == " "
-
     def _put(self, text: str) -> None:
         if text:
             self._line.append(text)
             self.width += len(text)
+            self._at_space = text[-1] == " "
 
     def _add(self, token: Token) -> None:
         if token.kind is Kind.BREAK:
@@ -64,7 +63,7 @@ class Lines:
             self.end_line()
             self._done.append(f"{token.text}\n")
         else:
-            self._put(token.text.lstrip() if self._at_space() else token.text)
+            self._put(token.text.lstrip() if self._at_space else token.text)
 
     def _add_sung(self, tokens: Sequence[Token], rows: Rows) -> None:
         from playthrough.music.formats.abc.lyrics import SKIP, note_counts

@@ -43,6 +43,18 @@ def _with_labels(tune: Tune, voice: Voice, index: int, tokens: list[Token]) -> l
     return [*labels[:1], *tokens]
 
 
+def _first_hearings(
+    reading: Reading, voice: Voice, order: PlayOrder, rest: Callable[[int], list[Token]]
+) -> dict[int, list[Token]]:
+    """The tokens of each bar that is played. Only words and fields need cleaning."""
+    bars = voice.bars
+    tokens = {index: bars[index].tokens if index < len(bars) else rest(index) for index in order.totals}
+    for index in voice.worded.union(*(each.changed for each in reading.tune.voices)):
+        if index < len(bars) and index in tokens:
+            tokens[index] = cleaned(reading, voice, index)
+    return tokens
+
+
 class Performance:
     """`rest` gives the tokens for a bar that this voice does not reach."""
 
@@ -58,16 +70,14 @@ class Performance:
     ) -> None:
         self._voice, self._log, self._order, self._style = voice, log, order, style
         self._openings = openings
-        self._first = {
-            index: cleaned(reading, voice, index) if index < len(voice.bars) else rest(index) for index in order.totals
-        }
+        self._first = _first_hearings(reading, voice, order, rest)
         self._again = {
-            index: [kept for token in self._first[index] if (kept := self._heard_again(token))]
-            for index in order.totals
-            if index in voice.changed or any(each.kind in (Kind.LINE, Kind.BREAK) for each in self._first[index])
+            index: [kept for token in tokens if (kept := self._heard_again(token))]
+            for index, tokens in self._first.items()
+            if len(tokens) > 1  # a token on its own is notes
         }
         if style.numbers == "played":
-            for index in self._again:
+            for index in voice.changed & self._first.keys():
                 self._first[index] = [each for each in self._first[index] if not each.value.startswith("setbarnb")]
         self._cuts = {cut.visit: cut for cut in cuts(order)}
         self._ties = tie_joins(voice, order)
@@ -78,17 +88,17 @@ class Performance:
     def visits(self) -> Iterator[list[Token]]:
         """A visit is given out only when the next is known, since a cut changes both."""
         order, left = self._order, list[Token]()
+        seams = {*self._cuts, *self._ties, *self.spanners.seams}
         for visit, bar in enumerate([*order.bars, None]):
             entered = [] if bar is None else self._first[bar]
             if bar in self._again and order.hearings[visit] > 1:
                 entered = self._again[bar]
             if visit in self._rewordings:
                 entered = reworded(entered, self._rewordings[visit])
-            cut = self._cuts.get(visit)
-            if cut or visit in self._ties or self.spanners.change_before(visit):
+            if visit in seams:
                 left, entered = self._mended(visit, left, entered)
-            if cut and bar is not None:
-                entered = self._with_state(entered, cut, bar)
+            if visit in self._cuts and bar is not None:
+                entered = self._with_state(entered, self._cuts[visit], bar)
             if visit:
                 yield left
             left = entered
@@ -108,7 +118,7 @@ class Performance:
         cut, ties = self._cuts.get(visit), self._ties.get(visit)
         bar = cut.entered if cut else None
         accidentals = held_accidentals(self._voice, bar, ties) if bar else {}
-        if not (ties or accidentals or self.spanners.change_before(visit)):
+        if not (ties or accidentals or visit in self.spanners.seams):
             return left, entered
         left, entered = pieces(left), pieces(entered)
         if ties:

@@ -55,6 +55,8 @@ def openings(tune: Tune, logs: Sequence[StateLog[Key, str]], order: PlayOrder) -
     if order.is_straight:
         return found, idle
     places = [list(_items(voice, number, logs[number])) for number, voice in enumerate(tune.voices)]
+    if not (any(places) or tune.header("Q") or tune.prelude):
+        return found, idle
     lead = next(number for number, voice in enumerate(tune.voices) if voice is tune.lead)
     header = opening_state(tune, tune.lead)
     stated = [(-1, _tempo_item(header[TEMPO], lead, 0, header))] if TEMPO in header else []

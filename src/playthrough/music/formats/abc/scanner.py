@@ -7,7 +7,17 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.abc.book import Entry, fields_of, uncommented
 from playthrough.music.formats.abc.plans import is_remark, part_joins, part_label
-from playthrough.music.formats.abc.structure import Bar, Barline, Kind, Token, Tune, Underlay, Voice
+from playthrough.music.formats.abc.structure import (
+    NO_BARLINE,
+    SINGLE_BARLINE,
+    Bar,
+    Barline,
+    Kind,
+    Token,
+    Tune,
+    Underlay,
+    Voice,
+)
 from playthrough.music.formats.abc.syntax import as_comment, pattern, read_barline
 from playthrough.music.limits import MAX_ROUTE_BARS
 
@@ -28,6 +38,11 @@ def scan(entry: Entry) -> Tune:
     scanner = _Scanner(entry)
     scanner.read()
     return scanner.tune()
+
+
+def _sounds(run: str) -> bool:
+    """Whether it has a note or rest, other than grace notes."""
+    return _NOTE.search(_GRACES.sub("", run) if "{" in run else run) is not None
 
 
 class _Scanner:
@@ -58,7 +73,7 @@ class _Scanner:
         for found in pattern("".join(sorted(letters))).finditer(self.entry.body):
             kind, text = found.lastgroup, found[0]
             if kind == "run" or kind == "other":
-                self._run(text)
+                self._runs(text)
             elif kind == "barline" or kind == "passes":
                 closes = text == "|:|" and _LINE_END.match(self.entry.body, found.end())  # as a sign, it has no side
                 self._bar(read_barline(":|" if closes else found["barline"]), found["passes"])
@@ -93,13 +108,29 @@ class _Scanner:
         if not self.continued:
             self.voice.line_start = len(self.voice.bars), len(self.voice.tail.tokens)
 
+    def _runs(self, text: str) -> None:
+        """Music that only single barlines part. Most bars are one such run, and need none of the other rules."""
+        *closed, rest = text.split("|")
+        voice = self.voice
+        for run in closed:
+            if self.line_has_music and _sounds(run) and run[-1] != ".":
+                voice.tail.tokens.append(Token(Kind.NOTES, run))
+                voice.tail.sounds = True
+                self._close(SINGLE_BARLINE)
+            else:
+                self._run(run)
+                self._bar(SINGLE_BARLINE, None)
+        self._run(rest)
+
     def _run(self, text: str) -> None:
+        if not text:
+            return
         if not self.line_has_music:
             if text.isspace():
                 return
             self._begin_music()
         bar = self.voice.tail
-        if _NOTE.search(_GRACES.sub("", text) if "{" in text else text):
+        if _sounds(text):
             bar.tokens.append(Token(Kind.NOTES, text))
             bar.sounds = True
         elif bar.tokens or not text.isspace():
@@ -139,7 +170,7 @@ class _Scanner:
             raise PlaythroughError(f"the tune is longer than the limit of {MAX_ROUTE_BARS:,} bars")
         voice.bars.append(bar)
         for _ in range(more):
-            bar.barline = read_barline("|")
+            bar.barline = SINGLE_BARLINE
             rest, bar = "X" if "X" in bar.notes else "Z", Bar()
             bar.tokens, bar.sounds = [Token(Kind.NOTES, rest)], True
             voice.bars.append(bar)
@@ -175,7 +206,7 @@ class _Scanner:
         bar = voice.tail
         if not bar.sounds:
             return
-        self._close(Barline())
+        self._close(NO_BARLINE)
         last = max(at for at, each in enumerate(bar.tokens) if each.kind is Kind.NOTES)
         if end := next((at for at in range(last, len(bar.tokens)) if bar.tokens[at].kind is Kind.BREAK), 0):
             voice.bars[-1].line_end = bar.tokens[end].text
@@ -188,6 +219,8 @@ class _Scanner:
         if not self.line_has_music:
             if "%" in text:
                 tail.tokens.append(Token(Kind.LINE, as_comment(text[:-1])))
+        elif self.closed and not tail.tokens:
+            self.closed.line_end = text
         elif self.closed and not tail.sounds and all(each.text.strip() in _LINE_MARKS for each in tail.tokens):
             self.closed.line_end = "".join(each.text.strip() for each in tail.tokens) + text
             tail.tokens = []

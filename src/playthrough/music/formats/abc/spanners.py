@@ -12,6 +12,7 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
 _BRACKET = re.compile(r"\((?!\d)|\)")
+_WHOLE_SLURS = re.compile(r"(?:[^()]++|\(\d|\([^()]*+\))*+")  # music in which each slur ends before the next begins
 _DECORATION = re.compile(r"[!+](.+)([()])[!+]")
 _ALIASES = {"crescendo": "<", "diminuendo": ">"}
 # Other kinds go by the name of their decoration.
@@ -50,10 +51,7 @@ class Spanners:
                     self._reopened[segment.first].append(segment)
                 if segment.closed:
                     self._closed[segment.last].append(segment)
-
-    def change_before(self, visit: int) -> bool:
-        """Whether there is anything to mend at the barline before a visit."""
-        return visit in self._reopened or visit - 1 in self._closed
+        self.seams = {*self._reopened, *(visit + 1 for visit in self._closed)}  # the visits after a barline to mend
 
     def mend(self, visit: int, left: list[Token], entered: list[Token]) -> None:
         for segment in self._closed.get(visit - 1, ()):
@@ -69,7 +67,10 @@ class Spanners:
 def _spans(voice: Voice) -> list[Span[Ends[int]]]:
     pairing: Pairing[int] = Pairing()
     for index, bar in enumerate(voice.bars):
-        ends = [_End(_SLUR, bracket == "(") for bracket in _BRACKET.findall(bar.notes)]
+        notes = bar.notes
+        if index not in voice.worded and _WHOLE_SLURS.fullmatch(notes):
+            continue
+        ends = [_End(_SLUR, bracket == "(") for bracket in _BRACKET.findall(notes)]
         if index in voice.worded:
             ends += [end for token in bar.tokens if token.kind is Kind.WORDS and (end := _end_in(token))]
         for count, (kind, opens) in enumerate(ends):

@@ -1,25 +1,26 @@
 """A tune as voices of bars. A bar keeps its text, cut only where something other than notes stands."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from playthrough.music.formats.abc.book import Entry, Fields
 
 
-class Kind(Enum):
-    NOTES = auto()  # a run with a note or rest in it
-    PLAIN = auto()  # a run with none
-    WORDS = auto()  # a quoted text or a decoration
-    INLINE = auto()  # a field in brackets
-    LINE = auto()  # a field, directive or comment on a line of its own
-    BREAK = auto()  # the end of a line of music, with its comment
-    GAP = auto()  # where a barline stood that closed no bar
+class Kind:
+    """The kinds of token. This is no Enum, whose members take ten times as long to look up."""
+
+    NOTES: Final = "notes"  # a run with a note or rest in it
+    PLAIN: Final = "plain"  # a run with none
+    WORDS: Final = "words"  # a quoted text or a decoration
+    INLINE: Final = "inline"  # a field in brackets
+    LINE: Final = "line"  # a field, directive or comment on a line of its own
+    BREAK: Final = "break"  # the end of a line of music, with its comment
+    GAP: Final = "gap"  # where a barline stood that closed no bar
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: str  # one of `Kind`
     text: str
     name: str = ""  # a field's letter; a directive counts as I
     value: str = ""  # a field's value; for words, their text once a U: symbol is spelled out
@@ -30,6 +31,9 @@ class Barline(NamedTuple):
     ends: int = 0  # the colons that close a repeat
     starts: int = 0
     double: bool = False
+
+
+NO_BARLINE, SINGLE_BARLINE = Barline(), Barline("|")
 
 
 class Underlay(NamedTuple):
@@ -49,12 +53,14 @@ class Bar:
         self.sounds = False
         self.starts = 0  # the colons of a start repeat before it
         self.ending: tuple[int, ...] = ()
-        self.barline = Barline()
+        self.barline = NO_BARLINE
         self.line_end = ""  # what follows its barline, if the line ends there
 
     @property
     def notes(self) -> str:
         """The music without words and fields."""
+        if len(self.tokens) == 1 and self.sounds:
+            return self.tokens[0].text
         return "".join([token.text for token in self.tokens if token.kind in _MUSIC])
 
 
@@ -83,16 +89,14 @@ class Tune:
     fields: Fields  # of the file header, then of its own
     prelude: list[Token]  # between the header and the first voice
     voices: list[Voice]
+    lead: Voice = field(init=False)  # the first of the longest voices
 
-    @property
-    def lead(self) -> Voice:
-        """The first of the longest voices."""
-        return max(self.voices, key=lambda voice: len(voice.bars))
+    def __post_init__(self) -> None:
+        self.lead = max(self.voices, key=lambda voice: len(voice.bars))
 
     def positions(self) -> list[int]:
         """Only a barline begins a new position: an ending or a part may begin without one."""
-        bars = self.lead.bars
-        return list(accumulate((bool(bar.barline.text) for bar in bars), initial=1))[:-1]
+        return list(accumulate([bar.barline.text != "" for bar in self.lead.bars], initial=1))[:-1]
 
     def body_fields(self, names: str) -> list[tuple[int, Token]]:
         """The fields with one of these letters in any voice, each with its bar."""
@@ -105,4 +109,7 @@ class Tune:
         ]
 
     def header(self, name: str) -> str:
-        return next((value for each, value in self.fields if each == name), "")
+        for each, value in self.fields:
+            if each == name:
+                return value
+        return ""

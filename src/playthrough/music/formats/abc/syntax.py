@@ -11,11 +11,14 @@ _PROSE = r"""^(?![^|\n]*+\|)(?=[^"!+\[%\n]*?[io])(?=(?:[^"!+\[%\nh-tw]*+[h-tw]){
 _PASSES = r"\d+(?:(?:\.?[,-][ ]?|[.+])\d+)*(?:\.(?=\s))?"
 # Some typesetters take any text for an ending. A chord may begin with text too, but it closes within its bar.
 _QUOTED_PASSES = r'"\d[\d.,\ -]*+(?:st|nd|rd|th)?(?:\ time)?"(?![^|\[\]\n]*+\])'
+# A run takes in the barlines that are only a stroke, so that most lines of music are a single match.
+_SINGLE_BARLINE = r"\|(?![|:\]\d]|\[\|)"
 _PATTERN = rf"""
     (?P<line>^(?:%%begintext(?s:.*?)\n%%endtext.*|(?!%%begintext)[ \t]*%.*
         |[A-Za-z+]:(?![|:]).*|[ws]:.*|[ \t]+[KLMPQVw]:.*)\n?)
   | (?P<prose>PROSE)
-  | (?P<run>(?:[^\n"!+%|:\[\\(SYMBOLS]++|\(\d*(?:(?<=\d):\d*(?::\d*)?)?|\[(?![|\d]|[A-Za-z]:|{_QUOTED_PASSES}))++)
+  | (?P<run>(?:[^\n"!+%|:\[\\(SYMBOLS]++|{_SINGLE_BARLINE}
+        |\(\d*(?:(?<=\d):\d*(?::\d*)?)?|\[(?![|\d]|[A-Za-z]:|{_QUOTED_PASSES}))++)
   | (?P<barline>(?!:[^|:\[\]]|:\[[^|]|:\Z)(?:\[\|\]?|\|\]*|:\]?)++)(?P<passes>{_PASSES})?
   | (?P<end>(?!^%%begintext)(?:\\[ \t]*)?(?:%.*)?(?:\n|\Z))
   | (?P<words>"(?:[^"\\\n]|\\.)*+"|"[^"\n]*"|![^!\s|\[\]:"]+!|!(?i:d\.?[cs]\b|da\ |dal\ |to\ )[\w.\ ]*!

@@ -13,6 +13,7 @@ from playthrough.music.order import PlayOrder
 
 _PITCH = re.compile(r"([\^_=]*+)([A-Ga-g])([,']*)[\d/]*(\.?-)?")
 _TIE_FIRST = re.compile(r"[^A-Ga-g]*-")
+_TIE_LAST = re.compile(r"(?>.*-)(?:[^A-Ga-g]*+$|.*[\]}])")  # no note follows the last tie, or one in a chord or grace
 _ACCIDENTALS = {-2: "__", -1: "_", 0: "=", 1: "^", 2: "^^"}
 
 
@@ -67,9 +68,9 @@ def show_accidental(entered: list[Token], place: Place, accidental: str, key: st
 
 def _tied(voice: Voice, bar: int, side: Side) -> list[EdgeNote[Head]]:
     """The notes with a tie between them and one barline of their bar."""
-    notes = voice.bar(bar).notes
-    may_be_tied = _TIE_FIRST.match(notes) if side == "first" else "-" in notes
-    return [note for note in _sounding(voice, bar, side) if note.ref.is_tied] if may_be_tied else []
+    if not (_TIE_FIRST if side == "first" else _TIE_LAST).match(voice.bar(bar).notes):
+        return []
+    return [note for note in _sounding(voice, bar, side) if note.ref.is_tied]
 
 
 def _sounding(voice: Voice, bar: int, side: Side) -> list[EdgeNote[Head]]:

@@ -8,7 +8,9 @@ from playthrough.music.formats.abc.structure import Bar, Kind, Tune
 from playthrough.music.signs import Fine, Jump
 from playthrough.music.words.navigation import read_words
 
-_BARE_JUMP = r"\bD\. ?[CS]\.(?![A-Ga-g^_=])|\b(?i:fine|da capo|dal segno|coda)\b"
+_JUMP_WORDS = ("fine", "da capo", "dal segno", "coda")
+_SHORT_JUMP = r"D\. ?[CS]\.(?![A-Ga-g^_=])"
+_BARE_JUMP = rf"\b{_SHORT_JUMP}|\b(?i:{'|'.join(_JUMP_WORDS)})\b"
 _FALSE_ENDING = r'\(1(?!\d)|\[I\b(?!:)|"\^?1(?:\.|st time)"'
 _MISSPELLINGS = {
     re.compile(rf"^\s*({_FALSE_ENDING})"): "{0} begins no ending, so its bar is played each time; write [1",
@@ -20,7 +22,10 @@ _MISSPELLINGS = {
     re.compile(rf'^(?:[^"!+]|"[^"]*"|![^!]*!|\+[^+]*\+)*?({_BARE_JUMP})'): "'{0}' is read as notes; put it in quotes",
 }
 # Most tunes have none of these, and are spared the look at each bar.
-_SUSPECT = re.compile(rf'[|\n][ \t]*+\d|:(?<![|:\dA-Zw]:)(?![|:])|\| +:|: +\||\["|{_FALSE_ENDING}|{_BARE_JUMP}')
+# Each choice begins with one fixed character, which lets the search skip all others.
+_SUSPECT = re.compile(
+    rf'\|[ \t]*+\d|\n[ \t]*+\d|:(?<![|:\dA-Zw]:)(?![|:])|\| +:|: +\||\["|{_FALSE_ENDING}|{_SHORT_JUMP}'
+)
 _BARE_COUNT = re.compile(r"\s*(\(?x\d+\)?)\s*")
 
 
@@ -34,8 +39,13 @@ def _text(bar: Bar) -> str:
     return "".join(each.text for each in bar.tokens if each.kind in (Kind.NOTES, Kind.PLAIN, Kind.WORDS))
 
 
+def _is_suspect(body: str) -> bool:
+    folded = body.casefold()
+    return any(word in folded for word in _JUMP_WORDS) or _SUSPECT.search(body) is not None
+
+
 def _misspellings(tune: Tune) -> Iterator[tuple[int, str]]:
-    for voice in tune.voices if _SUSPECT.search(tune.entry.body) else ():
+    for voice in tune.voices if _is_suspect(tune.entry.body) else ():
         repeats = any(bar.barline.ends for bar in voice.bars)
         for index, bar in enumerate([*voice.bars, voice.tail]):
             # Only the start of a bar can be taken for an ending, and only where one is lacking.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.cut import cuts
@@ -45,11 +45,12 @@ class Writer:
         self.findings: list[Finding] = []
         self._reading, self._tune, self._order, self._style = reading, reading.tune, order, style
         self._lead = self._tune.lead
+        self._line_starts = {*order.entries, *order.presentation.frames, len(order.bars)}  # besides the source's own
         self._logs = state_logs(self._tune)
         self._lead_log = next(
             log for voice, log in zip(self._tune.voices, self._logs, strict=True) if voice is self._lead
         )
-        self._measure = cache(self._measure_bar)
+        self._measures: dict[int, tuple[float, float]] = {}
 
     def text(self) -> str:
         tune = self._tune
@@ -82,8 +83,11 @@ class Writer:
                 if visit in order.presentation.frames:
                     tokens = framed(tokens, order.frame(visit), is_top=voice is self._tune.voices[0])
                 lines.add_bar(tokens, own_barline(bar) if barline is None else barline, next(rows, {}))
-                own = order.hearings[visit] == 1 and index < len(voice.bars)
-                self._break(lines, visit, bar.line_end if own or not bar.line_end else without_comment(bar.line_end))
+                if bar.line_end or visit + 1 in self._line_starts:
+                    is_own = order.hearings[visit] == 1 and index < len(voice.bars)
+                    self._break(
+                        lines, visit, bar.line_end if is_own else bar.line_end and without_comment(bar.line_end)
+                    )
             found = [*self.findings, *performance.spanners.findings, *performance.wordings.findings]
             self.findings = list(dict.fromkeys(found))
         tail = cleaned(self._reading, voice, len(voice.bars))
@@ -106,6 +110,11 @@ class Writer:
             lines.end_line(line_end.removeprefix("\\").lstrip(" ") or "\n")
         elif line_end:
             lines.end_line(line_end)
+
+    def _measure(self, index: int) -> tuple[float, float]:
+        if index not in self._measures:
+            self._measures[index] = self._measure_bar(index)
+        return self._measures[index]
 
     def _measure_bar(self, index: int) -> tuple[float, float]:
         """The length of a bar of the lead voice, and that of its metre."""
