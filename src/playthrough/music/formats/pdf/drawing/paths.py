@@ -17,6 +17,7 @@ Handle = Any  # one of PDFium's pointers
 
 _RECTANGLE = 5  # segments
 _SYMBOL_SEGMENTS, _SYMBOL_SIZE = 13, 18  # a filled path with so many segments in so few points holds no line
+_HEAD_SEGMENTS = 20
 _LONG = 60  # points
 _WHITE = 245
 
@@ -63,7 +64,8 @@ class PathReader:
         elif self._fill.value:
             box = self.bounds(path, outer)
             if count >= _SYMBOL_SEGMENTS and box.right - box.left < _SYMBOL_SIZE > box.bottom - box.top:
-                ink.shapes.append(box)
+                may_be_head = count < _HEAD_SEGMENTS and 0.9 * box.height < box.width < 1.8 * box.height
+                ink.shapes.append(self._tightened(path, count, outer, box) if may_be_head else box)
             elif self._is_white(raw.FPDFPageObj_GetFillColor, path):
                 return box if count <= _RECTANGLE else None
             elif count > _RECTANGLE and (outlines := self._outlines(path, count, self.matrix(path, outer))):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.pdf.geometry import Box, around
 from playthrough.music.formats.pdf.reading.bars import Bars, Span
+from playthrough.music.formats.pdf.reading.lyrics import is_chord
 from playthrough.music.formats.pdf.reading.pages import Page
 from playthrough.music.formats.pdf.reading.phrases import Phrase
 from playthrough.music.formats.pdf.reading.staves import joined_lines
@@ -33,7 +34,10 @@ class Stroke(NamedTuple):
     @property
     def boxes(self) -> list[Box]:
         if self.label:
-            return [self.line, *self.hooks, self.label.box]
+            words = [each.box for each in self.label.letters]
+            if is_chord(self.label.text.partition(" ")[2]):  # which stands so close that it was read with the number
+                words = words[: self.label.text.index(" ")]
+            return [self.line, *self.hooks, around(words)]
         corners = [hook._replace(right=hook.right + 2.4 * self.system.space) for hook in self.hooks[:1]]
         return [self.line, *self.hooks, *(corners if self.is_begun else ())]  # with any number drawn as outlines
 
@@ -44,15 +48,15 @@ def passes_of(label: Phrase | None) -> tuple[int, ...]:
 
 
 def strokes_over(system: System, page: Page, bars: Bars) -> list[Stroke]:
-    """Those above the top staff, or else the numbered ones above another: a song may have them over the piano."""
+    """Those above the top staff, and the numbered ones above others: some engravers set them over every player."""
     above = page.systems[system.number - 2].box.bottom if system.number > 1 else 0
-    if strokes := _BracketFinder(page, system, bars, above, system.box.top).strokes():
-        return strokes
-    for upper, lower in pairwise(system.staves[:3]):
-        found = _BracketFinder(page, system, bars, upper.bottom, lower.top).strokes()
-        if strokes := [each for each in found if each.is_plain and each.label and "." in each.label.text]:
-            return strokes
-    return []
+    strokes = _BracketFinder(page, system, bars, above, system.box.top).strokes()
+    starts = {stroke.bars.start for stroke in strokes}
+    for upper, lower in pairwise(system.staves if strokes else system.staves[:3]):
+        for stroke in _BracketFinder(page, system, bars, upper.bottom, lower.top).strokes():
+            if stroke.is_plain and stroke.label and (stroke.bars.start in starts or "." in stroke.label.text):
+                strokes.append(stroke)
+    return sorted(strokes, key=lambda stroke: stroke.bars.start)
 
 
 class _BracketFinder:

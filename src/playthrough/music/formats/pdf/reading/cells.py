@@ -117,9 +117,14 @@ def _has_slashes(marks: StaffMarks, left: float, right: float) -> bool:
 
 
 def _is_set_as_note(marks: StaffMarks, head: Box) -> bool:
-    """Whether a mark lies on the staff, or has a stem that reaches it. A letter above the staff does neither."""
+    """Whether a mark lies on the staff, or has a stem or a ledger line. A letter beside the staff has none."""
     space, staff = marks.space, marks.staff
     if staff.top - 0.7 * space < head.y < staff.bottom + 0.7 * space:
         return True
     stems = starting(marks.verticals, head.left - 0.2 * space, head.right + 0.1 * space)
-    return any(stem.top < head.bottom and stem.bottom > head.top for stem in stems)
+    if any(stem.top < head.bottom and stem.bottom > head.top for stem in stems):
+        return True
+    ledgers = (
+        line for line in marks.horizontals if line.left < head.left and head.right < line.right < head.right + space
+    )
+    return any(abs(line.y - head.y) < 0.6 * space for line in ledgers)

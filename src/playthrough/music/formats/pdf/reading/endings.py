@@ -1,7 +1,7 @@
 """Join the strokes of brackets across systems, and keep those that are endings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from playthrough.music.formats.pdf.reading.bars import Bars
@@ -14,6 +14,7 @@ class Bracket:
     strokes: list[Stroke]
     bars: range
     passes: tuple[int, ...]  # none if the number cannot be read
+    echoes: list[Stroke] = field(default_factory=list)  # the same bracket over lower staves
 
 
 def find_brackets(pages: Sequence[Page], bars: Bars) -> list[Bracket]:
@@ -24,6 +25,8 @@ def find_brackets(pages: Sequence[Page], bars: Bars) -> list[Bracket]:
                 if brackets and _continues(brackets[-1], stroke, bars):
                     brackets[-1].strokes.append(stroke)
                     brackets[-1].bars = range(brackets[-1].bars.start, stroke.bars.stop)
+                elif brackets and _echoes(brackets[-1], stroke):
+                    brackets[-1].echoes.append(stroke)
                 elif stroke.is_begun and not (brackets and _lies_under(stroke, brackets[-1])):
                     brackets.append(Bracket([stroke], stroke.bars, passes_of(stroke.label)))
     return _lengthened(_endings_among(brackets, bars), bars)
@@ -36,6 +39,10 @@ def _continues(bracket: Bracket, stroke: Stroke, bars: Bars) -> bool:
     is_next = stroke.bars.start - bracket.bars.stop in (-1, 0)
     is_closed = stroke.bars.start == bracket.bars.stop and bars[bracket.bars[-1]].end_repeats
     return is_next and not is_closed and passes_of(stroke.label) in ((), bracket.passes)
+
+
+def _echoes(bracket: Bracket, stroke: Stroke) -> bool:
+    return stroke.bars.start == bracket.bars.start and stroke.is_plain and stroke.line.y > stroke.system.box.top
 
 
 def _lies_under(stroke: Stroke, bracket: Bracket) -> bool:

@@ -21,7 +21,7 @@ class PageMarks:
         self._marks = sorted([*ink.shapes, *(glyph.box for glyph in ink.glyphs)], key=_top)
         self._named = sorted((glyph.box for glyph in ink.glyphs if _is_note_or_rest(glyph.code)), key=_top)
         self._accidentals = {glyph.box for glyph in ink.glyphs if glyph.code in _ACCIDENTALS}
-        self._verticals = sorted(ink.verticals, key=_top)
+        self._verticals, self._horizontals = sorted(ink.verticals, key=_top), sorted(ink.horizontals, key=_top)
         self._tallest = max((box.bottom - box.top for box in ink.verticals), default=0)
 
     def near(self, staff: Staff, space: float) -> "StaffMarks":
@@ -31,18 +31,21 @@ class PageMarks:
             box for box in _from_to(self._verticals, above - self._tallest, staff.bottom + space) if box.bottom > above
         ]
         marks, named = (sorted(_from_to(boxes, top, bottom)) for boxes in (self._marks, self._named))
-        return StaffMarks(staff, space, marks, named, sorted(verticals), self._accidentals)
+        return StaffMarks(
+            staff, space, marks, named, sorted(verticals), _from_to(self._horizontals, top, bottom), self._accidentals
+        )
 
 
 class StaffMarks(NamedTuple):
-    """Each list is in order from left to right."""
+    """Each sequence is in order from left to right."""
 
     staff: Staff
     space: float  # of the notes, which on tablature is not that of the lines
     marks: Sequence[Box]
     named: Sequence[Box]  # those that their font calls a note or a rest
     verticals: Sequence[Box]
-    accidentals: Collection[Box]  # by their font, in no order
+    horizontals: Collection[Box]
+    accidentals: Collection[Box]  # by their font
 
     def starting(self, left: float, right: float) -> Sequence[Box]:
         """The marks whose left edge lies between two points."""

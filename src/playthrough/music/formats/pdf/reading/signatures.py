@@ -35,7 +35,7 @@ def signature_at(marks: StaffMarks, left: float) -> list[Box]:
         key.append(box)
         reach = max(reach, box.right)
     rest = ahead[len(key) :]
-    if key and rest and marks.is_notehead(rest[0]) and rest[0].left < reach + _BEFORE_NOTE * space:
+    if key and any(map(marks.is_notehead, marks.starting(reach - 0.2 * space, reach + _BEFORE_NOTE * space))):
         return key[:-1]
     if rest and rest[0].left < reach + _BEFORE_TIME * space:
         return key + time_signature(marks, [box for box in rest if box.left < rest[0].left + 2.4 * space])
@@ -55,7 +55,8 @@ def time_signature(marks: StaffMarks, signs: Sequence[Box]) -> list[Box]:
 
 def is_clef(box: Box, marks: StaffMarks) -> bool:
     width, height = box.width / marks.space, box.height / marks.space
-    is_sized = 1.5 < width < 3.3 and max(2.2, width) < height < 8
+    is_treble, is_other = width > 1.85 and 4.8 < height < 8, max(2.2, width) < height < 1.75 * width  # no rest is
+    is_sized = 1.5 < width < 3.3 and (is_treble or is_other)
     return is_sized and not marks.is_notehead(box) and not _is_played(box, marks)
 
 

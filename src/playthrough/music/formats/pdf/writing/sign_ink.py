@@ -38,7 +38,7 @@ def _repeats(layout: Layout) -> Iterator[SignInk]:
 
 def _endings(layout: Layout) -> Iterator[SignInk]:
     for bracket in layout.brackets:
-        for stroke in bracket.strokes:
+        for stroke in (*bracket.strokes, *bracket.echoes):
             yield SignInk([Ending], bracket.bars.start, stroke.system, stroke.boxes)
 
 

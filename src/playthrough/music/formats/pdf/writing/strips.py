@@ -11,6 +11,7 @@ from playthrough.music.formats.pdf.reading.staves import Staff
 from playthrough.music.formats.pdf.reading.systems import System
 from playthrough.music.formats.pdf.writing.seams import MARGIN, Known, find_seam, lines_of
 
+_EDGE = 0.06  # of a page, at its head and its foot
 # In staff spaces.
 _CLOSE, _FURTHEST = 2.5, 11
 
@@ -47,15 +48,29 @@ def cut_page(page: Page, signs: dict[System, list[Box]]) -> PageStrips:
     cores = [each.box for each in known]
     lines = lines_of(boxes)
     top = _reach_up(cores[0].top, page.systems[0], [line for line in lines if line.top < cores[0].top], page)
-    bottom = _reach_down(cores[-1].bottom, page.systems[-1], [line for line in lines if line.bottom > cores[-1].bottom])
+    bottom = _reach_down(
+        cores[-1].bottom, page.systems[-1], [line for line in lines if line.bottom > cores[-1].bottom], page
+    )
     strips = [Strip(page, top, bottom)]
     for upper, lower in pairwise(known):
         seam, last = find_seam(upper, lower, boxes), strips.pop()
         strips.append(Strip(page, last.top, seam.top, [*last.own, *seam.hanging], [*last.foreign, *seam.rising]))
         strips.append(Strip(page, seam.bottom, last.bottom, seam.rising, seam.hanging))
+    for number in _page_numbers(page):  # one may stand level with the top of a system
+        strips = [
+            each._replace(foreign=[*each.foreign, number]) if each.band.meets(number) else each for each in strips
+        ]
     above = [Strip(page, line.top, line.bottom) for line in lines if line.bottom <= top]
     below = [Strip(page, line.top, line.bottom) for line in lines if line.top >= bottom]
     return PageStrips(above, dict(zip(page.systems, strips, strict=True)), below)
+
+
+def _page_numbers(page: Page) -> list[Box]:
+    first, last = page.systems[0], page.systems[-1]
+    top, bottom = first.box.top - 4 * first.space, last.box.bottom + 4 * last.space
+    edge = page.ink.page.grown(0, -_EDGE * page.ink.page.height)
+    numbers = [each.box for each in page.phrases if each.text == str(page.number + 1) and page.number]
+    return [box for box in numbers if box.y < min(top, edge.top) or box.y > max(bottom, edge.bottom)]
 
 
 def _ink_of(page: Page) -> list[Box]:
@@ -92,21 +107,34 @@ def _gap(box: Box, system: System) -> float:
 
 
 def _reach_up(top: float, system: System, lines: Sequence[Box], page: Page) -> float:
+    """The top of what belongs to a page's first system, below any heading."""
     space = system.space
     for line in reversed(lines):
-        is_centred = abs(line.x - page.ink.page.x) < 2 * space and line.width < 0.7 * system.box.width
         is_apart = top - line.bottom > _CLOSE * space or system.box.top - line.bottom > _FURTHEST * space
-        is_credit = line.bottom < system.box.top - 4 * space and line.left > system.box.right - system.box.width / 3
-        words = [each.text for each in page.phrases if line.holds(each.box.x, each.box.y)]
-        is_page_number = line is lines[0] and line.bottom < system.box.top - 6 * space and "".join(words).isdecimal()
-        if line.bottom < top and (is_apart or is_centred or is_credit or is_page_number):
+        if line.bottom < top and (is_apart or _is_heading(line, system, page)):
             break
         top = line.top
     return top
 
 
-def _reach_down(bottom: float, system: System, lines: Sequence[Box]) -> float:
+def _is_heading(line: Box, system: System, page: Page) -> bool:
+    """Whether a line is a title, a composer's name or a page number, which no system takes with it."""
+    space, middle, staves = system.space, page.ink.page.x, system.box
+    phrases = [each for each in page.phrases if line.holds(each.box.x, each.box.y)]
+    if abs(line.x - middle) < 2 * space and line.width < 0.7 * staves.width:
+        return True
+    if line.bottom > staves.top - 4 * space:
+        return False
+    has_title = any(abs(each.box.x - middle) < 2 * space and each.size > 3 * space for each in phrases)
+    is_number = len(phrases) == 1 and phrases[0].text.isdecimal() and line.bottom < staves.top - 6 * space
+    return has_title or is_number or line.left > staves.right - staves.width / 3
+
+
+def _reach_down(bottom: float, system: System, lines: Sequence[Box], page: Page) -> float:
     for line in lines:
+        is_centred = abs(line.x - page.ink.page.x) < 2 * system.space
+        if line.top > bottom and is_centred and line.bottom > (1 - _EDGE) * page.ink.page.height:
+            break
         if line.top > min(bottom + _CLOSE * system.space, max(bottom, system.box.bottom + _FURTHEST * system.space)):
             break
         bottom = line.bottom
