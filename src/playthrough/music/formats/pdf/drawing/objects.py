@@ -1,6 +1,6 @@
 """Walk the objects of a page, and keep the ink that shows."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from ctypes import addressof
 from typing import NamedTuple
@@ -10,13 +10,14 @@ from pypdfium2 import raw
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.pdf.drawing.characters import Characters
+from playthrough.music.formats.pdf.drawing.covers import covered, over_lines
 from playthrough.music.formats.pdf.drawing.ink import Glyph, Ink
 from playthrough.music.formats.pdf.drawing.paths import Handle, PathReader
 from playthrough.music.formats.pdf.drawing.window import Window
 from playthrough.music.formats.pdf.geometry import Box, Matrix
 from playthrough.music.limits import MAX_PDF_OBJECTS, MAX_PDF_PAGE_OBJECTS
 
-_LEAST_COVER = 12  # points
+_MOST_COVERS = 1000  # on a page; any more are taken for backgrounds
 
 
 class Budget:
@@ -49,18 +50,12 @@ def read_ink(page: pdfium.PdfPage, characters: Characters, budget: Budget) -> In
     handle = page.raw
     walk.read((raw.FPDFPage_GetObject(handle, index) for index in range(count)), ink.upright, Window(ink.page))
     ink.glyphs = walk.shown(characters.glyphs(ink.upright), characters)
-    lines = list(ink.horizontals)
+    ink.covers = over_lines(ink.horizontals, [(cover.box, cover.lengths[0]) for cover in walk.covers])
     for kind, boxes in enumerate(walk.lists):
         covers = [(cover.box, cover.lengths[kind]) for cover in walk.covers]
-        hidden = _covered(boxes, range(len(boxes)), covers)
+        hidden = covered(boxes, range(len(boxes)), covers)
         boxes[:] = [box for index, box in enumerate(boxes) if index not in hidden] if hidden else boxes
-    ink.covers = [box for box, lengths in walk.covers if _lies_over(box, lines, lengths[0])]
     return ink
-
-
-def _lies_over(cover: Box, lines: Sequence[Box], earlier: int) -> bool:
-    """Whether a cover is tall and lies over an earlier line, and so is no background."""
-    return cover.height > _LEAST_COVER and any(map(cover.meets, lines[:earlier]))
 
 
 def upright_matrix(page: pdfium.PdfPage) -> Matrix:
@@ -107,7 +102,7 @@ class _Walk:
 
     def _cover(self, box: Box) -> None:
         lengths = [len(each) for each in (*self.lists, self.texts)]
-        if any(lengths):
+        if any(lengths) and len(self.covers) < _MOST_COVERS:
             self.covers.append(Cover(box, lengths))
 
     def _crop(self, starts: Sequence[int], first_cover: int, window: Box) -> None:
@@ -133,23 +128,9 @@ class _Walk:
         turn_of = {addressof(text.contents): turn for turn, (text, _) in enumerate(self.texts)}
         turns = [turn_of[characters.object_of(glyph)] for glyph in glyphs]
         boxes = [glyph.box for glyph in glyphs]
-        hidden = _covered(boxes, turns, [(cover.box, cover.lengths[-1]) for cover in self.covers])
+        hidden = covered(boxes, turns, [(cover.box, cover.lengths[-1]) for cover in self.covers])
         return [
             glyph
             for index, (glyph, turn) in enumerate(zip(glyphs, turns, strict=True))
             if index not in hidden and self.texts[turn][1].holds(glyph.box.x, glyph.box.y)
         ]
-
-
-def _covered(boxes: Sequence[Box], turns: Sequence[int], covers: Sequence[tuple[Box, int]]) -> set[int]:
-    """Which boxes lie wholly under a cover that is drawn at a later turn."""
-    if not covers:
-        return set()
-    by_top = sorted(range(len(boxes)), key=lambda index: boxes[index].top)
-    tops = [boxes[index].top for index in by_top]
-    return {
-        index
-        for cover, turn in covers
-        for index in by_top[bisect_left(tops, cover.top) : bisect_right(tops, cover.bottom)]
-        if turns[index] < turn and cover.encloses(boxes[index])
-    }
