@@ -6,7 +6,19 @@ A section is a module whose `run()` yields a `Row` for each figure and a string 
 import sys
 from importlib import import_module
 
-SECTIONS = ("musicxml", "rivals", "orders", "formats", "pdf", "verses", "batch", "match", "recordings", "bowling", "rpg")
+SECTIONS = (
+    "musicxml",
+    "rivals",
+    "orders",
+    "formats",
+    "pdf",
+    "verses",
+    "batch",
+    "match",
+    "recordings",
+    "bowling",
+    "rpg",
+)
 
 for section in sys.argv[1:] or SECTIONS:
     if section not in SECTIONS:
