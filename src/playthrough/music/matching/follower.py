@@ -36,6 +36,7 @@ class Follower(ABC):
 
     def __init__(self, graph: Graph, chords: Chords) -> None:
         self.graph, self.chords = graph, chords
+        self._replays: dict[tuple[range, int], Evidence | None] = {}
         self._rows = sum(len(chords.of(edge.choice.bars)) for edge in graph.edges())
         if self._rows > MAX_CHORDS:
             raise PlaythroughError(f"the passes through the score hold more than the limit of {MAX_CHORDS:,} chords")
@@ -67,6 +68,13 @@ class Follower(ABC):
     def transposition(self, attempt: Attempt) -> int:
         """The semitones above the score that a listener would name."""
         return attempt.shift
+
+    def replay(self, places: range, shift: int) -> Evidence | None:
+        """What these places play of the score, if anything."""
+        if (places, shift) not in self._replays:
+            alone = self.attempt(places, shift)
+            self._replays[places, shift] = None if self.verdict(alone) == "another piece" else alone.evidence
+        return self._replays[places, shift]
 
     def align(self, aligner: Aligner, reach: int) -> tuple[int, Alignment]:
         """The best walk, after its gain in points."""

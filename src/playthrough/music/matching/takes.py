@@ -51,7 +51,7 @@ def extras(follower: Follower, take: Attempt) -> list[Extra]:
     """The longest stretches that the take leaves out, in order of time. A short one counts only if it is a replay."""
     found = []
     for places, long in _longest(take.evidence.heard.strays):
-        replay = _replay(follower, places, take.shift)
+        replay = follower.replay(places, take.shift)
         if replay or long:
             found.append(Extra(places, replay))
     return sorted(found, key=lambda extra: extra.places.start)
@@ -98,7 +98,7 @@ def _seams(follower: Follower, attempt: Attempt) -> Iterator[_Seam]:
     for stray in _longest(stray for stray in evidence.heard.strays if stray.places[-1] in window):
         places, is_inside = stray.places, _is_inside(attempt, stray)
         leads_in = stray.long and window.start < places.stop - 1 < _first_place(attempt)
-        if (is_inside or leads_in) and _replay(follower, places, attempt.shift):
+        if (is_inside or leads_in) and follower.replay(places, attempt.shift):
             yield _Seam(places.stop, False)
             if is_inside:
                 yield _Seam(places.start, False)
@@ -112,12 +112,6 @@ def _next_turn(bars: Sequence[int], visit: int) -> int:
 
 def _longest(strays: Iterable[Stray]) -> list[Stray]:
     return sorted(strays, key=lambda stray: -len(stray.places))[:_MOST_EXTRAS]
-
-
-def _replay(follower: Follower, places: range, shift: int) -> Evidence | None:
-    """What these places play of the score, if anything."""
-    alone = follower.attempt(places, shift)
-    return None if follower.verdict(alone) == "another piece" else alone.evidence
 
 
 def _whole_sides(follower: Follower, attempt: Attempt, seam: _Seam) -> list[Attempt]:

@@ -40,7 +40,8 @@ class NoteFollower(Follower):
         return self._widened(max(attempts, key=lambda each: (each.gain, -abs(each.shift))))
 
     def attempt(self, window: range, shift: int) -> Attempt:
-        return self._widened(self._within_reach(window, shift, _NEAR))
+        near = self._within_reach(window, shift, _NEAR)
+        return near if len(window) <= _NEAR else self._widened(near)
 
     def unbroken_attempt(self, window: range, shift: int) -> Attempt:
         return self._within_reach(window, shift, self._wide_reach(window), unbroken=True)
