@@ -176,7 +176,7 @@ class Score:
         style = Style(verses, numbers, stand=True, keep_repeats=keep_repeats, keep_repeat=bars_named(keep_repeat))
         unfolded = self.unfold(**style._asdict(), strict=strict, **options)
         with located(file=self._file):
-            printed = print_pieces(bytes(unfolded), self._format, self._chosen(options), unfolded.problems, part, paper)
+            printed = print_pieces(self._file, bytes(unfolded), self._chosen(options), unfolded.problems, part, paper)
         self._refuse(list(printed.problems) if strict else [])
         return printed
 

@@ -32,6 +32,7 @@ def fold(order: PlayOrder, kept: Collection[int], *, shares_endings: bool = True
     shown = [_Shown(bar, (visit,)) for visit, bar in enumerate(order.bars)]
     for side_by_side in _inner_first([each for each in repeats if not each.closings.isdisjoint(kept)]):
         shown = folder.folded(shown, side_by_side)
+    folder.bracket_last_endings(shown)
     return order if len(shown) == len(order.bars) else _as_order(order, shown)
 
 
@@ -49,6 +50,7 @@ def _inner_first(repeats: Sequence[Repeat]) -> list[list[Repeat]]:
 class _Folder:
     def __init__(self, order: PlayOrder, repeats: Sequence[Repeat], shares_endings: bool) -> None:
         self._shares_endings = shares_endings
+        self._last_endings: dict[int, int] = {}  # the pass of each, by its first visit
         self._repeat_of = {visit: repeat for repeat in repeats for visit in repeat.returns}
         self._endings = {each.bar: each.sign for each in order.roadmap.marks if isinstance(each.sign, Ending)}
         self._jumps = {visit for visit, leg in order.entries.items() if leg.move in ("jump", "coda")}
@@ -92,33 +94,38 @@ class _Folder:
             return _between_signs(bodies), stop
         has_endings = all(len(each) > length > 0 and each[length].bar in self._endings for each in earlier)
         if has_endings and stop < len(shown):
-            last = self._last_ending(shown, stop)
-            return self._with_endings(bodies, [each[length:] for each in earlier], last), stop + len(last)
+            return self._with_endings(bodies, [each[length:] for each in earlier], shown[stop]), stop
         # A Fine or To Coda cuts the last pass short, so that one is written out.
         are_alike = len(earlier) > 1 and _common_length(earlier) == max(map(len, earlier))
         return _between_signs(earlier) if are_alike else [], starts[-1]
 
-    def _last_ending(self, shown: Sequence[_Shown], first: int) -> Pass:
-        if not (ending := self._endings.get(shown[first].bar)):
-            return ()
-        bars = enumerate(shown[first : first + (ending.length or 1)], shown[first].bar)
-        return [each for _, each in takewhile(lambda pair: pair[1].bar == pair[0] and not pair[1].frame.ending, bars)]
-
-    def _with_endings(self, bodies: Sequence[Pass], endings: Sequence[Pass], last: Pass) -> list[_Shown]:
+    def _with_endings(self, bodies: Sequence[Pass], endings: Sequence[Pass], following: _Shown) -> list[_Shown]:
+        """All but the last ending, which `following` begins."""
         passes: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
         for number, ending in enumerate(endings, 1):
             passes[tuple(each.bar for each in ending)].append(number)
-        is_framed_already = bodies[0][0].frame.opens_repeat or any(
-            each.frame.ending or each.frame.times for ending in endings for each in ending
-        )
-        if is_framed_already or (len(passes) < len(endings) and not self._shares_endings):
+        has_last = following.bar in self._endings
+        if bodies[0][0].frame.opens_repeat or any(any(each.frame) for ending in endings for each in ending):
+            return []
+        if (len(passes) < len(endings) and not self._shares_endings) or (len(passes) > 1 and not has_last):
             return []
         result = _merged(bodies)
         result[0] = _framed(result[0], opens_repeat=True)
         for numbers in passes.values():
             result += _bracketed(_merged([endings[number - 1] for number in numbers]), numbers)
             result[-1] = _framed(result[-1], times=len(numbers) + 1)
-        return result + (_bracketed(last, [len(bodies)]) if last else [])
+        if has_last:
+            self._last_endings[following.visits[0]] = len(bodies)
+        return result
+
+    def bracket_last_endings(self, shown: list[_Shown]) -> None:
+        """This waits until all is folded, since another repeat may begin under a last ending."""
+        for first, (start, visits, _) in enumerate(shown):
+            if number := self._last_endings.get(visits[0]):
+                bars = enumerate(shown[first : first + (self._endings[start].length or 1)], start)
+                under = takewhile(lambda pair: pair[1].bar == pair[0] and not pair[1].frame.ending, bars)
+                ending = _bracketed([each for _, each in under], [number])
+                shown[first : first + len(ending)] = ending
 
 
 def _common_length(passes: Sequence[Pass]) -> int:

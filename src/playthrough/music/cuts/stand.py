@@ -12,7 +12,7 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.signs import Heading, RepeatStart, Segno
 from playthrough.music.words.navigation import read_words
 
-_SHORTEST_STRAIN = 4  # bars; a double bar or a sign that follows sooner begins no line
+_SHORTEST_STRAIN = 4  # bars; a double bar or a sign begins no line that would be shorter
 
 
 class Landmarks(NamedTuple):
@@ -30,6 +30,11 @@ def for_the_stand(order: PlayOrder, landmarks: Landmarks, short_bars: Collection
         marks.setdefault(bar, []).append(text)
     is_short = [bar in short_bars for bar in order.bars]
     sections = _sections(order, marks.keys(), is_short)
+    # A lone bar before the start of a repeat is an upbeat, though rests may fill it.
+    if order.bars[:2] == [0, 1] and any(
+        each.bar == 1 and isinstance(each.sign, RepeatStart | Segno) for each in order.roadmap.marks
+    ):
+        is_short[0] = True
     bars_a_line = _bars_a_line(landmarks, len(order.roadmap), short_bars)
     lines = _chart_lines(sections, is_short, bars_a_line) if bars_a_line else ()
     frames = dict(order.presentation.frames)
@@ -60,8 +65,9 @@ def _sections(order: PlayOrder, marked: Collection[int], is_short: Sequence[bool
         if visit in certain:
             begins = visit - starts[-1] > 1 or not is_short[starts[-1]] or bar <= before
         elif (bar in signed or before in order.roadmap.double_bars) and not order.frame(visit).ending:
-            following = ahead[bisect_left(ahead, visit)]
-            begins = visit - starts[-1] >= _SHORTEST_STRAIN and (following - visit > 1 or is_short[visit])
+            length = ahead[bisect_left(ahead, visit)] - visit
+            is_upbeat = length == 1 and is_short[visit] and visit + 1 < len(is_short)
+            begins = visit - starts[-1] >= _SHORTEST_STRAIN and (length >= _SHORTEST_STRAIN or is_upbeat)
         else:
             continue
         if begins:

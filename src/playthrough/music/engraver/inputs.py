@@ -70,7 +70,7 @@ def _first_bars(root: Element, bars: int | None) -> str:
 
 
 def _kern(document: Document, piece: int, bars: int | None) -> str:
-    lines = [line.rstrip() for line in decode(document.source)[0].split("\n") if line.strip()]
+    lines = [line.rstrip() for line in decode(document.alone(piece))[0].split("\n") if line.strip()]
     barlines = [number for number, line in enumerate(lines) if line.startswith("=")]
     if bars and len(barlines) > bars:
         spines = lines[barlines[bars]].count("\t") + 1

@@ -6,6 +6,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.engraver.inputs import INPUTS
 from playthrough.music.engraver.process import FAILURE, convert_to_mei
 from playthrough.music.formats.document import Document
+from playthrough.music.formats.mei.syntax import make, n_of
 from playthrough.music.formats.parts import choose_part, part_names
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.options import Paper
@@ -20,7 +21,7 @@ _SIZES = {1: 1.0, 2: 0.9}  # by the number of staves; at 1 a staff is 7.2 mm hig
 _ENSEMBLE_SIZE = 0.82
 _STAFF_PITCH = 20  # millimetres from one staff to the next, with what stands between them
 # Headings are set apart from the music, pictures could name other files, and an order of play has been followed.
-_LEFT_OUT = ("pgHead", "pgHead2", "pgFoot", "pgFoot2", "graphic", "svg", "facsimile", "expansion", "back")
+_LEFT_OUT = ("pgHead", "pgHead2", "pgFoot", "pgFoot2", "graphic", "svg", "facsimile", "expansion", "back", "meiHead")
 
 
 def engrave_sheet(document: Document, format_name: str, piece: int, part: str | int | None, paper: Paper) -> Sheet:
@@ -34,18 +35,39 @@ def engrave_sheet(document: Document, format_name: str, piece: int, part: str | 
     if part is not None or len(names) == 1:
         remove_labels(mei)
         gather_rests(mei)
+    _remove_needless_braces(mei)
+    _complete_staves(mei)
     bars = len(mei.findall(".//{*}measure"))
     systems = set_lines(mei, (PAPER_SIZES[paper][0] - 2 * SIDE_MARGIN) / _size(mei, paper)) if bars else []
     drawn = sum(len(each.bars) for each in systems)
     if not drawn or drawn < bars:
         raise PlaythroughError(f"Verovio draws only {drawn:,} of the {bars:,} bars" if drawn else FAILURE)
-    return Sheet(credits, name, systems)
+    return Sheet(credits._replace(title=credits.title or document.roadmaps[piece].title), name, systems)
 
 
 def _as_mei(document: Document, format_name: str, piece: int) -> Element:
     kind, text_of = INPUTS[format_name]
     text = text_of(document, piece, None)
     return parse_xml((text if kind == "mei" else convert_to_mei(kind, text)).encode())
+
+
+def _remove_needless_braces(mei: Element) -> None:
+    for group in mei.iter("{*}staffGrp"):
+        if len(group.findall(".//{*}staffDef")) == 1:
+            group.attrib.pop("symbol", None)
+            etree.strip_elements(group, "{*}grpSym", with_tail=False)
+
+
+def _complete_staves(mei: Element) -> None:
+    """Verovio would leave a hole in a staff that one bar does not mention."""
+    for score in mei.iter("{*}score"):
+        defined = list(dict.fromkeys(map(n_of, score.iter("{*}staffDef"))))
+        for measure in score.iter("{*}measure"):
+            present = set(map(n_of, measure.iter("{*}staff")))
+            for place, number in enumerate(defined):
+                if number not in present:
+                    measure.insert(place, make(measure, "staff", {"n": number}))
+                    measure[place].append(make(measure, "layer", {"n": "1"}))
 
 
 def _size(mei: Element, paper: Paper) -> float:

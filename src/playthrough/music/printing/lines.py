@@ -19,7 +19,7 @@ _OPTIONS = {
     "pageMarginTop": 20,
 }
 _MARGINS, _CLEF_AND_KEY, _SHORT_LABEL = 5, 18, 10  # millimetres of a line that hold no bars
-_SQUEEZE = 1.12  # a section that is this much too long still takes one line
+_SQUEEZE = 1.05  # a section that is this much too long still takes one line
 _SECTION_ENDS = ("dbl", "end", "rptend", "rptboth", "rptstart")
 
 

@@ -31,7 +31,7 @@ def keep_part(mei: Element, names: Sequence[str], wanted: str | int) -> str:
     for element in mei.findall(".//{*}staff") + mei.findall(".//{*}staffDef"):
         if n_of(element) not in staves:
             remove(element)
-    _tidy_groups(mei, len(staves))
+    _remove_empty_groups(mei)
     return names[chosen]
 
 
@@ -72,18 +72,14 @@ def _is_for_all(mark: Element) -> bool:
     return name_of(mark) in _FOR_ALL
 
 
-def _tidy_groups(mei: Element, staves: int) -> None:
-    """The page's heading names the part, and one staff takes no bracket."""
+def _remove_empty_groups(mei: Element) -> None:
     for group in reversed(mei.findall(".//{*}staffGrp")):
         if group.find(".//{*}staffDef") is None:
             remove(group)
-        elif staves == 1:
-            group.attrib.pop("symbol", None)
-            etree.strip_elements(group, "{*}grpSym", with_tail=False)
-    remove_labels(mei)
 
 
 def remove_labels(mei: Element) -> None:
+    """Beside a lone part, its name would only take room."""
     for definition in mei.iter("{*}staffGrp", "{*}staffDef"):
         etree.strip_elements(definition, "{*}label", "{*}labelAbbr", with_tail=False)
         for name in ("label", "label.abbr"):

@@ -1,9 +1,10 @@
 """Print a score that is written out already."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.registry import MUSESCORE, PDF, Format
+from playthrough.music.formats.registry import MUSESCORE, PDF, detect, suffix_of
 from playthrough.music.options import Paper
 from playthrough.music.printing.by_musescore import print_by_musescore
 from playthrough.music.printing.by_verovio import engrave_sheet
@@ -13,9 +14,10 @@ from playthrough.music.problems import Finding, Problem
 
 
 def print_pieces(
-    data: bytes, form: Format, pieces: Sequence[int], problems: Sequence[Problem], part: str | int | None, paper: Paper
+    file: str, data: bytes, pieces: Sequence[int], problems: Sequence[Problem], part: str | int | None, paper: Paper
 ) -> Printed:
     """The pieces one after another. Of several, one that has an error is left out, and does not stop the rest."""
+    form = detect(data, file)
     if form is PDF:
         if part is not None:
             raise PlaythroughError("the parts of a PDF cannot be told apart; use the score that it was made from")
@@ -36,4 +38,6 @@ def print_pieces(
     if not sheets:
         first = next(each for each in (*failures, *problems) if each.severity == "error")
         raise PlaythroughError(f"no piece can be printed; {first}")
+    if len(sheets) == 1 and not sheets[0].credits.title and suffix_of(file):  # a page needs a name
+        sheets[0] = sheets[0]._replace(credits=sheets[0].credits._replace(title=PurePath(file).stem))
     return Printed(typeset(sheets, paper), (*problems, *failures))
