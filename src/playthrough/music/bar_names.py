@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from string import ascii_lowercase
 
 _UNPRINTED = re.compile(r"(X\d+)?")  # how notation programs label a bar that shows no number
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 class BarNames:
@@ -51,7 +51,7 @@ class BarNames:
             return [self.bars_at(positions[0])]
         if positions:
             return self._by_label.get(name) or [self.bars_at(position) for position in positions]
-        index = ascii_lowercase.find(name[-1:] or "?")
+        index = _LETTERS.find(name[-1:] or "?")
         return [bars[index : index + 1] for bars in self._by_label.get(name[:-1], ()) if 0 <= index < len(bars) > 1]
 
     def printed_with(self, bar: int) -> range:
@@ -86,7 +86,7 @@ class BarNames:
 
     def _lettered(self, bar: int) -> str:
         index = bar - self._printed[bar].start
-        name = self._plain(bar) + ascii_lowercase[index : index + 1]
+        name = self._plain(bar) + _LETTERS[index : index + 1]
         return name if name.isalnum() and self.meanings(name) == [range(bar, bar + 1)] else self._exact(bar)
 
     def _exact(self, bar: int) -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from playthrough.music.decisions import Decision, decisions_of
 from playthrough.music.engine.step import Move
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
+
+if TYPE_CHECKING:
+    from playthrough.music.decisions import Decision
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +44,10 @@ class Route:
         return tuple(map(Visit, self.order, labels, order.passes, order.hearings, signs))
 
     @cached_property
-    def decisions(self) -> tuple[Decision, ...]:
+    def decisions(self) -> tuple["Decision", ...]:
         """What is done at each repeat and jump, in the order of play; none for a route that is stated outright."""
+        from playthrough.music.decisions import decisions_of
+
         return tuple(decisions_of(self._order))
 
     def explain(self) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from playthrough.music.formats.abc.state import CLEF, KEY, Key
-from playthrough.music.formats.notes import key_signature, midi_pitch
+from playthrough.music.formats.pitch import key_signature, midi_pitch
 
 Place = tuple[str, int]  # on the staff: a step and its octave
 

@@ -19,8 +19,8 @@ from playthrough.music.formats.notes import (
     Note,
     Notes,
     Syllable,
-    midi_pitch,
 )
+from playthrough.music.formats.pitch import midi_pitch
 from playthrough.music.words.passes import read_passes
 
 _PITCH = re.compile(r"([a-gA-G])\1*")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from playthrough.music.formats.mei.state import Key, Value
 from playthrough.music.formats.mei.syntax import number
-from playthrough.music.formats.notes import SEMITONES, key_signature, midi_pitch
+from playthrough.music.formats.pitch import SEMITONES, key_signature, midi_pitch
 from playthrough.music.formats.xml import Element
 
 Place = tuple[str, int]  # on the staff: a step and its octave

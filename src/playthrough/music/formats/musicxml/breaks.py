@@ -1,4 +1,4 @@
-"""Drop the fixed page and system breaks, which no longer fall where the engraver put them."""
+"""Page and system breaks. The fixed ones go, since they no longer fall where the engraver put them."""
 
 import re
 
@@ -22,3 +22,9 @@ def without_breaks(content: bytes, *, is_first: bool) -> bytes:
 
 def without_claims(header: bytes) -> bytes:
     return _CLAIM.sub(b"", header)
+
+
+def on_a_new_line(content: bytes) -> bytes:
+    if content.lstrip().startswith(b"<print"):
+        return content.replace(b"<print", b'<print new-system="yes"', 1)
+    return b'\n<print new-system="yes"/>' + content

@@ -1,11 +1,11 @@
-"""When a direction acts, and how long the last bar of a piece lasts."""
+"""When a direction acts, how full a bar is, and how long the last bar of a piece lasts."""
 
 from collections.abc import Iterator, Sequence
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.cuts.numbering import movement_ends
 from playthrough.music.formats.musicxml.state import State
-from playthrough.music.formats.musicxml.structure import Part
+from playthrough.music.formats.musicxml.structure import Part, Parts
 from playthrough.music.formats.musicxml.syntax import INSTANT, Placed, child_holding, length_of, number_in, placed
 from playthrough.music.formats.xml import Element
 from playthrough.music.order import PlayOrder
@@ -33,6 +33,33 @@ class Onsets:
     def of_playback(self, bar: int, element: Element) -> float:
         shift = playback_shift(element)
         return self.of(bar, element) + (shift / self._state.divisions(bar) if shift else 0.0)
+
+
+def metre_of(time: Element | None) -> tuple[int, int] | None:
+    """Beats may be a sum, as in 3+2, and a signature may have several parts."""
+    if time is None:
+        return None
+    beats = [sum(int(n) for n in (each.text or "").split("+") if _is_count(n)) for each in time.iterchildren("beats")]
+    units = [int(each.text or 0) if _is_count(each.text or "") else 0 for each in time.iterchildren("beat-type")]
+    if not beats or len(beats) != len(units) or 0 in (*beats, *units):
+        return None
+    return sum(count * max(units) // unit for count, unit in zip(beats, units, strict=True)), max(units)
+
+
+def _is_count(text: str) -> bool:
+    return text.strip().isdecimal() and len(text) < 20
+
+
+def fill_of(score: Parts, states: Sequence[State], bar: int) -> float:
+    """A bar's length as a share of its metre. A full bar in any part settles it."""
+    fill = 0.0
+    for part, state in zip(score.parts, states, strict=True):
+        if metre := metre_of(state.in_force(bar, "time")):
+            length = length_of(placed(part.bars[bar], state.divisions(bar)))
+            fill = max(fill, length * metre[1] / metre[0] / 4)
+            if fill > 1 - INSTANT:
+                break
+    return fill or 1.0
 
 
 def playback_shift(holder: Element) -> float:

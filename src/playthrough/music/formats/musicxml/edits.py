@@ -1,26 +1,22 @@
 """The content of each bar of one part as played: the source's bytes wherever possible, an edited copy elsewhere."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
-from typing import NamedTuple
+from copy import copy
+from typing import TYPE_CHECKING, NamedTuple
 
 from lxml import etree
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.barlines import Barline
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.cuts.passes import time_through, times_through
-from playthrough.music.formats.musicxml.bar_repeats import Restyling, restylings
 from playthrough.music.formats.musicxml.barlines import set_barline
-from playthrough.music.formats.musicxml.breaks import without_breaks
+from playthrough.music.formats.musicxml.breaks import on_a_new_line, without_breaks
 from playthrough.music.formats.musicxml.durations import release_last_notes
 from playthrough.music.formats.musicxml.lyrics import keep_verses
+from playthrough.music.formats.musicxml.markup import content_of, contents_of
 from playthrough.music.formats.musicxml.navigation import strip_navigation
-from playthrough.music.formats.musicxml.pass_words import Rewording, reword, rewordings
-from playthrough.music.formats.musicxml.restating import Needless, Openings
-from playthrough.music.formats.musicxml.spanners import SpannerChange, Spanners
-from playthrough.music.formats.musicxml.stand import on_a_new_line, write_frame
+from playthrough.music.formats.musicxml.rules import spanner_changes, style_changes, word_changes
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
@@ -29,6 +25,12 @@ from playthrough.music.formats.musicxml.time_only import Time, choose_for_time
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
 from playthrough.music.order import Frame, PlayOrder
+
+if TYPE_CHECKING:
+    from playthrough.music.formats.musicxml.bar_repeats import Restyling
+    from playthrough.music.formats.musicxml.pass_words import Rewording
+    from playthrough.music.formats.musicxml.restating import Needless, Openings
+    from playthrough.music.formats.musicxml.spanners import SpannerChange
 
 
 class Unfolding(NamedTuple):
@@ -48,17 +50,17 @@ class Occasion(NamedTuple):
     """All that the content of a played bar depends on."""
 
     bar: int
-    before: Cut | None
-    after: Cut | None
-    barline: Barline | None
-    time: Time | None
-    restylings: Sequence[Restyling]
-    ties: Sequence[TieChange]
-    spanners: Sequence[SpannerChange]
-    opening: Sequence[bytes]
-    release: tuple[float, float] | None
-    rewordings: Sequence[Rewording]
-    frame: Frame
+    before: Cut | None = None  # if the attributes need a look there
+    drops_courtesies: bool = False
+    barline: Barline | None = None
+    time: Time | None = None
+    restylings: Sequence["Restyling"] = ()
+    ties: Sequence[TieChange] = ()
+    spanners: Sequence["SpannerChange"] = ()
+    opening: Sequence[bytes] = ()
+    release: tuple[float, float] | None = None
+    rewordings: Sequence["Rewording"] = ()
+    frame: Frame = Frame()
 
 
 class PartEditor:
@@ -67,65 +69,74 @@ class PartEditor:
         part: Part,
         state: State,
         signed: set[int],
-        openings: Openings,
-        needless: Needless,
+        openings: "Openings",
+        needless: "Needless",
         unfolding: Unfolding,
     ) -> None:
         self.part, self.signed, self.openings, self.unfolding = part, signed, openings, unfolding
         self.state, self.needless = state, needless
-        self.spanners = Spanners(part, unfolding.order)
-        self.wordings = Wordings(unfolding.order)
+        order = unfolding.order
+        self._styles, self._ties = style_changes(part, order), tie_changes(part, order)
+        self._spanners, lost = spanner_changes(part, order)
+        self._reworded, unclear = word_changes(part, order)
+        self.findings = lost + unclear
 
     def contents(self) -> list[bytes]:
         """For each visit, what stands between the bar's tags."""
-        order, cuts, barlines = self.unfolding.order, self.unfolding.cuts, self.unfolding.barlines
-        plain = list(map(_content, self.part.bars))
-        for bar in {bar for bar, _ in self.part.found["print"]}:
-            plain[bar] = without_breaks(plain[bar], is_first=bar == order.bars[0])
+        order, written = self.unfolding.order, contents_of(self.part)
+        with_breaks = {bar for bar, _ in self.part.found["print"]}
+        plain = list(written)
+        for bar in with_breaks:
+            plain[bar] = without_breaks(written[bar], is_first=bar == order.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
-        styles = restylings(self.part.found["attributes"], order)
-        ties, spanners = tie_changes(self.part.bars, order), self.spanners.changes
-        reworded = rewordings(self.part, order, self.wordings)
-        framed = order.presentation.frames
-        unlike = timed | self.signed
-        special = {visit for visit, bar in enumerate(order.bars) if bar in unlike}
-        special |= {*barlines, *styles, *ties, *spanners, *reworded, *framed, *self.unfolding.releases}
-        special |= {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
         contents = [plain[bar] for bar in order.bars]
         edited: dict[Occasion, bytes] = {}
-        for visit in special:
+        for visit in self._special_visits(timed):
             bar = order.bars[visit]
-            time = (
-                Time(time_through(order, visit), order.verse(visit))
-                if bar in timed and not order.is_repeated(visit)
-                else None
-            )
-            around = cuts.get(visit), cuts.get(visit + 1)
-            occasion = Occasion(
-                bar,
-                *around,
-                barlines.get(visit),
-                time,
-                styles.get(visit, ()),
-                ties.get(visit, ()),
-                spanners.get(visit, ()),
-                self.openings.get(visit, ()),
-                self.unfolding.releases.get(visit),
-                (*reworded.get(visit, ()), *self.needless.get(visit, ())),
-                order.frame(visit),
-            )
+            occasion = self._occasion(visit, is_timed=bar in timed)
             if occasion not in edited:
-                edited[occasion] = without_breaks(_content(self._edited(occasion)), is_first=visit == 0)
-            contents[visit] = on_a_new_line(edited[occasion]) if occasion.frame.opens_line else edited[occasion]
+                is_as_written = occasion == Occasion(bar) and bar not in self.signed
+                edited[occasion] = written[bar] if is_as_written else content_of(self._edited(occasion))
+            content = without_breaks(edited[occasion], is_first=visit == 0) if bar in with_breaks else edited[occasion]
+            contents[visit] = on_a_new_line(content) if occasion.frame.opens_line else content
         if self.unfolding.style.verses == "own":
             keep_verses(self.part, order, contents)
         return contents
 
+    def _special_visits(self, timed: set[int]) -> set[int]:
+        """Those that may differ from their written bar."""
+        order, cuts = self.unfolding.order, self.unfolding.cuts
+        special = {visit for bar in timed | self.signed for visit in order.visits.get(bar, ())}
+        special |= {*self._styles, *self._ties, *self._spanners, *self._reworded}
+        special |= {*self.unfolding.barlines, *self.unfolding.releases, *order.presentation.frames}
+        return special | {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
+
+    def _occasion(self, visit: int, *, is_timed: bool) -> Occasion:
+        unfolding, order = self.unfolding, self.unfolding.order
+        bar, before = order.bars[visit], unfolding.cuts.get(visit)
+        chooses = is_timed and not order.is_repeated(visit)
+        return Occasion(
+            bar,
+            before if before and self.state.changes_at(before) else None,
+            visit + 1 in unfolding.cuts and bar in self.state.courtesy_bars,
+            unfolding.barlines.get(visit),
+            Time(time_through(order, visit), order.verse(visit)) if chooses else None,
+            self._styles.get(visit, ()),
+            self._ties.get(visit, ()),
+            self._spanners.get(visit, ()),
+            self.openings.get(visit, ()),
+            unfolding.releases.get(visit),
+            (*self._reworded.get(visit, ()), *self.needless.get(visit, ())),
+            order.frame(visit),
+        )
+
     def _edited(self, occasion: Occasion) -> Element:
         source = self.part.bars[occasion.bar]
-        bar = deepcopy(source)
+        bar = copy(source)  # deep in lxml, and quicker than deepcopy
         twins = _twins(source, bar, occasion)
         if occasion.rewordings:
+            from playthrough.music.formats.musicxml.pass_words import reword
+
             reword(bar, occasion.rewordings)
         if occasion.bar in self.signed:
             strip_navigation(bar, occasion.bar, self.unfolding.builder)
@@ -141,7 +152,7 @@ class PartEditor:
             add_at_start(bar, etree.fromstring(markup))
         if occasion.release:
             release_last_notes(bar, self.state.divisions(occasion.bar), *occasion.release)
-        if occasion.after:
+        if occasion.drops_courtesies:
             self.state.leave(bar)
         for restyling in occasion.restylings:
             restyling.apply(bar)
@@ -153,17 +164,13 @@ class PartEditor:
                 all_verses=self.unfolding.style.verses == "all",
             )
         if any(occasion.frame):
+            from playthrough.music.formats.musicxml.stand import write_frame
+
             write_frame(bar, occasion.frame, is_top=self.part is self.unfolding.top)
         return bar
 
 
-def _twins(source: Element, copy: Element, occasion: Occasion) -> dict[Element, Element]:
+def _twins(source: Element, twin: Element, occasion: Occasion) -> dict[Element, Element]:
     """The copy of each element of the source that a change to a tie or spanner may name."""
     tags = {str(change.ends.either.tag) for change in occasion.spanners} | {"note" for _ in occasion.ties}
-    return dict(zip(source.iter(*tags), copy.iter(*tags), strict=True)) if tags else {}
-
-
-def _content(bar: Element) -> bytes:
-    """One tag a line. MuseScore 3 loses notes where tags touch, and indenting them would cost a tenth of the time."""
-    whole = etree.tostring(bar, encoding="utf-8", with_tail=False).replace(b"><", b">\n<")
-    return whole[whole.index(b">") + 1 : -len(b"</measure>")]
+    return dict(zip(source.iter(*tags), twin.iter(*tags), strict=True)) if tags else {}

@@ -28,6 +28,12 @@ def listed_languages(part: Part) -> dict[str, str]:
 
 def read_lyrics(part: Part, *, stacked: bool) -> Lyrics:
     """A bar with `time-only` lyrics is left out if `stacked`. Otherwise each of those is on the line of its time."""
+    if stacked not in part.lyrics:
+        part.lyrics[stacked] = _read_lyrics(part, stacked=stacked)
+    return part.lyrics[stacked]
+
+
+def _read_lyrics(part: Part, *, stacked: bool) -> Lyrics:
     lines = {name: line for line, name in enumerate(line_names(part))}
     if stacked and len(lines) < 2:
         return {}

@@ -13,14 +13,13 @@ from playthrough.music.formats.notes import (
     CRESCENDO,
     DIMINUENDO,
     HAIRPIN_END,
-    SEMITONES,
     Level,
     Note,
     Notes,
     Passes,
     Syllable,
-    midi_pitch,
 )
+from playthrough.music.formats.pitch import SEMITONES, midi_pitch
 from playthrough.music.formats.xml import Element
 
 _WEDGES = {"crescendo": CRESCENDO, "diminuendo": DIMINUENDO, "stop": HAIRPIN_END}

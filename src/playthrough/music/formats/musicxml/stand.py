@@ -61,9 +61,3 @@ def _add(bar: Element, side: str, sign: Element) -> Element:
         barline = etree.Element("barline", location=side)
         insert(bar, len(bar) if side == "right" else len(bar.findall("print")), barline)
     return add_in_order(barline, sign, _BARLINE_ORDER)
-
-
-def on_a_new_line(content: bytes) -> bytes:
-    if content.lstrip().startswith(b"<print"):
-        return content.replace(b"<print", b'<print new-system="yes"', 1)
-    return b'\n<print new-system="yes"/>' + content

@@ -56,14 +56,18 @@ class Setting:
 
     def __init__(self, element: Element) -> None:
         self.element = element
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (isinstance(other, Setting) and self._meaning == other._meaning)
+
+    @cached_property
+    def _meaning(self) -> object:
+        element = self.element
         content = [
             (each.tag, (each.text or "").strip()) for each in element.iter(etree.Element) if each.tag != "cancel"
         ]
         telling = ("show-frets", "print-object") if element.tag == "staff-details" else ("symbol", "type")
-        self.meaning = content, [element.get(name) for name in telling]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Setting) and self.meaning == other.meaning
+        return content, [element.get(name) for name in telling]
 
 
 def _is_courtesy(item: Element, attributes: Element) -> bool:
@@ -78,13 +82,17 @@ class State:
     def __init__(self, found: Found) -> None:
         self.log: StateLog[Key, Setting] = StateLog()
         self.staves = 1
+        self.courtesy_bars: set[int] = set()
         self._keys: set[Key] = set()
+        self._stating = {bar for bar, _ in found}
         for bar, attributes in found:
             opening = is_opening(attributes)
             stated = int(number_in(attributes.findtext("staves"), attributes))
             self.staves = min(max(self.staves, stated), _MOST_STAVES)
             for item in attributes.iter(*_STATED):
                 is_courtesy = not opening and _is_courtesy(item, attributes)
+                if is_courtesy:
+                    self.courtesy_bars.add(bar)
                 for key, setting in self._settings(item):
                     self._keys.add(key)
                     if is_courtesy:
@@ -124,6 +132,10 @@ class State:
                 if _is_courtesy(item, attributes):
                     discard(item)
 
+    def changes_at(self, cut: Cut) -> bool:
+        """Whether `enter` may find anything to do."""
+        return cut.entered in self._stating or bool(self.log.at_cut(cut, self._defaults).needed)
+
     def enter(self, bar: Element, cut: Cut) -> None:
         """State what has changed since this bar was last in its place, and do not draw again what has not."""
         needed, redundant = self.log.at_cut(cut, self._defaults)
@@ -156,7 +168,8 @@ def _undoing(name: str) -> Setting:
 def _details(stated: Element) -> dict[str, Setting]:
     """Each thing that a `<staff-details>` says, as an element of its own."""
     found = {}
-    for name in _DETAILS:
+    present = {*stated.keys(), *("staff-lines" if each.tag == "line-detail" else each.tag for each in stated)}
+    for name in (each for each in _DETAILS if each in present):
         detail = etree.Element("staff-details")
         if name in stated.attrib:
             detail.set(name, stated.get(name, ""))

@@ -1,7 +1,7 @@
 """A score as parts that all have the same bars."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lxml import etree
 
@@ -10,11 +10,19 @@ from playthrough.music.formats.musicxml.survey import Survey, survey
 from playthrough.music.formats.xml import Element
 from playthrough.music.limits import refuse_long_route
 
+if TYPE_CHECKING:
+    from playthrough.music.cuts.lyrics import Lyrics
+
 
 class Part(NamedTuple):
     element: Element
     bars: list[Element]
     found: Survey
+    lyrics: dict[bool, "Lyrics"]  # once they are read: the stacked ones, and all
+
+    def has(self, *tags: str) -> bool:
+        """Whether the survey found any of these."""
+        return any(map(self.found.get, tags))
 
 
 def _surveyed(element: Element) -> Part:
@@ -22,7 +30,7 @@ def _surveyed(element: Element) -> Part:
     found = survey(element, bars)
     for _, inner in found["measure"]:
         raise PlaythroughError("a <measure> stands inside another; close that first", place=f"line {inner.sourceline}")
-    return Part(element, bars, found)
+    return Part(element, bars, found, {})
 
 
 class Parts(NamedTuple):

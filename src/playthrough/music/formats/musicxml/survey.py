@@ -12,6 +12,7 @@ SET_UPS = ("harp-pedals", "accordion-registration", "scordatura", "string-mute")
 _TAGS = (
     "barline",
     "attributes",
+    "measure-style",
     "sound",
     "metronome",
     "dynamics",

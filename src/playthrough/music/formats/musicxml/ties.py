@@ -1,13 +1,14 @@
 """Ties at a cut: each is joined to its other half, or removed."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from lxml import etree
 
 from playthrough.music.cuts.ties import EdgeNote, Side, accidentals_due, ties_along
+from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import (
     INSTANT,
     Placed,
@@ -19,7 +20,7 @@ from playthrough.music.formats.musicxml.syntax import (
     placed,
     text_element,
 )
-from playthrough.music.formats.notes import SEMITONES, key_signature
+from playthrough.music.formats.pitch import SEMITONES, key_signature
 from playthrough.music.formats.xml import Element
 from playthrough.music.order import PlayOrder
 
@@ -43,9 +44,11 @@ class TieChange(NamedTuple):
             _show_accidental(twin, key)
 
 
-def tie_changes(bars: Sequence[Element], order: PlayOrder) -> dict[int, tuple[TieChange, ...]]:
+def tie_changes(part: Part, order: PlayOrder) -> dict[int, tuple[TieChange, ...]]:
     """The changes to one part, for each visit that needs any."""
-    edges = cache(lambda bar: _Edges(bars[bar]))
+    if next(part.element.iter("tie", "tied"), None) is None:
+        return {}
+    edges = cache(lambda bar: _Edges(part.bars[bar]))
     changes: defaultdict[int, list[TieChange]] = defaultdict(list)
     joins = ties_along(order, lambda bar, side: edges(bar).tied[side], lambda bar, side: edges(bar).sounding(side))
     for visit, join in joins:

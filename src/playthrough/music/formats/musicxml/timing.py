@@ -4,40 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.formats.lengths import exact
-from playthrough.music.formats.musicxml.durations import PlacedBar, closing_length, passes_of, playback_shift
+from playthrough.music.formats.musicxml.durations import PlacedBar, closing_length, metre_of, passes_of, playback_shift
 from playthrough.music.formats.musicxml.pass_words import naming_text
-from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part, Parts
-from playthrough.music.formats.musicxml.syntax import INSTANT, divisions_in, length_of, placed
+from playthrough.music.formats.musicxml.syntax import divisions_in, length_of, placed
 from playthrough.music.formats.musicxml.tempo import is_heard, tempo_holders, tempo_of
 from playthrough.music.formats.xml import Element
-
-
-def metre_of(time: Element | None) -> tuple[int, int] | None:
-    """Beats may be a sum, as in 3+2, and a signature may have several parts."""
-    if time is None:
-        return None
-    beats = [sum(int(n) for n in (each.text or "").split("+") if _is_count(n)) for each in time.iterchildren("beats")]
-    units = [int(each.text or 0) if _is_count(each.text or "") else 0 for each in time.iterchildren("beat-type")]
-    if not beats or len(beats) != len(units) or 0 in (*beats, *units):
-        return None
-    return sum(count * max(units) // unit for count, unit in zip(beats, units, strict=True)), max(units)
-
-
-def _is_count(text: str) -> bool:
-    return text.strip().isdecimal() and len(text) < 20
-
-
-def fill_of(score: Parts, states: Sequence[State], bar: int) -> float:
-    """A bar's length as a share of its metre. A full bar in any part settles it."""
-    fill = 0.0
-    for part, state in zip(score.parts, states, strict=True):
-        if metre := metre_of(state.in_force(bar, "time")):
-            length = length_of(placed(part.bars[bar], state.divisions(bar)))
-            fill = max(fill, length * metre[1] / metre[0] / 4)
-            if fill > 1 - INSTANT:
-                break
-    return fill or 1.0
 
 
 def placed_bars(part: Part) -> Iterator[PlacedBar]:

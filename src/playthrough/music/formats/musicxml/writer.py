@@ -12,13 +12,12 @@ from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.formats.document import Written
 from playthrough.music.formats.musicxml.barlines import written_barlines
 from playthrough.music.formats.musicxml.breaks import without_claims
-from playthrough.music.formats.musicxml.durations import releases
+from playthrough.music.formats.musicxml.durations import fill_of, releases
 from playthrough.music.formats.musicxml.edits import PartEditor, Unfolding
 from playthrough.music.formats.musicxml.ids import Ids
-from playthrough.music.formats.musicxml.restating import openings
+from playthrough.music.formats.musicxml.rules import restatements
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Parts
-from playthrough.music.formats.musicxml.timing import fill_of
 from playthrough.music.formats.xml import Element, prolog
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
@@ -37,7 +36,7 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     unfolding = Unfolding(
         score.root, score.parts[0], builder, order, style, by_visit, barlines, releases(score.parts, states, order)
     )
-    restated, needless = openings(score, states, order)
+    restated, needless = restatements(score, states, order)
     ids, size = Ids(score.root), 0
     numbers = [b'<measure number="%s"%s' % (bar.label.encode(), b' implicit="yes"' * bar.uncounted) for bar in played]
     rows: list[list[Bar]] = []
@@ -45,7 +44,7 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
     for number, part in enumerate(score.parts):
         editor = PartEditor(part, states[number], signed[number], restated[number], needless[number], unfolding)
         contents = editor.contents()
-        findings += [(0, finding) for finding in (*editor.spanners.findings, *editor.wordings.findings)]
+        findings += [(0, finding) for finding in editor.findings]
         refuse_large_result(size := size + sum(map(len, contents)))
         tags = _start_tags(part.bars, order, numbers, style)
         rows.append(list(zip(ids.made_unique(tags, order), ids.made_unique(contents, order), strict=True)))

@@ -12,7 +12,7 @@ from playthrough.music.formats.abc.structure import Bar, Kind, Token
 from playthrough.music.formats.abc.syntax import tuplet_of
 from playthrough.music.formats.abc.timing import Clock, ratio
 from playthrough.music.formats.lengths import exact
-from playthrough.music.formats.notes import midi_pitch
+from playthrough.music.formats.pitch import midi_pitch
 
 _ASIDE = "\0"  # stands in the music for words or a field
 _NOTE = re.compile(r"(?:([\^_=]{1,2})[\d/]{0,6})?([A-Ga-g])([,']*)([\d/]*)(\)*\.?-)?")

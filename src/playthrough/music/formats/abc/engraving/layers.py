@@ -11,7 +11,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.formats.abc.engraving.events import Event, Head
 from playthrough.music.formats.abc.engraving.signatures import octave_shift, sharps
 from playthrough.music.formats.abc.pitches import Place
-from playthrough.music.formats.notes import key_signature
+from playthrough.music.formats.pitch import key_signature
 from playthrough.music.formats.xml import Element
 
 _VALUES = {"long": Fraction(16), "breve": Fraction(8)} | {str(2**n): Fraction(4, 2**n) for n in range(9)}

@@ -14,7 +14,7 @@ from playthrough.music.formats.abc.engraving.text import unescaped
 from playthrough.music.formats.abc.lyrics import SKIP, align
 from playthrough.music.formats.abc.state import CLEF, Key, opening_state
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
-from playthrough.music.formats.notes import midi_pitch
+from playthrough.music.formats.pitch import midi_pitch
 from playthrough.music.formats.xml import Element
 
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
