@@ -14,7 +14,7 @@ app: $(VENV)/.app
 	@"$(BIN)/playthrough" music app $(ARGS)
 
 test: $(VENV)/.dev
-	"$(BIN)/pytest" -q
+	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check .

@@ -3,6 +3,7 @@ import random
 from itertools import pairwise, product
 
 import mido
+import pypdf
 import pytest
 
 from playthrough import PlaythroughError, music
@@ -137,3 +138,15 @@ def test_no_item_is_replaced(run, tmp_path):
     (tmp_path / "a.abc").write_text("X:1\nK:C\nC:|\n")
     for output in (["-o", tmp_path / "a.abc"], ["--out-dir", tmp_path]):
         assert "is an input" in run("music", "programme", f"{tmp_path}/a.abc#1", *output, "--force").stderr
+
+
+def test_one_pdf_with_a_bookmark_for_each_piece(run, examples, tmp_path):
+    songs = examples / "music"
+    result = run("music", "programme", f"{songs}/tunes.abc#2", songs / "song.pdf", "-o", tmp_path / "all.pdf")
+    assert "a PDF has no times" in result.stderr
+    reader = pypdf.PdfReader(tmp_path / "all.pdf")
+    marks = [
+        (each.title, reader.get_destination_page_number(each)) for each in reader.outline if not isinstance(each, list)
+    ]
+    assert marks == [("There and Back", 0), ("Mill Song", 1)]
+    assert "There and Back" in reader.pages[0].extract_text()

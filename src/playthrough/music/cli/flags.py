@@ -9,7 +9,7 @@ import click
 from playthrough import terminal
 from playthrough.commands import PATH
 from playthrough.errors import PlaythroughError
-from playthrough.music.options import AfterJump, Repeats, RouteOptions
+from playthrough.music.options import AfterJump, Paper, Repeats, RouteOptions
 from playthrough.music.problems import Problem
 from playthrough.text import read_duration
 
@@ -50,6 +50,9 @@ def _piece(context: click.Context, parameter: click.Parameter, text: str | None)
 
 piece_option = click.option(
     "--piece", callback=_piece, metavar="PIECE", help="One piece of a book: its number, its title, or X:205."
+)
+paper_option = click.option(
+    "--paper", type=click.Choice(get_args(Paper), case_sensitive=False), help="To print on.  [default: a4]"
 )
 pdf_option = click.option("--pdf", is_flag=True, help="Take the PDFs of a folder too.")
 jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: all cores]")

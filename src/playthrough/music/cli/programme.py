@@ -4,8 +4,8 @@ import click
 
 from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, json_option, output_option, output_suffix, tell_written
-from playthrough.music.cli.flags import duration, route_options, tempo_option
-from playthrough.music.options import RouteOptions
+from playthrough.music.cli.flags import duration, paper_option, route_options, tempo_option
+from playthrough.music.options import Paper, RouteOptions
 
 
 @click.command(
@@ -23,6 +23,7 @@ from playthrough.music.options import RouteOptions
 @json_option
 @output_option("Write all as one .mid or .pdf file, or ABC tunes as one .abc set.")
 @click.option("--out-dir", type=PATH, metavar="DIR", help="Write each piece here as played, in its own format.")
+@paper_option
 @force_option
 @route_options
 def command(
@@ -33,6 +34,7 @@ def command(
     as_json: bool,
     output: str | None,
     out_dir: str | None,
+    paper: Paper | None,
     force: bool,
     options: RouteOptions,
 ) -> None:
@@ -40,16 +42,17 @@ def command(
 
     An ITEM is a file, a folder, or FILE#PIECE for one piece of a book, by its number, its title or X:205.
     """
+    from playthrough.music.programme.output import SUFFIXES
     from playthrough.music.programme.programme import Programme
 
     if output is not None:
-        output_suffix(output, (".mid", ".midi", ".pdf", ".abc"))
+        output_suffix(output, SUFFIXES)
         if out_dir is not None:
             raise click.UsageError("give either --output or --out-dir")
     programme = Programme(items, gap=gap or 0, within=within, tempo=tempo, **options)
     warnings = list(programme.warnings)
     if output is not None:
-        warnings += programme.save(output, overwrite=force)
+        warnings += programme.save(output, paper=paper or "a4", overwrite=force)
     elif out_dir is not None:
         warnings += programme.save_pieces(out_dir, overwrite=force)
     if as_json:

@@ -7,7 +7,15 @@ import click
 from playthrough import terminal
 from playthrough.commands import PATH, examples, force_option, output_option
 from playthrough.files import decode, guard_output, read_bytes
-from playthrough.music.cli.flags import jobs_option, like_option, pdf_option, report, route_options, tempo_option
+from playthrough.music.cli.flags import (
+    jobs_option,
+    like_option,
+    paper_option,
+    pdf_option,
+    report,
+    route_options,
+    tempo_option,
+)
 from playthrough.music.cli.listening import listen
 from playthrough.music.cli.unfold_outputs import Output, Request, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
@@ -45,7 +53,7 @@ from playthrough.music.unfolded import Unfolded
 @click.option("--keep-repeats", is_flag=True, help="Write out only the jumps.")
 @click.option("--keep-repeat", metavar="BAR", multiple=True, help="Keep the repeat that closes in this bar.")
 @click.option("--part", metavar="NAME", help="Print only this part; in a MIDI file, bring it forward.")
-@click.option("--paper", type=click.Choice(get_args(Paper), case_sensitive=False), help="To print on.  [default: a4]")
+@paper_option
 @tempo_option
 @like_option
 @route_options

@@ -2,19 +2,23 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
+from playthrough.music.options import Paper
 from playthrough.music.programme.piece import ProgrammePiece
 from playthrough.music.score import load
 from playthrough.music.timeline.tempo import quarters_a_minute
 from playthrough.text import as_clock, plain
 
 Pieces = Sequence[ProgrammePiece]
+SUFFIXES = (*MIDI_SUFFIXES, ".pdf", ".abc")
+_TITLE = "Programme"
 
 
 class Made(NamedTuple):
@@ -41,14 +45,25 @@ def midi(pieces: Pieces, gap: float) -> Made:
     from playthrough.music.sound.sound import Sound
 
     sounds = (replace(each._score.sound(tempo=each._tempo, **each._options), title=_title(each)) for each in pieces)
-    return Made(bytes(Sound.join(sounds, gap=gap, title="Programme")), [])
+    return Made(bytes(Sound.join(sounds, gap=gap, title=_TITLE)), [])
 
 
-def pdf(pieces: Pieces, gap: float) -> Made:
-    raise NotImplementedError
+def pdf(pieces: Pieces, paper: Paper) -> Made:
+    from pypdf import PdfWriter
+
+    writer, warnings = PdfWriter(), []
+    for each in pieces:
+        printed = each._score.print(paper=paper, **each._options)
+        writer.append(BytesIO(bytes(printed)), outline_item=_title(each))
+        warnings += [f"{each.file}: {problem}" for problem in printed.problems]
+    writer.add_metadata({"/Title": _TITLE})
+    writer.page_mode = "/UseOutlines"
+    stream = BytesIO()
+    writer.write(stream)
+    return Made(stream.getvalue(), warnings)
 
 
-def abc(pieces: Pieces, gap: float) -> Made:
+def abc(pieces: Pieces) -> Made:
     from playthrough.music.cuts.upbeats import strain_starts
     from playthrough.music.formats.abc.sets import SetTune, write_set
 
@@ -68,13 +83,14 @@ def abc(pieces: Pieces, gap: float) -> Made:
     return Made(content, [*warnings, *losses])
 
 
-_MAKERS = {**dict.fromkeys(MIDI_SUFFIXES, midi), ".pdf": pdf, ".abc": abc}
-
-
-def maker_for(name: str) -> Callable[[Pieces, float], Made]:
-    if suffix_of(name) not in _MAKERS:
+def one_file(name: str, pieces: Pieces, gap: float, paper: Paper) -> Made:
+    """The kind of file that the name asks for."""
+    suffix = suffix_of(name)
+    if suffix not in SUFFIXES:
         raise PlaythroughError("a programme is written as one .mid, .pdf or .abc file; end the name so", file=name)
-    return _MAKERS[suffix_of(name)]
+    if suffix in MIDI_SUFFIXES:
+        return midi(pieces, gap)
+    return pdf(pieces, paper) if suffix == ".pdf" else abc(pieces)
 
 
 def unfolded(piece: ProgrammePiece) -> Made:

@@ -10,7 +10,7 @@ from typing import Unpack
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, guard_output, write_atomically
 from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_pieces
-from playthrough.music.options import RouteOptions, validated
+from playthrough.music.options import Paper, RouteOptions, validated
 from playthrough.music.programme import output
 from playthrough.music.programme.fitting import ways_to_save
 from playthrough.music.programme.items import Item, chosen_pieces
@@ -90,18 +90,18 @@ class Programme:
         """One MIDI file, with the gaps, and a marker at each piece."""
         return output.midi(self.pieces, self.gap).content
 
-    def as_pdf(self) -> bytes:
+    def as_pdf(self, *, paper: Paper = "a4") -> bytes:
         """One PDF to play from, with a bookmark for each piece."""
-        return output.pdf(self.pieces, self.gap).content
+        return output.pdf(self.pieces, paper).content
 
     def as_abc(self) -> bytes:
         """ABC tunes as one tune: a set."""
-        return output.abc(self.pieces, self.gap).content
+        return output.abc(self.pieces).content
 
-    def save(self, path: StrPath, *, overwrite: bool = False) -> list[str]:
+    def save(self, path: StrPath, *, paper: Paper = "a4", overwrite: bool = False) -> list[str]:
         """Write one `.mid`, `.pdf` or `.abc` file atomically. Returns warnings of what it could not keep."""
         guard_output(path, overwrite=overwrite, inputs=self._inputs)
-        made = output.maker_for(os.fspath(path))(self.pieces, self.gap)
+        made = output.one_file(os.fspath(path), self.pieces, self.gap, paper)
         write_atomically(path, made.content, overwrite=overwrite)
         return made.warnings
 

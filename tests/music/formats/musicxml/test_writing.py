@@ -275,7 +275,7 @@ def test_a_barline_inside_a_bar_splits_it_in_every_part():
     piece = score([C, note("D", 1) + inner + note("E", 1), C], [C, note("G"), C])
     assert piece.route().order == (1, 2, 1, 2, 2, 3)
     assert piece.route(order=piece.route().order).visits[3].position == 2
-    assert str(piece.route(order=str(piece.route()))) == "1-@2.1, 1-3"
+    assert str(piece.route(order=str(piece.route()))) == "1-2a, 1-3"
     upper, lower = etree.fromstring(bytes(piece.unfold())).findall("part")
     assert each(upper, ".//step/text()") == ["C", "D", "C", "D", "E", "C"]
     assert each(lower, ".//duration/text() | .//tie/@type") == ["2", "1", "2", "1 start", "1 stop", "2"]

@@ -20,6 +20,7 @@ from playthrough.music.formats.mei.signs import Piece
 from playthrough.music.formats.mei.slur_attributes import mend_slur_attributes
 from playthrough.music.formats.mei.spanners import mend_spanners
 from playthrough.music.formats.mei.stand import around, write_words
+from playthrough.music.formats.mei.syntax import name_of
 from playthrough.music.formats.mei.ties import mend_ties
 from playthrough.music.formats.xml import Element, prolog, remove
 from playthrough.music.limits import refuse_large_result
@@ -88,6 +89,7 @@ class _Writer:
         self._ids = [names.reserve(text) for text in self._texts]
         self._copies = Copies(names, order, self._ids)
         self._sections = Sections(piece.layout, order, serialiser, names, self._copies)
+        self._lyric_names: dict[int, set[str]] = {}
         self.edits = Edits(piece.layout, order, self._copies, self._texts)
 
     def write(self, style: Style) -> list[str]:
@@ -109,14 +111,22 @@ class _Writer:
 
     def _played(self, visit: int, verses: Verses | None) -> str:
         """A bar with its edits and its verse. The verse is chosen first if it can be, so that less is copied."""
-        written, changed = self._texts[self._order.bars[visit]], self.edits.changed(visit)
-        if verses and verses.changes(visit) and "syl" not in changed and "volta" not in changed:
+        bar = self._order.bars[visit]
+        written, changed = self._texts[bar], self.edits.changed(visit)
+        if verses and verses.changes(visit) and (not changed or self._in_lyrics(bar).isdisjoint(changed)):
             text = verses.chosen(written, visit)
             edited = self.edits.applied(visit, self._serialiser.parsed(text)) if changed else None
             return text if edited is None else self._serialiser.whole(edited)
         edited = self.edits.applied(visit)
         text = written if edited is None else self._serialiser.whole(edited)
         return verses.chosen(text, visit) if verses else text
+
+    def _in_lyrics(self, bar: int) -> set[str]:
+        """The names of the elements that choosing a verse may take out of a bar."""
+        if bar not in self._lyric_names:
+            lyrics = self._piece.layout.bars[bar].measure.iter("{*}verse", "{*}refrain", "{*}volta", "{*}syl")
+            self._lyric_names[bar] = {name_of(each) for lyric in lyrics for each in lyric.iter("*")}
+        return self._lyric_names[bar]
 
     def _plan_edits(self, style: Style) -> dict[int, Restatement]:
         edits, inside = self.edits, self._piece.layout.inside
