@@ -24,7 +24,7 @@ def run():
     yield Row("pdf: reading, as a multiple of pypdfium2's walk", ours / floor, detail, at_most=3)
 
     few, many = (_repeated(sources[len(sources) // 2], copies) for copies in (4, 40))
-    short, long = median_seconds([lambda: music.load(few), lambda: music.load(many)], rounds=1)
+    short, long = median_seconds([lambda: music.load(few), lambda: music.load(many)], rounds=3)
     yield Row("pdf: reading ten times the pages, as a multiple", long / short, f"{long:.1f} s", at_most=12)
 
     ratios = [len(bytes(music.load(source).unfold())) / len(source) for source in sources]

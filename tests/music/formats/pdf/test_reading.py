@@ -92,6 +92,11 @@ def test_a_type_3_font_gives_dots_noteheads_and_a_coda_by_shape():
     assert played(pdf(REPEATED)) == "1-3, 2-4"
 
 
+def test_a_last_ending_may_have_no_line():
+    first = " 152 712 m 152 722 l 246 722 l 246 712 l S " + words("1. 2.", 155, 712)
+    assert played(pdf(system(700, 4, end=[2]) + first + words("3.", 257, 712))) == "1-2, 1-2, 1, 3-4"
+
+
 def test_a_sign_that_is_covered_in_white_is_gone():
     jump = words("D.C.", 425, 708)
     assert played(pdf(system(700, 4) + jump)) == "1-4, 1-4"

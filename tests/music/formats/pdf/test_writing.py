@@ -41,6 +41,17 @@ def test_the_result_reads_straight_through_and_is_no_larger(name, data):
     assert not any(page.images for page in reader(result).pages)
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "played"),
+    [
+        ("chart", {"keep_repeats": True}, "1-18, 10-13, 19-39"),
+        ("suite", {"keep_repeat": ["@11"]}, "1-17, 13-17, 13-15, 18-32"),  # the two repeats share a thick line
+    ],
+)
+def test_a_repeat_that_is_kept_stays_black(name, options, played, data):
+    assert str(music.load(unfolded(data(name), **options)).route()) == played
+
+
 def test_each_leg_has_a_bookmark_and_each_cut_a_cue(data):
     result = unfolded(data("motet"))
     titles = ["Bars 1-6, verse 1", "Bars 2-4, 2nd time, verse 2 (D.S. al Coda)", "Bars 7-8 (Coda)"]

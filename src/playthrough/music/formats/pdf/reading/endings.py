@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
+from playthrough.music.formats.pdf.geometry import Box
 from playthrough.music.formats.pdf.reading.bars import Bars
 from playthrough.music.formats.pdf.reading.brackets import Stroke, passes_of, strokes_over
 from playthrough.music.formats.pdf.reading.pages import Page
@@ -29,7 +30,25 @@ def find_brackets(pages: Sequence[Page], bars: Bars) -> list[Bracket]:
                     brackets[-1].echoes.append(stroke)
                 elif stroke.is_begun and not (brackets and _lies_under(stroke, brackets[-1])):
                     brackets.append(Bracket([stroke], stroke.bars, passes_of(stroke.label)))
-    return _lengthened(_endings_among(brackets, bars), bars)
+    endings = _lengthened(_endings_among(brackets, bars), bars)
+    starts = {ending.bars.start for ending in endings}
+    bare = (_bare_number_after(each, pages, bars) for each in endings if each.bars.stop not in starts)
+    return sorted([*endings, *filter(None, bare)], key=lambda each: each.bars.start)
+
+
+def _bare_number_after(ending: Bracket, pages: Sequence[Page], bars: Bars) -> Bracket | None:
+    """A last ending may have its number and no line."""
+    bar = ending.bars.stop
+    if bar == len(bars) or not ending.passes or not bars[bar - 1].end_repeats:
+        return None
+    span = bars[bar].spans[0]
+    space, top = span.system.space, span.system.box.top
+    corner = Box(span.cell.left - space, top - 10 * space, span.start + 3 * space, top)
+    for phrase in pages[span.system.page].phrases:
+        if phrase.text == f"{max(ending.passes) + 1}." and corner.holds(phrase.box.left, phrase.box.y):
+            stroke = Stroke(span.system, phrase.box, (), range(bar, bar + 1), phrase, is_begun=True, is_plain=True)
+            return Bracket([stroke], stroke.bars, passes_of(phrase))
+    return None
 
 
 def _continues(bracket: Bracket, stroke: Stroke, bars: Bars) -> bool:

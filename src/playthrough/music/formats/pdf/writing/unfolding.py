@@ -93,11 +93,12 @@ class _Unfolding:
         draw_cues(canvas, [(cue, self._new_metre(cue)) for cue in row.cues if cue.text], strip, system)
 
     def _obeyed(self, row: Row) -> list[Box]:
-        """The ink of the signs. The thick line of a repeat stays where the music, or a movement, ends at it."""
+        """The ink of the signs. The thick line of a repeat stays where the music ends at it."""
         last = row.spans[-1]
         closing = last.cell.closing.heavy if last.cell.closing and row is self._rows[-1] else ()
-        signs = (each for each in self._signs.get(row.system, ()) if not self._stays(each, row))
-        return [box for sign in signs for box in sign.boxes if box not in closing]
+        signs = self._signs.get(row.system, ())
+        kept = {*closing, *(box for sign in signs if self._stays(sign, row) for box in sign.boxes)}  # two may share one
+        return [box for sign in signs for box in sign.boxes if box not in kept]
 
     def _stays(self, sign: SignInk, row: Row) -> bool:
         """Whether a sign belongs to a repeat that is kept on this row."""
