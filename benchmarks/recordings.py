@@ -73,7 +73,7 @@ def against_synctoolbox(results):
 
 def peer_job(case):
     """The notes along the true route, at the recording's mean tempo."""
-    routed = music.load(RECORDINGS / case["score"])._play({})
+    routed = music.load(RECORDINGS / case["score"])._book.play({})
     notes, timing = struck_notes(routed), routed.document.timing(0)
     bars = [position - 1 for position in case["order"]]
     starts = list(accumulate((float(timing[bar].length) for bar in bars[:-1]), initial=0.0))

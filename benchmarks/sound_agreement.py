@@ -57,7 +57,7 @@ def count_same(ours: Onsets, theirs: Onsets) -> int:
 
 
 def plain_score(path: Path, form: str) -> music.Score:
-    unzipped = music.load(path)._document.unzipped()
+    unzipped = music.load(path)._book.document.unzipped()
     return music.load(without_ornaments(unzipped, form), name=path.stem + SUFFIXES[form])
 
 

@@ -49,7 +49,7 @@ def test_work_that_needs_no_stream_is_done_with_all_of_them_closed(folder):
 @pytest.mark.parametrize("asked", ["", "1"])
 @pytest.mark.parametrize("command", ["unfold a.abc -o b.abc", "order a.abc"])
 def test_an_unexpected_error_shows_its_traceback_on_request(folder, command, asked):
-    fault = "import playthrough.music.score as s; s.detect = None; from playthrough.__main__ import run; run()"
+    fault = "import playthrough.music.book as b; b.detect = None; from playthrough.__main__ import run; run()"
     done = shell(f"PLAYTHROUGH_TRACEBACK={asked} '{sys.executable}' -c '{fault}' music {command}", folder)
     assert done.returncode == 1
     assert "failed unexpectedly (TypeError" in done.stderr

@@ -61,3 +61,19 @@ class LazyGroup(click.Group):
         module, name = self.lazy[cmd_name].split(":")
         command: click.Command = getattr(import_module(module), name)
         return command
+
+
+class GroupedCommand(click.Command):
+    """A command whose help lists its options under headings. `groups` gives the names under each."""
+
+    def __init__(self, *args: Any, groups: Mapping[str, Iterable[str]], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.groups = groups
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        records = {each.name: record for each in options if (record := each.get_help_record(ctx))}
+        sections = {heading: [records.pop(name) for name in names] for heading, names in self.groups.items()}
+        for heading, rows in (sections | {"Other options": list(records.values())}).items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)

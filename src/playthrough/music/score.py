@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Unpack
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.files import Readable, name_of, read_bytes
+from playthrough.music.book import Book
 from playthrough.music.engine.chart import make_chart
-from playthrough.music.formats.registry import PDF, detect
+from playthrough.music.formats.registry import PDF
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, Paper, RouteOptions, Style, Verses, bars_named, require_choice, validated
-from playthrough.music.order import PlayOrder, follow
-from playthrough.music.problems import Finding, Problem, refusal
+from playthrough.music.order import follow
+from playthrough.music.problems import Problem
 from playthrough.music.route import Route
-from playthrough.music.routed import RoutedPiece, play, song_of
-from playthrough.music.signs import Coda, Fine, Heading, MovementEnd
+from playthrough.music.routed import song_of
 from playthrough.music.unfolded import Unfolded
+from playthrough.music.unfolding import unfold_book
 
 if TYPE_CHECKING:
     from playthrough.music.maps.engraving import Engraving
@@ -62,23 +63,20 @@ class Score:
     """Made by `load`. Asking anything of it leaves it as it was."""
 
     def __init__(self, file: str, data: bytes) -> None:
-        self._file = file
-        with located(file=file):
-            self._format = detect(data, file)
-            self._document = self._format.read(data)
+        self._book = Book(file, data)
 
     def __repr__(self) -> str:
-        return f"<Score {self._file!r}>"
+        return f"<Score {self.file!r}>"
 
     @property
     def file(self) -> str:
         """What messages call this score."""
-        return self._file
+        return self._book.file
 
     @property
     def format(self) -> str:
         """`musicxml`, `musescore`, `mei`, `abc`, `kern` or `pdf`."""
-        return self._format.name
+        return self._book.format.name
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
@@ -87,8 +85,8 @@ class Score:
     def chosen_pieces(self, **options: Unpack[RouteOptions]) -> tuple[Piece, ...]:
         """The pieces that these options apply to: all, unless one is chosen."""
         pieces = []
-        for index in self._chosen(validated(options)):
-            roadmap = self._document.roadmaps[index]
+        for index in self._book.chosen(validated(options)):
+            roadmap = self._book.document.roadmaps[index]
             labels = dict(zip(roadmap.positions, roadmap.labels, strict=True))
             pieces.append(Piece(index + 1, roadmap.title, tuple(labels.values())))
         return tuple(pieces)
@@ -96,20 +94,20 @@ class Score:
     def verses(self, **options: Unpack[RouteOptions]) -> tuple[Verse, ...]:
         """The verses of a piece. Without lyrics, each pass of its main repeat is a verse with no words."""
         options = validated(options | {"sing": None, "repeats": "all"})
-        routed = self._play(options)
-        with located(file=self._file, place=routed.roadmap.place):
-            first_words = song_of(self._document, routed.piece, options).first_words(routed.order)
+        routed = self._book.play(options)
+        with located(file=self.file, place=routed.roadmap.place):
+            first_words = song_of(self._book.document, routed.piece, options).first_words(routed.order)
         return tuple(Verse(number, words) for number, words in enumerate(first_words, 1))
 
     def route(self, **options: Unpack[RouteOptions]) -> Route:
         """The order in which the bars are played."""
-        routed = self._play(options).require_route()
+        routed = self._book.play(options).require_route()
         return Route(routed.order, routed.problems)
 
     def check(self, **options: Unpack[RouteOptions]) -> list[Problem]:
         """Every problem of the roadmap, in every piece unless one is chosen."""
         options = validated(options)
-        return [problem for piece in self._chosen(options) for problem in self._attempt(piece, options)[1]]
+        return [problem for piece in self._book.chosen(options) for problem in self._book.attempt(piece, options)[1]]
 
     def unfold(
         self,
@@ -130,30 +128,15 @@ class Score:
         """
         require_choice("verses", verses, Verses)
         require_choice("numbers", numbers, Numbers)
-        if links and self._format is not PDF:
-            raise PlaythroughError("only a PDF can be given links; leave out the `links` option", file=self._file)
+        if links and self._book.format is not PDF:
+            raise PlaythroughError("only a PDF can be given links; leave out the `links` option", file=self.file)
         options, _ = self._following(like, validated(options))
-        roadmaps, chosen = self._document.roadmaps, self._chosen(options)
-        style = Style(verses, numbers, links, stand, keep_repeats, bars_named(keep_repeat))
-        if style.keep_repeat and len(chosen) > 1:
-            raise self._needs_piece()
-        orders: list[PlayOrder | None] = [None] * len(roadmaps)
-        problems: list[Problem] = []
-        for piece in chosen:
-            order, found = self._attempt(piece, options)
-            problems += found
-            if not order or any(each.severity == "error" for each in found):
-                continue
-            shown, warnings = self._presented(piece, order, style, options)
-            problems += warnings + (self._stacked_verses(piece, order) if verses == "own" else [])
-            if _needs_writing(order) or shown.presentation.frames or options.get("no_sign"):
-                orders[piece] = shown
-        self._refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
-        with located(file=self._file):
-            written = self._document.write(orders, style) if any(orders) else None
-        losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
-        self._refuse(losses if strict else [])
-        return Unfolded(self._file, self._format, self._document, written, problems + losses, orders)
+        return unfold_book(
+            self._book,
+            Style(verses, numbers, links, stand, keep_repeats, bars_named(keep_repeat)),
+            options,
+            strict=strict,
+        )
 
     def print(
         self,
@@ -175,9 +158,11 @@ class Score:
         options, _ = self._following(like, validated(options))
         style = Style(verses, numbers, stand=True, keep_repeats=keep_repeats, keep_repeat=bars_named(keep_repeat))
         unfolded = self.unfold(**style._asdict(), strict=strict, **options)
-        with located(file=self._file):
-            printed = print_pieces(self._file, bytes(unfolded), self._chosen(options), unfolded.problems, part, paper)
-        self._refuse(list(printed.problems) if strict else [])
+        with located(file=self.file):
+            printed = print_pieces(
+                self.file, bytes(unfolded), self._book.chosen(options), unfolded.problems, part, paper
+            )
+        self._book.refuse(list(printed.problems) if strict else [])
         return printed
 
     def timeline(
@@ -191,10 +176,10 @@ class Score:
         from playthrough.music.timeline.timeline import make_timeline
 
         options, match = self._following(like, options)
-        routed = self._play(options)
+        routed = self._book.play(options)
         if match and len(match.seconds) != len(routed.order.bars):
-            raise PlaythroughError("this match was made with another score", file=self._file)
-        with located(file=self._file):
+            raise PlaythroughError("this match was made with another score", file=self.file)
+        with located(file=self.file):
             return make_timeline(
                 routed.require_route(),
                 tempo=tempo,
@@ -214,9 +199,9 @@ class Score:
         """The notes as played, in the timeline's seconds. `part` is brought forward; `like` gives only the route."""
         from playthrough.music.sound.performing import make_sound
 
-        routed = self._play(self._following(like, options)[0]).require_route()
-        self._refuse(list(routed.problems) if strict else [])
-        with located(file=self._file):
+        routed = self._book.play(self._following(like, options)[0]).require_route()
+        self._book.refuse(list(routed.problems) if strict else [])
+        with located(file=self.file):
             sound = make_sound(routed, tempo)
             return sound if part is None else sound.bring_forward(part)
 
@@ -224,24 +209,22 @@ class Score:
         """The route as a picture, with its problems marked."""
         from playthrough.music.maps.route_map import RouteMap
 
-        return RouteMap(self._play(options), self.format)
+        return RouteMap(self._book.play(options), self.format)
 
     def engrave(self, *, width: float = 210, opening: bool = False, piece: int | str | None = None) -> "Engraving":
         """The written score as pictures, `width` millimetres wide. With `opening`, quickly, about its first page."""
         from playthrough.music.maps.engraving import engrave
 
-        chosen = self._chosen(validated({"piece": piece}))
-        if len(chosen) > 1:
-            raise self._needs_piece()
-        with located(file=self._file):
-            return engrave(self._document, chosen[0], self.format, width, opening)
+        index = self._book.only(validated({"piece": piece}))
+        with located(file=self.file):
+            return engrave(self._book.document, index, self.format, width, opening)
 
     def measure_map(self, **options: Unpack[RouteOptions]) -> list[dict[str, object]]:
         """The written bars in the MeasureMap format, ready for `json.dump`."""
         from playthrough.music.timeline.measure_map import make_measure_map
 
-        with located(file=self._file):
-            return make_measure_map(self._play(options).require_route())
+        with located(file=self.file):
+            return make_measure_map(self._book.play(options).require_route())
 
     def match(
         self,
@@ -253,15 +236,15 @@ class Score:
         """The route that a MIDI file or a recording took. `progress` is told the share that is done, from 0 to 1."""
         from playthrough.music.matching.finding import find_match
 
-        with located(file=self._file):
-            return find_match(self._play({"piece": piece}).require_route(), performance, progress)
+        with located(file=self.file):
+            return find_match(self._book.play({"piece": piece}).require_route(), performance, progress)
 
     def routes(self, *, tempo: float | str | None = None, piece: int | str | None = None) -> "Routes":
         """All the ways to take the repeats."""
         from playthrough.music.routes.routes import Routes
 
-        with located(file=self._file):
-            return Routes(self._play({"piece": piece}).require_route(), tempo=tempo)
+        with located(file=self.file):
+            return Routes(self._book.play({"piece": piece}).require_route(), tempo=tempo)
 
     def _following(self, like: "Match | Readable | None", options: RouteOptions) -> tuple[RouteOptions, "Match | None"]:
         """The options with the route of a performance, and its match."""
@@ -271,82 +254,3 @@ class Score:
 
         match = like if isinstance(like, Match) else self.match(like, piece=options.get("piece"))
         return options | {"order": match.route}, match
-
-    def _chosen(self, options: RouteOptions) -> range:
-        count, piece = len(self._document.roadmaps), options.get("piece")
-        if piece is None and (known := _known_order(options)):
-            owners = (number for number, each in enumerate(self._document.roadmaps, 1) if each is known.roadmap)
-            piece = next(owners, None)
-        if piece is None:
-            if count > 1 and any(map(options.get, ("order", "times", "skip_repeat", "skip_jump", "sign", "no_sign"))):
-                raise self._needs_piece()
-            return range(count)
-        if isinstance(piece, str):
-            piece = int(piece[:12]) if piece.strip().isdecimal() else self._titled(piece)
-        if type(piece) is not int or not 1 <= piece <= count:
-            raise PlaythroughError(f"there is no piece {piece!r}; the file holds {count}", file=self._file)
-        return range(piece - 1, piece)
-
-    def _titled(self, typed: str) -> int:
-        from playthrough.music.titles import find_piece
-
-        with located(file=self._file):
-            return find_piece(typed, list(map(self._document.titles, range(len(self._document.roadmaps)))))
-
-    def _needs_piece(self) -> PlaythroughError:
-        cause = f"the file holds {len(self._document.roadmaps)} pieces; choose one with the `piece` option"
-        return PlaythroughError(cause, file=self._file)
-
-    def _play(self, options: RouteOptions) -> RoutedPiece:
-        options = validated(options)
-        chosen = self._chosen(options)
-        if len(chosen) > 1:
-            raise self._needs_piece()
-        return play(self._file, self._document, chosen[0], options, _known_order(options))
-
-    def _attempt(self, piece: int, options: RouteOptions) -> tuple[PlayOrder | None, list[Problem]]:
-        """A piece's order and problems. In a book, a piece past a limit is a problem and does not stop the rest."""
-        try:
-            routed = play(self._file, self._document, piece, options, _known_order(options))
-        except PlaythroughError as error:
-            if len(self._chosen(options)) == 1:
-                raise
-            return None, [self._document.roadmaps[piece].problem(Finding("unreadable", 0, error.cause), piece + 1)]
-        return routed.order, list(routed.problems)
-
-    def _presented(
-        self, piece: int, order: PlayOrder, style: Style, options: RouteOptions
-    ) -> tuple[PlayOrder, list[Problem]]:
-        """The order that is written, which differs from the one played where repeats stay."""
-        if not (style.stand or style.keep_repeats or style.keep_repeat or order.roadmap.open_repeats):
-            return order, []
-        from playthrough.music.presenting import present
-
-        with located(file=self._file, place=order.roadmap.place):
-            shown, findings = present(self._document, piece, order, style, options)
-        return shown, [order.roadmap.problem(each, piece + 1) for each in findings]
-
-    def _stacked_verses(self, piece: int, order: PlayOrder) -> list[Problem]:
-        if not self._document.holds_all_verses or not (staves := self._document.lyrics(piece, stacked=True)):
-            return []
-        from playthrough.music.cuts.strophes import stacked_verses
-
-        return [order.roadmap.problem(each, piece + 1) for each in stacked_verses(order, staves)]
-
-    def _refuse(self, problems: list[Problem]) -> None:
-        if problems:
-            raise refusal(problems[0], self._file)
-
-
-def _known_order(options: RouteOptions) -> PlayOrder | None:
-    stated = options.get("order")
-    return stated._order if isinstance(stated, Route) else None
-
-
-def _needs_writing(order: PlayOrder) -> bool:
-    """A heading or a last "Fine" in words is no reason to touch a score."""
-    harmless = (
-        isinstance(each.sign, Heading | MovementEnd) or (each.source == "words" and isinstance(each.sign, Coda | Fine))
-        for each in order.roadmap.marks
-    )
-    return not (order.is_straight and all(harmless) and not order.roadmap.plans and not order.singing.turns)

@@ -111,3 +111,8 @@ def test_leaving_an_archive_behind_is_not_done_in_silence(run, examples, tmp_pat
     (tmp_path / "a.mscz").write_bytes(pack((name, [data]) for name, data in members.items()))
     assert "style cannot be kept" in run("music", "unfold", tmp_path / "a.mscz", "-o", tmp_path / "b.mscx").stderr
     assert "warning" not in run("music", "unfold", tmp_path / "a.mscz", "-o", tmp_path / "b.mscz").stderr
+
+
+def test_the_help_of_unfold_groups_its_options(run):
+    shown = run("music", "unfold", "--help").stdout
+    assert shown.index("The route:") < shown.index("--skip-repeat") < shown.index("Verses:") < shown.index("--sing ")

@@ -38,7 +38,7 @@ def test_match_reads_standard_input(run, song, take):
 
 
 def test_remarks_are_warnings(run, song, tmp_path):
-    take = save(tmp_path / "take.mid", perform(music.load(song)._play({}), "1-3, 1-2, 4-5", shift=2)[0])
+    take = save(tmp_path / "take.mid", perform(music.load(song)._book.play({}), "1-3, 1-2, 4-5", shift=2)[0])
     result = run("music", "match", song, take)
     assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "1-3, 1-2, 4-5")
     assert result.stderr.splitlines() == [
@@ -131,7 +131,7 @@ def test_a_performance_may_be_bytes_or_a_stream(song, name):
 @pytest.mark.parametrize("name", ["dance.krn", "hill-song.mei", "round.mscx", "tunes.abc"])
 def test_every_format_follows_a_recording(examples, name):
     score = music.load(examples / "music" / name)
-    routed = score._play({"piece": 1})
+    routed = score._book.play({"piece": 1})
     match = score.match(encoded(sound(perform(routed, routed.order.bars)[0])), piece=1)
     assert (match.route.order, match.notes) == (tuple(bar + 1 for bar in routed.order.bars), ())
 

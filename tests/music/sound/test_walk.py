@@ -50,7 +50,7 @@ def test_a_bar_repeat_means_the_bar_written_before(form):
 
 @every_format
 def test_onsets_hold_a_note_that_is_struck_after_a_cut(form):
-    routed = play("song", table.score("c d~ |: ~d e~ | ~e f :|", form)._document, 0, {})
+    routed = play("song", table.score("c d~ |: ~d e~ | ~e f :|", form)._book.document, 0, {})
     found = [[(offset, NAMES[60 + pitch % 12]) for offset, pitch in bar] for bar in onsets(routed)]
     assert found == [[(0, "c"), (1, "d")], [(0, "d"), (1, "e")], [(1, "f")]]
 

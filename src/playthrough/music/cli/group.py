@@ -15,5 +15,5 @@ _COMMANDS = ("unfold", "order", "check", "map", "timeline", "measure-map", "rout
 def music() -> None:
     """Unfold repeats and jumps in scores.
 
-    Reads MusicXML, MuseScore, MEI, ABC and Humdrum kern.
+    Reads MusicXML, MuseScore, MEI, ABC, Humdrum kern and PDF.
     """

@@ -38,7 +38,7 @@ def command(
     force: bool,
     options: RouteOptions,
 ) -> None:
-    """Time several pieces, fit them to a limit, and write them as one.
+    """Time several pieces, fit them to a limit, and join them.
 
     An ITEM is a file, a folder, or FILE#PIECE for one piece of a book, by its number, its title or X:205.
     """

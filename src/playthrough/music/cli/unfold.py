@@ -5,7 +5,7 @@ from typing import get_args
 import click
 
 from playthrough import terminal
-from playthrough.commands import PATH, examples, force_option, output_option
+from playthrough.commands import PATH, GroupedCommand, examples, force_option, output_option
 from playthrough.files import decode, guard_output, read_bytes
 from playthrough.music.cli.flags import (
     jobs_option,
@@ -26,6 +26,26 @@ from playthrough.music.unfolded import Unfolded
 
 @click.command(
     "unfold",
+    cls=GroupedCommand,
+    groups={
+        "Where the result goes": ("output", "out_dir", "force", "skip_existing"),
+        "The route": (
+            "piece",
+            "repeats",
+            "after_jump",
+            "skip_repeat",
+            "times",
+            "skip_jump",
+            "rounds",
+            "expansion",
+            "order",
+            "like",
+        ),
+        "Verses": ("sing", "languages", "verses"),
+        "Mending the signs": ("sign", "no_sign", "strict"),
+        "For the music stand": ("stand", "keep_repeats", "keep_repeat", "numbers", "links"),
+        "Printing and sound": ("part", "paper", "tempo"),
+    },
     epilog=examples(
         "music unfold song.musicxml -o played.musicxml",
         "music unfold song.musicxml -o alto.mid --part Alto --tempo 80",
@@ -42,10 +62,18 @@ from playthrough.music.unfolded import Unfolded
 @force_option
 @click.option("--skip-existing", is_flag=True, help="Leave the results that --out-dir already holds.")
 @click.option(
-    "--verses", type=click.Choice(get_args(Verses)), default="own", show_default=True, help="Verses a hearing keeps."
+    "--verses",
+    type=click.Choice(get_args(Verses)),
+    default="own",
+    show_default=True,
+    help="Each pass keeps its own verse, or all.",
 )
 @click.option(
-    "--numbers", type=click.Choice(get_args(Numbers)), default="played", show_default=True, help="Bar numbers."
+    "--numbers",
+    type=click.Choice(get_args(Numbers)),
+    default="played",
+    show_default=True,
+    help="Number the bars as played or as written.",
 )
 @click.option("--strict", is_flag=True, help="Refuse a score that gives a warning.")
 @click.option("--links", is_flag=True, help="Leave the pages of a PDF as they are, and link each sign that jumps.")
@@ -81,7 +109,7 @@ def command(
     jobs: int | None,
     options: RouteOptions,
 ) -> None:
-    """Write a score out as it is played, in its own format, as a PDF or as a MIDI file.
+    """Write a score out as played: as a score, a PDF or MIDI.
 
     With --piece, that piece is unfolded and the rest of the book is copied as it is.
     """

@@ -99,7 +99,7 @@ def unfolded(piece: ProgrammePiece) -> Made:
     content = bytes(result)
     if _is_in_book(piece):
         with located(file=piece.file):
-            content = load(content, name=piece.file)._document.alone(piece.piece - 1)
+            content = load(content, name=piece.file)._book.document.alone(piece.piece - 1)
     return Made(content, [f"{piece.file}: {problem}" for problem in result.problems])
 
 
@@ -109,7 +109,7 @@ def file_names(pieces: Pieces) -> Iterator[str]:
     for each in pieces:
         stem, suffix = os.path.splitext(os.path.basename(each.file))
         if not suffix:
-            stem, suffix = "piece", each._score._format.suffixes[0]
+            stem, suffix = "piece", each._score._book.format.suffixes[0]
         stem += f"-{each.piece}" if _is_in_book(each) else ""
         used[(stem + suffix).casefold()] += 1
         count = used[(stem + suffix).casefold()]

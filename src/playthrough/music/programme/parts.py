@@ -41,7 +41,7 @@ def check_together(score: Score, *parts: Score, **options: Unpack[RouteOptions])
             raise PlaythroughError(f"it holds {own} pieces, and {score.file} holds {len(pieces)}", file=part.file)
         problems = part.check(**options)
         for piece in pieces:
-            model, routed = (each._play(options | {"piece": piece}) for each in (score, part))
+            model, routed = (each._book.play(options | {"piece": piece}) for each in (score, part))
             counts = _counts(model, routed, timed=[each.format != PDF.name for each in (score, part)])
             problems += [routed.roadmap.problem(each, piece) for each in _differences(model, routed, *counts)]
         found.append(sorted(problems, key=lambda each: (each.piece, each.bar)))

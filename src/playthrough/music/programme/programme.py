@@ -155,7 +155,7 @@ def _pieces(items: Iterable[Item], tempo: float | str | None, options: RouteOpti
     for score, asked in chosen_pieces(items):
         for piece in score.chosen_pieces(**(options if asked is None else options | {"piece": asked})):
             refuse_many_pieces(count := count + 1)
-            routed = score._play(options | {"piece": piece.number}).require_route()
+            routed = score._book.play(options | {"piece": piece.number}).require_route()
             if not routed.order.bars:
                 raise PlaythroughError("the piece has no bars", file=score.file, place=routed.roadmap.place)
             yield ProgrammePiece(score, routed, options, tempo)

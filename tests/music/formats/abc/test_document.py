@@ -86,8 +86,8 @@ def test_the_result_is_straight_and_as_long(body):
     assert result.route().order == tuple(range(1, len(source.route().order) + 1))
     assert bytes(result.unfold()) == data
     assert not result.check()
-    times = source._document.timing(0)
-    assert [times[bar] for bar in source.route()._order.bars] == result._document.timing(0)
+    times = source._book.document.timing(0)
+    assert [times[bar] for bar in source.route()._order.bars] == result._book.document.timing(0)
 
 
 PARTS = "P:A\nCC|\nP:B\nDD:|\nP:C\nEE|]"
@@ -248,18 +248,18 @@ LENGTHS = {
 
 @pytest.mark.parametrize(("bar", "quarters"), LENGTHS.items())
 def test_length_of_a_bar(bar, quarters):
-    assert tune(f"{bar}|")._document.timing(0)[0].length == quarters
+    assert tune(f"{bar}|")._book.document.timing(0)[0].length == quarters
 
 
 @pytest.mark.parametrize(("field", "tempo"), [("3/8=40", 60), ('"Slow" 1/4 1/8=60', 90), ("100", 100), ("C2=50", 100)])
 def test_tempo(field, tempo):
-    first, second = tune("CC|C[Q:1/2=30]C|", f"Q:{field}\n")._document.timing(0)
+    first, second = tune("CC|C[Q:1/2=30]C|", f"Q:{field}\n")._book.document.timing(0)
     assert (first.tempos, second.tempos) == ([(0, tempo, (), "")], [(1, 60, (), "")])
 
 
 @pytest.mark.parametrize(("head", "quarters"), [("X:1\nM:2/4", 1), ("X:1\nM:C", 2), ("L:1/2\n\nX:1\nM:2/4", 8)])
 def test_the_unit_comes_from_the_file_header_or_the_metre(head, quarters):
-    assert Score("a.abc", f"{head}\nK:C\nC4|\n".encode())._document.timing(0)[0].length == quarters
+    assert Score("a.abc", f"{head}\nK:C\nC4|\n".encode())._book.document.timing(0)[0].length == quarters
 
 
 def test_a_zero_denominator_is_named():
@@ -370,7 +370,7 @@ def test_damaged_books_raise_nothing_else(examples):
         try:
             score = Score("a.abc", text.encode())
             assert len(Score("b.abc", bytes(score.unfold())).pieces) == len(score.pieces)
-            score._document.timing(0)
+            score._book.document.timing(0)
         except PlaythroughError:
             continue
 
@@ -379,7 +379,7 @@ def test_damaged_books_raise_nothing_else(examples):
 @pytest.mark.parametrize("name", ["key", "metre and unit", "each voice has its state", "accidental before an ending"])
 def test_abc2midi_plays_the_same_notes(name, tmp_path):
     score = tune(CUTS[name][0])
-    source = agreement.notes(score._document.source.decode(), tmp_path)
+    source = agreement.notes(score._book.document.source.decode(), tmp_path)
     assert source
     assert agreement.notes(bytes(score.unfold()).decode(), tmp_path) == source
 

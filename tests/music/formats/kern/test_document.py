@@ -325,9 +325,9 @@ def test_the_result_has_the_timeline_of_its_source(examples, shared):
         before, after = (kern.read(data).timing(0) for data in (source.read_bytes(), bytes(score.unfold())))
         order = [position - 1 for position in score.route().order]
         assert [each[:2] for each in after] == [before[bar][:2] for bar in order], source
-        assert written_pace(after, None) == pace(before, order_through(score._document.roadmaps[0], order), None), (
-            source
-        )
+        assert written_pace(after, None) == pace(
+            before, order_through(score._book.document.roadmaps[0], order), None
+        ), source
 
 
 def test_verovio_reads_the_same_notes_with_nothing_left_hanging(examples, capfd):

@@ -173,7 +173,7 @@ LENGTHS = {
 
 @pytest.mark.parametrize(("notes", "length"), LENGTHS.items())
 def test_bar_lengths(notes, length):
-    assert score(bar("a", notes=notes))._document.timing(0)[0].length == length
+    assert score(bar("a", notes=notes))._book.document.timing(0)[0].length == length
 
 
 def test_metres_tuplet_spans_and_tempos():
@@ -182,7 +182,7 @@ def test_metres_tuplet_spans_and_tempos():
         bar("a", events=span, notes="".join(note(name) for name in "xyzw")),
         '<scoreDef midi.mspb="1000000"><meterSig count="3+3" unit="8"/></scoreDef>',
         bar("b", events='<tempo tstamp="4" mm="60" mm.unit="4" mm.dots="1"/>', notes="<mRest/>"),
-    )._document.timing(0)
+    )._book.document.timing(0)
     assert [each[:3] for each in times] == [
         (3, (2, 4), [(2, 70, (), "")]),
         (3, (6, 8), [(0, 60, (), ""), (Fraction(3, 2), 90, (), "")]),
@@ -217,7 +217,7 @@ def test_damaged_scores_are_refused_or_unfolded(examples):
                 other.append(element)
         with suppress(PlaythroughError):
             source = load(etree.tostring(root))
-            source._document.timing(0)
+            source._book.document.timing(0)
             result = bytes(source.unfold(order=chance.choice([None, "@2, @1, @1"])))
             etree.fromstring(result, etree.XMLParser(collect_ids=False))
             unfolded_count += 1

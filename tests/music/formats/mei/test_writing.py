@@ -385,8 +385,8 @@ def test_unfolding_leaves_the_score_as_it_was(examples):
 
 def test_the_result_keeps_the_time_of_its_source(examples):
     source = music.load(examples / "music/hill-song.mei")
-    written = source._document.timing(0)
-    assert load(bytes(source.unfold()))._document.timing(0) == [written[n - 1] for n in source.route().order]
+    written = source._book.document.timing(0)
+    assert load(bytes(source.unfold()))._book.document.timing(0) == [written[n - 1] for n in source.route().order]
 
 
 def test_verovio_plays_the_example_as_its_route_says(examples, capfd):

@@ -60,7 +60,10 @@ def test_an_open_ending_reaches_to_the_end_repeat(hook, order):
 def test_the_last_ending_closes_inside_its_bar():
     (one, shut), (two, end) = volta("1"), line("Volta", 1, "1/2", look="<endings>2</endings>")
     score = load(file([bar(C), bar(one, C, signs=END), bar(shut, two, C), bar(C, end)]))
-    assert [each.sign.length for each in score._document.roadmaps[0].marks if hasattr(each.sign, "length")] == [1, 2]
+    assert [each.sign.length for each in score._book.document.roadmaps[0].marks if hasattr(each.sign, "length")] == [
+        1,
+        2,
+    ]
 
 
 def test_a_multi_bar_rest_is_no_bar():
@@ -82,7 +85,7 @@ def test_labels_are_the_numbers_that_musescore_prints():
 def test_timing():
     quarter = note(60, "quarter")
     data = file([bar(tempo(90), quarter, length="1/4"), bar(quarter, tempo(60), quarter), bar(metre(6, 8), C, quarter)])
-    assert [(each.length, each.metre, each.tempos) for each in load(data)._document.timing(0)] == [
+    assert [(each.length, each.metre, each.tempos) for each in load(data)._book.document.timing(0)] == [
         (1, (2, 4), [(0, 90, (), "")]),
         (2, (2, 4), [(1, 60, (), "")]),
         (3, (6, 8), []),
@@ -103,7 +106,7 @@ def test_onsets_are_the_struck_notes_as_they_sound():
     ]
     found = [
         [(Fraction(at).limit_denominator(9), pitch) for at, pitch in each]
-        for each in onsets(load(file(bars))._play({}))
+        for each in onsets(load(file(bars))._book.play({}))
     ]
     third = Fraction(1, 3)
     assert found == [[(0, 59), (0, 60), (third, 62), (2 * third, 64), (1, 65)], [(1, 79)], [(1, 52)], [(1, 52)]]
@@ -114,7 +117,7 @@ def test_version_2_voices_and_tuplets():
     three = [note(pitch, "quarter", on_chord="<Tuplet>1</Tuplet>") for pitch in (60, 62, 64)]
     low = note(48, "quarter", on_chord="<track>1</track>")
     data = file([bar(C, flat=True), bar(triplet, *three, "<tick>1440</tick>", low, flat=True)], version="2.06")
-    assert [(round(at, 2), pitch) for at, pitch in onsets(load(data)._play({}))[1]] == [
+    assert [(round(at, 2), pitch) for at, pitch in onsets(load(data)._book.play({}))[1]] == [
         (0, 60),
         (0.67, 62),
         (1, 48),
@@ -169,6 +172,6 @@ def test_damaged_files_are_unfolded_or_refused(examples):
         with contextlib.suppress(PlaythroughError):
             score = load(etree.tostring(root))
             results += etree.fromstring(bytes(score.unfold())).tag == "museScore"
-            score._document.timing(0)
+            score._book.document.timing(0)
             bytes(score.sound())
     assert results > 150

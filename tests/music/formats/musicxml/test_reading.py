@@ -168,7 +168,7 @@ def test_of_two_tempos_at_one_moment_the_last_holds():
 
 def test_notes_sound_as_transposed_and_a_tie_is_struck_once():
     lower = "<attributes><transpose><chromatic>-2</chromatic></transpose></attributes>"
-    routed = score([note("C", 1) + note("D", 1, tie="start"), lower + note("E", 1, tie="stop") + note("G", 1)])._play(
-        {}
-    )
+    routed = score(
+        [note("C", 1) + note("D", 1, tie="start"), lower + note("E", 1, tie="stop") + note("G", 1)]
+    )._book.play({})
     assert onsets(routed) == [[(0, 60), (1, 62)], [(1, 65)]]

@@ -309,7 +309,7 @@ def test_fixed_breaks_are_dropped():
 
 def test_a_score_with_nothing_to_unfold_is_its_source():
     piece = score([words("Coda") + C, '<print new-system="yes"/>' + C + words("Fine") + FINAL])
-    assert bytes(piece.unfold()) == piece._document.source
+    assert bytes(piece.unfold()) == piece._book.document.source
 
 
 OPENERS = ["", "", START, direction("<segno/>"), "<attributes><key><fifths>3</fifths></key></attributes>"]
