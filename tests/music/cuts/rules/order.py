@@ -11,6 +11,12 @@ RULES = {
     "a jump further from any barline is taken in its bar": Rule(
         'c "Fine" || "D.C. al Fine" d | e | f | g |]', "c | d | c"
     ),
+    "a repeat stays within the movement that a heading begins": Rule(
+        'c |] "II. Finale" d | e :| f |]', 'c | "II. Finale" d | e | "II. Finale" d | e | f'
+    ),
+    "a da capo stays within the movement that a heading begins": Rule(
+        'c |] "II. Finale" d "Fine" || e "D.C. al Fine" |]', 'c | "II. Finale" d | e | "II. Finale" d'
+    ),
     "everyday words are no jump": Rule(
         '|: c "très fin" d | "comme au début" e :|',
         'c "très fin" d | "comme au début" e | c "très fin" d | "comme au début" e',

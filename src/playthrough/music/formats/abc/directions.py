@@ -9,6 +9,7 @@ from typing import NamedTuple
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.structure import Bar, Kind, Token, Tune, Voice
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, Sign, ToCoda
+from playthrough.music.words.headings import heads_later_movement
 from playthrough.music.words.navigation import read_words
 from playthrough.music.words.sections import section_name
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
@@ -54,7 +55,7 @@ def printed_words(token: str) -> str:
     if not placing and _CHORD.fullmatch(text):
         return ""
     text = text.replace("\\n", " \n")  # of the same length, so that spans fit the source
-    return text if any(read_words(text)) or section_name(text) else ""
+    return text if any(read_words(text)) or section_name(text) or heads_later_movement(text) else ""
 
 
 class Words(NamedTuple):
@@ -70,6 +71,9 @@ def add_directions(tune: Tune, builder: RoadmapBuilder) -> None:
         for bar, text, late in _words(tune, voice):
             builder.add_words(bar, text, late=late, part=voice.name)
             signs += read_words(text).signs
+    for bar, field in tune.body_fields("PT"):
+        if heads_later_movement(field.value):
+            builder.add_words(bar, field.value, part=tune.lead.name)
     if any(isinstance(sign, Jump) for sign in signs):
         _add_headings(tune, signs, builder)
 

@@ -44,9 +44,11 @@ def read_signs(tune: Tune) -> Reading:
     for bar, field in tune.body_fields("P"):
         builder.add_section(bar, field.value)
     positions = tune.positions()
+    double_bars = {index for index, bar in enumerate(tune.lead.bars) if bar.barline.double}
     roadmap = builder.build(
         list(map(str, positions)),
-        double_bars={index for index, bar in enumerate(tune.lead.bars) if bar.barline.double},
+        double_bars=double_bars,
+        final_bars={index for index in double_bars if tune.lead.bars[index].barline.text.rstrip(":").endswith("|]")},
         fermatas=_barline_fermatas(tune) if has_jumps else (),
         opens_movement=partial(_opens_movement, tune.lead),
         positions=positions,
