@@ -49,7 +49,9 @@ class Pairing(Generic[Ref]):
         if not (starts := self._open[kind]):
             self._spans.append(Span(bar, bar, Ends(None, ref), kind, has_start=False))
             return
-        start = next((each for each in reversed(starts) if each.voice == voice), starts[-1])
+        start = starts[-1]
+        if start.voice != voice:
+            start = next((each for each in reversed(starts) if each.voice == voice), start)
         starts.remove(start)
         if start.bar != bar:
             self._spans.append(Span(start.bar, bar, Ends(start.ref, ref), kind))

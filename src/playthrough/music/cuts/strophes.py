@@ -66,7 +66,7 @@ def _surest_first(order: PlayOrder, strophes: list[Strophe]) -> list[Strophe]:
 
 def stacked_verses(order: PlayOrder, staves: Sequence[Lyrics]) -> list[Finding]:
     """The warning for a song that has more verses than its route has passes."""
-    if order.singing.turns or not staves:
+    if order.singing.turns or not any(_has_more_lines_than_hearings(order, lyrics) for lyrics in staves):
         return []
     for strophe in find_strophes(order, texts_of(staves, order.singing.languages))[:1]:
         hearings = order.totals[strophe.bars.start]
@@ -79,3 +79,11 @@ def stacked_verses(order: PlayOrder, staves: Sequence[Lyrics]) -> list[Finding]:
             )
             return [Finding("verses-stacked", bar, message)]
     return []
+
+
+def _has_more_lines_than_hearings(order: PlayOrder, lyrics: Lyrics) -> bool:
+    for bars in order.passages:
+        lines = {lyric.line for bar in bars for lyric in lyrics.get(bar, ())}
+        if len(lines) > order.totals[bars.start]:
+            return True
+    return False

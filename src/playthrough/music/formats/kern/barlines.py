@@ -26,7 +26,9 @@ class Barlines:
         self._piece, self._bars, self._numbers = piece, order.bars, numbers
         self._order = order
         self._played = number_bars(order, Fill(piece), numbers)
-        self._changed = closing_barlines(order, self._played, {bar: _kind(self._after(bar)) for bar in order.totals})
+        self._after = {bar: _record_after(piece, bar) for bar in order.totals}
+        written = {bar: kind for bar, record in self._after.items() if (kind := _kind(record)) != "plain"}
+        self._changed = closing_barlines(order, self._played, written)
 
     def before(self, visit: int, layout: Layout) -> str:
         """The record that opens a visit; empty before an upbeat that has none."""
@@ -44,7 +46,7 @@ class Barlines:
     def final(self, layout: Layout) -> str:
         """The record that closes the piece."""
         visit = len(self._bars) - 1
-        line = self._after(self._bars[visit])
+        line = self._after[self._bars[visit]]
         if sign := self._repeat_sign(visit + 1):
             return "\t".join([f"={sign}"] * len(layout))
         if visit in self._changed or self._bars[visit] < len(self._piece.bars) - 1:
@@ -53,22 +55,27 @@ class Barlines:
 
     def _repeat_sign(self, visit: int) -> str:
         """The look of the barline before a visit, if a repeat that stays ends or starts there."""
+        if not self._order.presentation.frames:
+            return ""
         return _REPEAT_SIGNS.get((bool(self._order.frame(visit - 1).times), self._order.frame(visit).opens_repeat), "")
-
-    def _after(self, bar: int) -> str:
-        """The record that closes a written bar; empty if there is none."""
-        return "".join(self._piece.records.lines[line] for line in self._piece.barlines_after(bar)[:1])
 
     def _looks(self, visit: int, layout: Layout, *, is_numbered: bool) -> Sequence[str]:
         """What follows the number, in each spine, on the barline that closes a visit."""
-        records, lines = self._piece.records, self._piece.barlines_after(self._bars[visit])
-        tokens = records.tokens(lines[0]) if lines else ["=-"]
+        bar = self._bars[visit]
+        tokens = (self._after[bar] or "=-").split("\t")
         wanted = self._changed.get(visit)
         usual = _look(tokens[0], wanted, is_numbered)
         if tokens.count(tokens[0]) == len(tokens):
             return [usual] * len(layout)
-        looks = {spine: _look(token, wanted, is_numbered) for _, (spine, token) in records.cells(lines[0])}
+        cells = self._piece.records.cells(self._piece.barlines_after(bar)[0])
+        looks = {spine: _look(token, wanted, is_numbered) for _, (spine, token) in cells}
         return [looks.get(spine, usual) for spine in layout]
+
+
+def _record_after(piece: Piece, bar: int) -> str:
+    """The record that closes a written bar; empty if there is none."""
+    lines = piece.barlines_after(bar)
+    return piece.records.lines[lines[0]] if lines else ""
 
 
 def _kind(record: str) -> Barline:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from playthrough.files import decode
 from playthrough.music.formats.document import BarTime, Document, Written
 from playthrough.music.formats.kern.signs import read_piece
+from playthrough.music.formats.kern.spines import Spine
 from playthrough.music.formats.kern.syntax import read_records
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
@@ -35,6 +36,7 @@ class KernDocument(Document):
             for number, records in enumerate(found, 1)
         ]
         self.roadmaps = [piece.roadmap for piece in self._pieces]
+        self._lyrics: dict[tuple[int, bool], dict[Spine, Lyrics]] = {}
 
     def write(self, orders: Sequence[PlayOrder | None], style: Style) -> Written:
         from playthrough.music.formats.kern.writer import Writer
@@ -47,7 +49,7 @@ class KernDocument(Document):
             if order is None:
                 texts.append(piece.records.as_written())
             else:
-                writer = Writer(piece, order, style)
+                writer = Writer(piece, order, style, self._staves(index, stacked=True) if style.verses == "own" else {})
                 texts.append(writer.text())
                 ids |= writer.ids
                 findings += [(index, each) for each in writer.findings]
@@ -69,9 +71,7 @@ class KernDocument(Document):
         return read_ensemble(self._pieces[piece].records).parts
 
     def lyrics(self, piece: int, *, stacked: bool) -> Sequence["Lyrics"]:
-        from playthrough.music.formats.kern.lyrics import read_lyrics
-
-        return list(read_lyrics(self._pieces[piece], stacked=stacked).values())
+        return list(self._staves(piece, stacked=stacked).values())
 
     def landmarks(self, piece: int) -> "Landmarks":
         from playthrough.music.formats.kern.stand import read_landmarks
@@ -82,3 +82,10 @@ class KernDocument(Document):
         from playthrough.music.formats.kern.notes import read_notes
 
         return read_notes(self._pieces[piece])
+
+    def _staves(self, piece: int, *, stacked: bool) -> dict[Spine, "Lyrics"]:
+        from playthrough.music.formats.kern.lyrics import read_lyrics
+
+        if (piece, stacked) not in self._lyrics:
+            self._lyrics[piece, stacked] = read_lyrics(self._pieces[piece], stacked=stacked)
+        return self._lyrics[piece, stacked]

@@ -1,6 +1,7 @@
 """The dynamics in a `**dynam` spine."""
 
 import re
+from functools import lru_cache
 
 from playthrough.music.formats.kern.spines import Spine
 from playthrough.music.words.expression import level_of
@@ -14,6 +15,7 @@ def is_dynamics(spine: Spine) -> bool:
     return spine.kind in ("**dynam", "**dyn")
 
 
+@lru_cache(maxsize=256)
 def dynamic_in(token: str) -> str:
     """A token's letters, such as "fp", without its hairpins and editorial signs."""
     return levels_in_turn(token) or " ".join(re.findall("[a-z]+", _EDITORIAL.sub(" ", token)))

@@ -1,7 +1,7 @@
 """Verses: the text spines to the right of one spine of notes, or the strophes of one text spine."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -68,11 +68,11 @@ def _lyrics_in(records: Records, lines: Sequence[int], columns: Sequence[int]) -
                 yield Lyric(line, line, 0, verse, "" if token == _HELD else token, not token.endswith("-"))
 
 
-def keep_verses(piece: Piece, order: PlayOrder, edits: Edits) -> set[Spine]:
+def keep_verses(piece: Piece, order: PlayOrder, staves: Mapping[Spine, Lyrics], edits: Edits) -> set[Spine]:
     """Put what each visit sings in the first text columns, and empty the others. Returns the spines that changed."""
     changed: set[Spine] = set()
     runs = cache(lambda bar: list(_runs(piece.records, piece.bars[bar])))
-    for singer, lyrics in read_lyrics(piece, stacked=True).items():
+    for singer, lyrics in staves.items():
         for visit, kept in choose_verses(order, lyrics).items():
             by_record: defaultdict[int, list[Sung]] = defaultdict(list)
             for each in kept:
@@ -86,8 +86,11 @@ def keep_verses(piece: Piece, order: PlayOrder, edits: Edits) -> set[Spine]:
 
 
 def _keep(tokens: list[str], columns: Sequence[int], kept: Sequence[Sung]) -> None:
-    staying = {columns[line]: tokens[columns[lyric.line]] for lyric, line in kept if line < len(columns)}
-    if tokens[columns[0]] == _REST:
-        staying.setdefault(columns[0], _REST)
+    written = tokens.copy()
     for column in columns:
-        tokens[column] = staying.get(column, _NULL)
+        tokens[column] = _NULL
+    if written[columns[0]] == _REST:
+        tokens[columns[0]] = _REST
+    for lyric, line in kept:
+        if line < len(columns):
+            tokens[columns[line]] = written[columns[lyric.line]]

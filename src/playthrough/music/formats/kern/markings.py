@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
@@ -16,7 +16,7 @@ from playthrough.music.formats.kern.dynamics import dynamic_in, is_dynamics, lev
 from playthrough.music.formats.kern.edits import Edits, Place
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine
-from playthrough.music.formats.kern.syntax import COMMENT, DATA, GLOBAL, INTERPRETATION
+from playthrough.music.formats.kern.syntax import COMMENT, DATA, GLOBAL, INTERPRETATION, Cell
 from playthrough.music.formats.kern.timing import speed_in
 from playthrough.music.order import PlayOrder
 
@@ -50,10 +50,7 @@ def restate_markings(piece: Piece, order: PlayOrder, edits: Edits) -> dict[int, 
         return {}
     words = list(_words(piece))
     _restate_levels(piece, order, words, edits)
-    for spine, tokens in _tokens(piece, lambda spine: spine.kind in CHORD_SPINES).items():
-        for visit, chord in chord_symbols_at_cuts(order, _markings(piece, tokens)).items():
-            for reminder in chord.needed:
-                _put(piece, edits, visit, order.bars[visit], spine, reminder.text)
+    _restate_chord_symbols(piece, order, edits)
     comments: defaultdict[int, list[Reminder[Item]]] = defaultdict(list)
     for staff in dict.fromkeys(item.spine for _, item in words):
         own = _markings(piece, [(bar, item) for bar, item in words if item.spine == staff])
@@ -110,29 +107,29 @@ def _speeds(piece: Piece) -> Iterator[tuple[int, Item]]:
             yield bar, Item(line, None, "sign", words_of_tempo(records, line), speed)
 
 
-def _tokens(piece: Piece, is_wanted: Callable[[Spine], bool]) -> dict[Spine, Places]:
-    """The data in some spines."""
-    found: defaultdict[Spine, Places] = defaultdict(list)
-    if not any(map(is_wanted, piece.spines)):
-        return found
-    records, lasts = piece.records, [bar.last for bar in piece.bars]
-    layout, columns = None, []
-    for line in records.of_kind(DATA, 0, lasts[-1] + 1):
-        if records.layouts[line] is not layout:
-            layout = records.layouts[line]
-            columns = [(column, spine) for column, spine in enumerate(layout) if is_wanted(spine)]
-        tokens = records.tokens(line)
-        for column, spine in columns:
-            if tokens[column] != ".":
-                found[spine].append((bisect_right(lasts, line - 1), Item(line, spine, "sign", tokens[column])))
+def _by_spine(piece: Piece, cells: Iterable[Cell]) -> dict[Spine, list[tuple[int, Cell]]]:
+    """Each cell with its bar."""
+    found: defaultdict[Spine, list[tuple[int, Cell]]] = defaultdict(list)
+    lasts = [bar.last for bar in piece.bars]
+    for cell in cells:
+        if cell.line <= lasts[-1]:
+            found[cell.spine].append((bisect_right(lasts, cell.line - 1), cell))
     return found
 
 
+def _restate_chord_symbols(piece: Piece, order: PlayOrder, edits: Edits) -> None:
+    for spine, cells in _by_spine(piece, piece.records.data_in(lambda spine: spine.kind in CHORD_SPINES)).items():
+        places = [(bar, Item(cell.line, spine, "sign", cell.token)) for bar, cell in cells]
+        for visit, chord in chord_symbols_at_cuts(order, _markings(piece, places)).items():
+            for reminder in chord.needed:
+                _put(piece, edits, visit, order.bars[visit], spine, reminder.text)
+
+
 def _restate_levels(piece: Piece, order: PlayOrder, words: Places, edits: Edits) -> None:
-    for spine, tokens in _tokens(piece, is_dynamics).items():
-        places = [(bar, item._replace(text=dynamic_in(item.text))) for bar, item in tokens]
+    for spine, cells in _by_spine(piece, piece.dynamics).items():
+        places = [(bar, Item(cell.line, spine, "sign", dynamic_in(cell.token))) for bar, cell in cells]
         places += [
-            (bar, Item(item.line, spine, "line")) for bar, item in tokens if "<" in item.text or ">" in item.text
+            (bar, Item(cell.line, spine, "line")) for bar, cell in cells if "<" in cell.token or ">" in cell.token
         ]
         places += [(bar, item) for bar, item in words if _dynamics_spine(piece, item) == spine]
         levels = levels_at_cuts(order, _markings(piece, places))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.kern.directions import printed_text
+from playthrough.music.formats.kern.dynamics import is_dynamics
 from playthrough.music.formats.kern.plans import (
     ending_stem,
     expanded_plan,
@@ -27,7 +28,7 @@ from playthrough.music.formats.kern.structure import (
     is_final,
     written_number,
 )
-from playthrough.music.formats.kern.syntax import COMMENT, GLOBAL, INTERPRETATION, Records
+from playthrough.music.formats.kern.syntax import COMMENT, GLOBAL, INTERPRETATION, Cell, Records
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
 from playthrough.music.words.headings import heads_later_movement
@@ -65,6 +66,10 @@ class Piece:
     def spines(self) -> set[Spine]:
         layouts = self.records.layouts
         return {spine for line in self.records.of_kind(INTERPRETATION) for spine in layouts[line]}
+
+    @cached_property
+    def dynamics(self) -> Sequence[Cell]:
+        return self.records.data_in(is_dynamics)
 
     def barlines_after(self, bar: int) -> Sequence[int]:
         return self.bars[bar + 1].barlines if bar + 1 < len(self.bars) else self.closing

@@ -2,20 +2,21 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playthrough.music.cuts.ends import Ends, Pairing
 from playthrough.music.cuts.spanners import Segment, Span, loss, segments
-from playthrough.music.formats.kern.dynamics import is_dynamics, level_in
+from playthrough.music.formats.kern.dynamics import level_in
 from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine, columns_of, voice_of
-from playthrough.music.formats.kern.syntax import DATA
+from playthrough.music.formats.kern.syntax import DATA, Cell, Records
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
 _ON_NOTES = re.compile(r"&{0,9}[(){}]|[Hh]")
+_ANY_ON_NOTES = re.compile(r"[(){}Hh]")  # quicker to look for
 _HAIRPIN = re.compile(r"(?<![a-z])[<>]|\[+|\]+")  # after a letter, < and > only place a dynamic
 _GLISSANDO = "H"
 _CLOSERS = {"(": ")", "{": "}", _GLISSANDO: "h", "<": "[[", ">": "]]"}
@@ -59,36 +60,41 @@ def mend_spanners(piece: Piece, order: PlayOrder, edits: Edits) -> list[Finding]
 
 def _spans(piece: Piece) -> list[Span[Ends[End]]]:
     pairing: Pairing[End] = Pairing()
-    records, starts = piece.records, [bar.start for bar in piece.bars]
-    patterns = {each: _ON_NOTES if each.has_notes else is_dynamics(each) and _HAIRPIN for each in piece.spines}
-    has_hairpins = _HAIRPIN in patterns.values()
-    for line in records.of_kind(DATA, starts[0], piece.bars[-1].stop):
-        if not (has_hairpins or _ON_NOTES.search(records.lines[line])):
+    starts, stop = [bar.start for bar in piece.bars], piece.bars[-1].stop
+    for line, column, spine, token in sorted([*_marked_notes(piece.records), *piece.dynamics]):
+        if not starts[0] <= line < stop:
             continue
-        layout = records.layouts[line]
-        for column, token in enumerate(records.tokens(line)):
-            if token == "." or not (pattern := patterns[spine := layout[column]]):
-                continue
-            if not (signs := pattern.findall(token)) and pattern is _ON_NOTES:
-                continue
-            bar = bisect_right(starts, line) - 1
-            ends = [End(Place(line, column), spine, voice_of(layout, column), sign) for sign in signs]
-            if spine.has_notes:
-                _pair_on_note(pairing, bar, ends)
-            else:
-                _pair_hairpins(pairing, bar, spine, ends, has_level=bool(level_in(token)))
+        bar, voice = bisect_right(starts, line) - 1, voice_of(piece.records.layouts[line], column)
+        signs = (_ON_NOTES if spine.has_notes else _HAIRPIN).findall(token)
+        ends = [End(Place(line, column), spine, voice, sign) for sign in signs]
+        if spine.has_notes:
+            _pair_on_note(pairing, bar, ends)
+        else:
+            _pair_hairpins(pairing, bar, spine, ends, has_level=bool(level_in(token)))
     return pairing.spans()
+
+
+def _marked_notes(records: Records) -> Iterator[Cell]:
+    """The notes on which a spanner starts or stops."""
+    for line in records.of_kind(DATA):
+        if _ANY_ON_NOTES.search(records.lines[line]):
+            layout = records.layouts[line]
+            for column, token in enumerate(records.tokens(line)):
+                if token != "." and _ANY_ON_NOTES.search(token) and layout[column].has_notes:
+                    yield Cell(line, column, layout[column], token)
 
 
 def _pair_on_note(pairing: Pairing[End], bar: int, ends: Sequence[End]) -> None:
     """On one note, a slur that is open ends before the next begins."""
-    late = []
-    for stop in (end for end in ends if not end.opens):
-        if pairing.is_open(stop.kind):
-            pairing.stop(bar, stop.kind, stop, stop.voice)
+    starts, late = [], []
+    for end in ends:
+        if end.opens:
+            starts.append(end)
+        elif pairing.is_open(kind := end.kind):
+            pairing.stop(bar, kind, end, end.voice)
         else:
-            late.append(stop)
-    for start in (end for end in ends if end.opens):
+            late.append(end)
+    for start in starts:
         pairing.start(bar, start.kind, start, start.voice)
     for stop in late:
         pairing.stop(bar, stop.kind, stop, stop.voice)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Layout, Spine, columns_of, record, voice_of
@@ -63,6 +64,8 @@ class State:
     def __init__(self, piece: Piece) -> None:
         self._piece = piece
         self._log: StateLog[Key, str] = StateLog()
+        self._defaults: dict[Key, str] = {}
+        self._in_head: defaultdict[int, set[Key]] = defaultdict(set)  # by bar, what it sets before its first note
         records, lasts = piece.records, [bar.last for bar in piece.bars]
         signed: dict[Spine, int] = {}  # the lines of data before the latest metre sign
         data = previous = 0
@@ -74,22 +77,30 @@ class State:
                 if token == "*" or not (aspect := aspect_of(token)):
                     continue
                 voice = voice_of(records.layouts[line], column) if _ASPECTS[aspect].per_voice else 0
-                self._log.record(bar, Key(aspect, spine, voice), token, opening=opening)
+                self._note(bar, Key(aspect, spine, voice), token, opening=opening)
                 if aspect == "metre sign":
                     signed[spine] = data
                 elif aspect == "metre" and signed.get(spine, data) != data:
-                    self._log.record(bar, Key("metre sign", spine, 0), "", opening=opening)
+                    self._note(bar, Key("metre sign", spine, 0), "", opening=opening)
 
     def opening(self, left: int | None, entered: int, layout: Layout, *, with_tempo: bool) -> list[str]:
         """The records that bring in what a bar takes for granted; `with_tempo`, also a tempo that is the same."""
-        held: dict[Key, str] = {}
-        if left is not None:
-            lasting = set(self._piece.records.layouts[self._piece.bars[left].stop])
-            held = {key: token for key, token in self._log.before(left + 1).items() if key.spine in lasting}
-        wanted = {key: _ASPECTS[key.aspect].default for key in held} | self._log.opening(entered)
-        changed = {key for key, token in wanted.items() if token != held.get(key, "")}
-        changed |= {key for key in wanted if with_tempo and key.aspect == "tempo"}
+        cut = Cut(0, left, entered)  # no change belongs to some passes only, so any visit will do
+        needed, redundant = self._log.at_cut(cut, self._defaults)
+        lasting = set() if left is None else set(self._piece.records.layouts[self._piece.bars[left].stop])
+        wanted = {key: token for key, token in needed.items() if key.spine in lasting}
+        changed = {*wanted, *(self._in_head[entered] - redundant.keys())}
+        for key, token in self._log.opening(entered).items():
+            wanted[key] = token
+            if key.spine not in lasting or (with_tempo and key.aspect == "tempo"):  # a spine that is begun anew is bare
+                changed.add(key)
         return _records({key: wanted[key] for key in _with_whole_metres(changed) if wanted.get(key)}, layout)
+
+    def _note(self, bar: int, key: Key, token: str, *, opening: bool) -> None:
+        self._log.record(bar, key, token, opening=opening)
+        self._defaults[key] = _ASPECTS[key.aspect].default
+        if opening:
+            self._in_head[bar].add(key)
 
 
 def _with_whole_metres(changed: Collection[Key]) -> set[Key]:

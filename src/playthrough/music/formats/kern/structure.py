@@ -58,8 +58,10 @@ def barline_tokens(records: Records, barlines: Sequence[int]) -> list[str]:
 
 def written_number(records: Records, bar: Bar) -> str:
     """The number on the barline before a bar, if it has one."""
-    numbers = (_NUMBER.search(records.lines[line]) for line in reversed(bar.barlines))
-    return next((found[1] for found in numbers if found), "")
+    for line in reversed(bar.barlines):
+        if found := _NUMBER.search(records.lines[line]):
+            return found[1]
+    return ""
 
 
 def is_final(token: str) -> bool:

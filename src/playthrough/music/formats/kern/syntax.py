@@ -1,8 +1,11 @@
 """The Humdrum syntax: the lines of a file, each with its kind and its spines."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.kern.spines import UNNAMED, Layout, Spine, follow
@@ -17,6 +20,13 @@ _PATH = re.compile(r"\*(?:\*|[-+^vx](?:\t|$))")
 _MIXED = {"*": re.compile(r"\t[^*]"), "!": re.compile(r"\t[^!]")}
 
 
+class Cell(NamedTuple):
+    line: int
+    column: int
+    spine: Spine
+    token: str
+
+
 @dataclass(frozen=True)
 class Records:
     """One piece: from the comments before its spines to the record that ends them."""
@@ -26,6 +36,7 @@ class Records:
     lines: Sequence[str]  # without stray tabs and spaces
     kinds: str
     layouts: Sequence[Layout]  # the spines of each line
+    _by_kinds: dict[str, list[int]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def opening(self) -> int:
@@ -36,7 +47,21 @@ class Records:
         return self.kinds.rindex(INTERPRETATION)
 
     def of_kind(self, kinds: str, start: int = 0, stop: int | None = None) -> list[int]:
-        return [line for line, kind in enumerate(self.kinds[start:stop], start) if kind in kinds]
+        if (lines := self._by_kinds.get(kinds)) is None:
+            lines = self._by_kinds[kinds] = [line for line, kind in enumerate(self.kinds) if kind in kinds]
+        return lines[bisect_left(lines, start) : None if stop is None else bisect_left(lines, stop)]
+
+    def data_in(self, is_wanted: Callable[[Spine], bool]) -> list[Cell]:
+        """The data in some spines, line by line and without null tokens."""
+        found: list[Cell] = []
+        for layout, lines in groupby(self.of_kind(DATA), self.layouts.__getitem__):
+            columns = [column for column, spine in enumerate(layout) if is_wanted(spine)]
+            for line in lines if columns else ():
+                tokens = self.lines[line].split("\t")
+                for column in columns:
+                    if tokens[column] != ".":
+                        found.append(Cell(line, column, layout[column], tokens[column]))
+        return found
 
     def tokens(self, line: int) -> list[str]:
         return self.lines[line].split("\t")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from playthrough.music.cuts.cut import cuts
+from playthrough.music.cuts.lyrics import Lyrics
 from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.formats.kern.barlines import Barlines
 from playthrough.music.formats.kern.edits import Edits
@@ -17,7 +18,7 @@ from playthrough.music.formats.kern.pedals import Pedals
 from playthrough.music.formats.kern.plans import copy_label
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spanners import mend_spanners
-from playthrough.music.formats.kern.spines import Layout, reshape
+from playthrough.music.formats.kern.spines import Layout, Spine, reshape
 from playthrough.music.formats.kern.stand import framed, section_labels, without_labels, without_words
 from playthrough.music.formats.kern.state import State
 from playthrough.music.formats.kern.syntax import GLOBAL, INTERPRETATION
@@ -30,7 +31,8 @@ _LABEL = re.compile(r"(?<![^\t\n])\*>([^\t\n]*)")
 
 
 class Writer:
-    def __init__(self, piece: Piece, order: PlayOrder, style: Style) -> None:
+    def __init__(self, piece: Piece, order: PlayOrder, style: Style, verses: Mapping[Spine, Lyrics]) -> None:
+        """`verses` are the stacked lyrics from which each visit sings its own."""
         self._piece, self._records, self._order = piece, piece.records, order
         sizes = [sum(map(len, self._records.lines[bar.start : bar.stop])) for bar in piece.bars]
         refuse_large_result(sum(sizes[bar] for bar in order.bars))
@@ -41,7 +43,7 @@ class Writer:
         mend_ties(piece, order, self._edits)
         self.findings += mend_spanners(piece, order, self._edits)
         self._heads = restate_markings(piece, order, self._edits)
-        sung = keep_verses(piece, order, self._edits) if style.verses == "own" else set()
+        sung = keep_verses(piece, order, verses, self._edits)
         self._state = State(piece)
         self._pedals = Pedals(piece, order)
         self._barlines = Barlines(piece, order, style.numbers)
