@@ -6,7 +6,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo app test lint bench
 
-demo: $(VENV)/.package
+demo: $(VENV)/.app
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
 
 # ARGS="song.pdf --port 8000" is passed on.
