@@ -39,7 +39,7 @@ class SoundAligner(Aligner):
     def __init__(
         self, chords: Chords, templates: Templates, floors: Ints, frames: Frames, *, unbroken: bool = False
     ) -> None:
-        self.chords, self._templates, self.floors, self._frames = chords, templates, floors, frames
+        self.chords, self._templates, self.floors, self.frames = chords, templates, floors, frames
         self.end, self.unbroken = len(frames.chance), unbroken
         self._left_out = np.rint(_LEFT_OUT + _LEFT_OUT_A_FRAME * floors).astype(np.int64) * UNIT
         self._ends_bar = np.isin(np.arange(len(floors)) + 1, chords.firsts)
@@ -52,8 +52,8 @@ class SoundAligner(Aligner):
 
     def step(self, row: Row, chords: range, *, late: bool, by_chord: bool = False) -> Cells:
         frames, span = slice(row.start, row.stop - 1), slice(chords.start, chords.stop)
-        fits = self._templates.sounding[span] @ self._frames.sounding[frames].T - self._frames.chance[frames]
-        attacks = self._templates.attacks[span] @ self._frames.attacks[frames].T - _CHANCE_ATTACK
+        fits = self._templates.sounding[span] @ self.frames.sounding[frames].T - self.frames.chance[frames]
+        attacks = self._templates.attacks[span] @ self.frames.attacks[frames].T - _CHANCE_ATTACK
         # With the running sum of a chord's gains taken off, its best first frame is a running maximum.
         sums = np.zeros((len(chords), len(row.cells)), dtype=np.int64)
         np.cumsum(_as_cells(fits, POINTS), axis=1, out=sums[:, 1:])
@@ -90,9 +90,9 @@ class SoundAligner(Aligner):
 
     def gains(self, chords: Ints, frames: Ints) -> Floats:
         """The points of each of the frames for its chord, with the attack where the chord changes."""
-        fits = _products(self._templates.sounding[chords], self._frames.sounding[frames]) - self._frames.chance[frames]
+        fits = _products(self._templates.sounding[chords], self.frames.sounding[frames]) - self.frames.chance[frames]
         entries = np.flatnonzero(np.diff(chords, prepend=-1))
-        attacks = _products(self._templates.attacks[chords[entries]], self._frames.attacks[frames[entries]])
+        attacks = _products(self._templates.attacks[chords[entries]], self.frames.attacks[frames[entries]])
         fits[entries] += _ATTACK_WEIGHT * (attacks - _CHANCE_ATTACK)
         return fits * POINTS
 

@@ -17,7 +17,8 @@ _CHANCE_SHARE, _CHANCE_LEAST = 0.5, 0.1
 _SILENT = 0.25  # of the cost of other sound: a chord may be held through a rest, but does not begin in one
 _PICKED = 0.4
 _PASSAGE, _AS_ELSEWHERE = 33, 0.35  # chords, and the share that they must gain of what their best visit does
-_DRAGGED, _THIN = 5, 0.45  # times a chord's floor, and the share of the mean gain a frame
+_DRAGGED, _THIN = 5, 2  # times a chord's floor, and the gain a frame
+_SAME_SOUND = 0.5  # the likeness of two frames of one chord
 _DRAGGED_CHORDS = 5
 _EDGE = 3  # frames at either end, in which a cut may leave a scrap of another note
 _NEIGHBOURS = 9  # chords that are judged together
@@ -66,13 +67,14 @@ def hear(aligner: SoundAligner, alignment: Alignment, window: range, clarity: Fl
     gains = np.bincount(takers[frames], aligner.gains(chords[takers[frames]], frames), len(chords))
     is_heard = _are_heard(gains, np.isin(np.arange(len(chords)), takers[_EDGE:-_EDGE]))
     is_heard &= ~_fit_elsewhere(chords, gains)
-    is_heard &= ~_dragged(np.bincount(takers[frames], minlength=len(chords)), aligner.floors[chords], gains)
+    pitched = clarity > _PITCHED * np.median(clarity[window.start + frames]) if len(frames) else clarity > 0
+    moving = pitched[window.start : window.stop] & _changes(aligner.frames.sounding)
+    is_heard &= ~_dragged(np.bincount(takers[frames], moving[frames], len(chords)), aligner.floors[chords], gains)
     hits = aligner.chords.pitches.sum(axis=1)[chords] * is_heard
     if not is_heard.any():
         return Heard(hits, places, (0, 0), [])
     fitting = np.zeros(len(clarity), np.bool_)
     fitting[window.start + frames] = is_heard[takers[frames]]
-    pitched = clarity > _PITCHED * np.median(clarity[fitting])
     start, last = np.flatnonzero(fitting)[[0, -1]]
     notes_a_frame = hits.sum() / fitting.sum()
     before = round(notes_a_frame * _adjoining(pitched[window.start : start][::-1]))
@@ -96,11 +98,21 @@ def _fit_elsewhere(chords: Ints, gains: NDArray[np.number]) -> Flags:
     return worse
 
 
-def _dragged(lengths: Ints, floors: Ints, gains: NDArray[np.number]) -> Flags:
-    """The chords that are held far too long, and fit poorly: a bar can be drawn out over a whole strain in its key."""
-    around = _smoothed(lengths, _DRAGGED_CHORDS)
+def _changes(sounding: Floats) -> Flags:
+    """The frames after which other notes soon sound."""
+    later = sounding[np.minimum(np.arange(len(sounding)) + 2 * _MOMENT, len(sounding) - 1)]
+    changed: Flags = np.einsum("ij,ij->i", sounding, later) < _SAME_SOUND
+    return changed
+
+
+def _dragged(moving: NDArray[np.number], floors: Ints, gains: NDArray[np.number]) -> Flags:
+    """The chords that fit poorly and are held while the music moves on for long, given their `moving` frames.
+
+    A bar can be drawn out over a whole strain in its key.
+    """
+    around = _smoothed(moving, _DRAGGED_CHORDS)
     is_long = around > _DRAGGED * _smoothed(floors, _DRAGGED_CHORDS)
-    is_thin: Flags = _smoothed(gains, _DRAGGED_CHORDS) < _THIN * around * gains.sum() / max(lengths.sum(), 1)
+    is_thin: Flags = _smoothed(gains, _DRAGGED_CHORDS) < _THIN * around
     return is_long & is_thin
 
 
