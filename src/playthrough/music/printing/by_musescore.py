@@ -24,6 +24,7 @@ def print_by_musescore(document: Document, part: str | int | None, paper: Paper)
     score = root.find("Score")
     if score is None:
         raise PlaythroughError("this file is too old to be printed; save it again in MuseScore")
+    _add_missing_credits(score)
     settings = _page_settings(paper)
     if part is not None:
         names = part_names(document.parts(0))
@@ -31,7 +32,6 @@ def print_by_musescore(document: Document, part: str | int | None, paper: Paper)
         _show_only(score, chosen)
         _add_text(score, "Instrument Name (Part)", names[chosen])
         settings |= {"createMultiMeasureRests": 1, "hideEmptyStaves": 0, "Spatium": _PART_SPATIUM}
-    _add_missing_credits(score)
     _set_style(score, settings)
     members = _style_members(document, settings)
     written = Written([etree.tostring(root, encoding="utf-8", xml_declaration=True)], members=members)
@@ -80,10 +80,11 @@ def _show_only(score: Element, chosen: int) -> None:
 
 
 def _add_missing_credits(score: Element) -> None:
-    """A title or composer that stands only in the score's properties."""
-    shown = {each.text.casefold() for each in score.iterfind("Staff/VBox/Text/style") if each.text}
+    """Give a score that has no heading the title and the composer of its properties."""
+    if score.find("Staff/VBox/Text") is not None:
+        return
     for style, name in (("Title", "workTitle"), ("Composer", "composer")):
-        if style.casefold() not in shown and (text := score.findtext(f"metaTag[@name='{name}']")):
+        if text := score.findtext(f"metaTag[@name='{name}']"):
             _add_text(score, style, text)
 
 

@@ -12,9 +12,9 @@ _ACCIDENTALS = ("=", "^", "_")  # by alteration
 _DECORATIONS = {"<": "<", ">": ">", "pedal": "ped", "glissando": "~"}
 _MARKS = {"rehearsal": "[P:{}]", "tempo": "[Q:1/4={}]", "words": '"^{}"', "chord": '"{}"', "dynamic": "!{}!"}
 _TOKEN = re.compile(
-    r"""\[K:(?P<key>\w+)\] | \[P:(?P<rehearsal>\w+)\] | \[Q:1/4=(?P<tempo>\d+)\] | "[\^_](?P<words>[^"]*)"
+    r"""\[K:(?P<key>\w+)\] | \[P:(?P<rehearsal>[^\]]+)\] | \[Q:1/4=(?P<tempo>\d+)\] | "[\^_](?P<words>[^"]*)"
     | "(?P<chord>[^"]*)" | !(?P<spanner>[^!]+[()])! | !(?P<dynamic>[\w-]+)! | (?P<barline>:*\|[|\]:]*|::)
-    | (?P<note>[\^_=]?[A-Gz])\d* | (?P<sign>[-()]) | (?P<unknown>\S)""",
+    | (?P<note>[\^_=]?[A-Gz])\d* | (?P<sign>[-()]) | \[(?P<ending>[\d,]+) | (?P<unknown>\S)""",
     re.VERBOSE,
 )
 
@@ -90,6 +90,8 @@ class _Reader:
                 self._note(value)
             elif kind == "barline":
                 self._barline(value)
+            elif kind == "ending":
+                self.bars[-1].opens_ending = value
             elif kind == "sign":
                 self._sign(value)
             elif kind == "spanner":

@@ -83,6 +83,8 @@ def read(text):
                 bars[-1].barline, bars[-1].closing_marks, marks = _read_barline(first), marks, []
                 bars.append(Bar())
             bars[-1].starts_repeat = first.endswith(":")
+        elif re.fullmatch(r"\*>[A-Z]+\d", first):
+            bars[-1].opens_ending = first[-1]
         elif first == "*Xped":
             notes[-1].stops += "*"
         elif first[0] in "*!":

@@ -94,6 +94,8 @@ def read(text):
             continue
         barline = {name: sign for sign, name in _BARLINES.items()}[element.get("right", "single")]
         bars.append(Bar(starts_repeat=element.get("left") == "rptstart", barline=barline))
+        if element.getparent().tag == "ending" and element.getprevious() is None:
+            bars[-1].opens_ending = element.getparent().get("n").replace(" ", ",")
         for event in element.iter("note", "rest", "mRpt"):
             note = named[event.get(ID)] = _read_note(event)
             bars[-1].notes.append(note)

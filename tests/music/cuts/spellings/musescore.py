@@ -134,6 +134,7 @@ def read(text):
                 marks.append(mark)
         drawn = {name: sign for sign, name in _BARLINES.items()}.get(measure.findtext("voice/BarLine/subtype"), "|")
         bar.barline, bar.closing_marks = ":|" if measure.find("endRepeat") is not None else drawn, marks
+        bar.opens_ending = measure.findtext("voice/Spanner/Volta/endings", "").replace(" ", "")
         bars.append(bar)
     if measure.find("voice/BarLine") is None and bar.barline == "|":
         bar.barline = "|]"  # MuseScore draws it unasked
@@ -149,7 +150,7 @@ def _read_spanners(ends, notes):
         way, tag = end[-1], end.get("type")
         other = time + int(way.findtext("*/measures", "0")) * _BAR + Fraction(way.findtext("*/fractions", "0"))
         pointed[way.tag].append((tag, *sorted([time, other])))
-        if way.tag == "next":
+        if way.tag == "next" and tag != "Volta":
             kind = "<>"[int(end.findtext("HairPin/subtype"))] if tag == "HairPin" else tag.lower()
             last = max(each for each in notes if each < other) if tag in ("HairPin", "Pedal") else other
             notation.mark_start(kind, notes[time])

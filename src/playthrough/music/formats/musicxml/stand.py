@@ -27,7 +27,7 @@ def _text(element: Element) -> str:
 def write_frame(bar: Element, frame: Frame, *, is_top: bool) -> None:
     """All of a frame but its new line. The count of a repeat is printed on the top part alone."""
     _rename(bar, dict(frame.rehearsal_names))
-    ending = {"number": ", ".join(map(str, frame.ending))}
+    ending = {"number": ",".join(map(str, frame.ending))}
     if frame.opens_ending:
         _add(bar, "left", etree.Element("ending", ending, type="start")).text = frame.ending_label
     if frame.opens_repeat:
