@@ -22,7 +22,7 @@ def reloaded(source, **options):
 def line_starts(result):
     """The positions that begin a line, after the first."""
     bars = len(result.pieces[0].labels)
-    return sorted(bar + 1 for bar in result._document.landmarks(0).line_starts if 0 < bar < bars)
+    return sorted(bar + 1 for bar in result._book.document.landmarks(0).line_starts if 0 < bar < bars)
 
 
 def codes(source, **options):
@@ -76,9 +76,9 @@ def test_each_section_and_return_begins_a_line(form):
 @formats
 def test_a_chart_keeps_its_bars_to_a_line(form, monkeypatch):
     chart = score("|: {C} c | d | e | f | g | [1 a :| [2 b ] | c | d | e", form)
-    written = chart._document.landmarks(0)
+    written = chart._book.document.landmarks(0)
     assert written.is_chart
-    monkeypatch.setattr(chart._document, "landmarks", lambda piece: written._replace(line_starts={3, 6}))
+    monkeypatch.setattr(chart._book.document, "landmarks", lambda piece: written._replace(line_starts={3, 6}))
     assert line_starts(reloaded(chart, stand=True)) == [4, 7, 10, 13]
 
 

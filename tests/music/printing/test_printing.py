@@ -44,7 +44,14 @@ def size_of(printed):
     return pytest.approx((box.width, box.height), abs=1.5)
 
 
-@pytest.mark.parametrize("form", SPELLINGS)
+def test_musescore_prints_its_own_files_and_those_of_a_later_release(examples):
+    later = (examples / "music" / "round.mscx").read_bytes().replace(b'version="3.01"', b'version="3.02"')
+    printed = music.load(later, name="round.mscx").print(paper="letter", part=1)
+    assert "1 / 1" in text_of(printed)
+    assert size_of(printed) == (612, 792)
+
+
+@pytest.mark.parametrize("form", sorted(SPELLINGS.keys() - {"musescore"}))
 def test_each_format_is_printed_as_it_is_played(form):
     printed = score("|: c=one/two :| d=end", form).print(paper="letter")
     text = text_of(printed)
@@ -63,7 +70,7 @@ def test_one_part_has_its_name_the_tempo_and_the_credits_as_text():
 
 
 def test_a_part_takes_the_marks_for_all_to_their_beat_and_gathers_its_rests():
-    mei = etree.fromstring(INPUTS["abc"].text(music.load(DUET, name="duet.abc")._document, 0, None))
+    mei = etree.fromstring(INPUTS["abc"].text(music.load(DUET, name="duet.abc")._book.document, 0, None))
     assert keep_part(mei, ["Flute", "Cello"], 2) == "Cello"
     gather_rests(mei)
     assert [(each.text, each.get("staff"), each.get("tstamp")) for each in mei.iter("{*}dir", "{*}dynam")] == [

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from playthrough.music.order import PlayOrder
 from playthrough.music.signs import Heading, MovementEnd
@@ -60,13 +60,32 @@ def ties_along(
     tied, sounding = _read_once(tied, count), _read_once(sounding, count)
     joins: dict[tuple[int, int], TieJoin[Ref]] = {}
     for visit, (left, entered) in enumerate(pairwise([-1, *order.bars, count])):
-        if entered == left + 1 and (entered not in boundaries or _is_at_kept_sign(order, visit)):
+        if entered == left + 1 and entered not in boundaries:
             continue
         if not tied(left, "last") and not tied(entered, "first"):
+            continue
+        if _is_at_kept_sign(order, visit):
+            yield visit, TieJoin(join_ties(left, entered, tied, _no_notes).joined, [], [])
             continue
         if (left, entered) not in joins:
             joins[left, entered] = join_ties(left, entered, tied, sounding, beside, marks_one_end=marks_one_end)
         yield visit, joins[left, entered]
+
+
+def halves_that_stay(order: PlayOrder, tied: EdgeNotes[Ref]) -> Iterator[tuple[int, Ref]]:
+    """Each half of a tie that leads out of a repeat that stays, or into it or its ending, with its note's visit."""
+    if not order.presentation.whole:
+        return
+    tied = _read_once(tied, len(order.roadmap))
+    for visit, entered in enumerate([*order.bars, len(order.roadmap)]):
+        if _is_at_kept_sign(order, visit):
+            ties = join_ties(entered - 1, entered, tied, _no_notes)
+            yield from ((visit - 1, half) for half in ties.loose_out)
+            yield from ((visit, half) for half in ties.loose_in)
+
+
+def _no_notes(bar: int, side: Side) -> Sequence[EdgeNote[Any]]:
+    return ()
 
 
 def _read_once(notes: EdgeNotes[Ref], count: int) -> EdgeNotes[Ref]:
@@ -82,9 +101,12 @@ def _read_once(notes: EdgeNotes[Ref], count: int) -> EdgeNotes[Ref]:
 
 
 def _is_at_kept_sign(order: PlayOrder, visit: int) -> bool:
-    """Where a repeat sign or an ending stays, the ties that serve it stay as they are written."""
+    """Whether a repeat sign or an ending stays before a visit, and no cut is there. Its ties stay as written."""
     frame = order.frame(visit)
-    return frame.opens_repeat or frame.opens_ending or bool(order.frame(visit - 1).times)
+    if not (frame.opens_repeat or frame.opens_ending or order.frame(visit - 1).times):
+        return False
+    left = order.bars[visit - 1] if visit else -1
+    return left + 1 == (order.bars[visit] if visit < len(order.bars) else len(order.roadmap))
 
 
 def join_ties(

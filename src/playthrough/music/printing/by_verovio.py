@@ -6,7 +6,6 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.engraver.inputs import INPUTS
 from playthrough.music.engraver.process import FAILURE, convert_to_mei
 from playthrough.music.formats.document import Document
-from playthrough.music.formats.mei.syntax import make, n_of
 from playthrough.music.formats.parts import choose_part, part_names
 from playthrough.music.formats.xml import Element, parse_xml
 from playthrough.music.options import Paper
@@ -16,6 +15,7 @@ from playthrough.music.printing.pages import END_MARGIN, SIDE_MARGIN, Sheet
 from playthrough.music.printing.part import keep_part, remove_labels
 from playthrough.music.printing.printed import PAPER_SIZES
 from playthrough.music.printing.rests import gather_rests
+from playthrough.music.printing.tidying import tidy
 
 _SIZES = {1: 1.0, 2: 0.9}  # by the number of staves; at 1 a staff is 7.2 mm high
 _ENSEMBLE_SIZE = 0.82
@@ -35,8 +35,7 @@ def engrave_sheet(document: Document, format_name: str, piece: int, part: str | 
     if part is not None or len(names) == 1:
         remove_labels(mei)
         gather_rests(mei)
-    _remove_needless_braces(mei)
-    _complete_staves(mei)
+    tidy(mei)
     bars = len(mei.findall(".//{*}measure"))
     systems = set_lines(mei, (PAPER_SIZES[paper][0] - 2 * SIDE_MARGIN) / _size(mei, paper)) if bars else []
     drawn = sum(len(each.bars) for each in systems)
@@ -49,25 +48,6 @@ def _as_mei(document: Document, format_name: str, piece: int) -> Element:
     kind, text_of = INPUTS[format_name]
     text = text_of(document, piece, None)
     return parse_xml((text if kind == "mei" else convert_to_mei(kind, text)).encode())
-
-
-def _remove_needless_braces(mei: Element) -> None:
-    for group in mei.iter("{*}staffGrp"):
-        if len(group.findall(".//{*}staffDef")) == 1:
-            group.attrib.pop("symbol", None)
-            etree.strip_elements(group, "{*}grpSym", with_tail=False)
-
-
-def _complete_staves(mei: Element) -> None:
-    """Verovio would leave a hole in a staff that one bar does not mention."""
-    for score in mei.iter("{*}score"):
-        defined = list(dict.fromkeys(map(n_of, score.iter("{*}staffDef"))))
-        for measure in score.iter("{*}measure"):
-            present = set(map(n_of, measure.iter("{*}staff")))
-            for place, number in enumerate(defined):
-                if number not in present:
-                    measure.insert(place, make(measure, "staff", {"n": number}))
-                    measure[place].append(make(measure, "layer", {"n": "1"}))
 
 
 def _size(mei: Element, paper: Paper) -> float:

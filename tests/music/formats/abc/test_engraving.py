@@ -13,7 +13,7 @@ def tune(body, key="G"):
 
 
 def mei_of(source):
-    return as_mei(source._document.reading(0))
+    return as_mei(source._book.document.reading(0))
 
 
 def heard(score):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from playthrough.music.cuts.ties import EdgeNote, Side, tie_boundaries, ties_along
+from playthrough.music.cuts.ties import EdgeNote, Side, halves_that_stay, tie_boundaries, ties_along
 from playthrough.music.formats.mei.accidentals import show_accidental
 from playthrough.music.formats.mei.anchors import last_beat, note_named, voice_of
 from playthrough.music.formats.mei.edits import Edits
@@ -43,6 +43,8 @@ def mend_ties(edits: Edits) -> None:
             pen.untie(visit - 1, start, "last")
         for stop in join.loose_in:
             pen.untie(visit, stop, "first")
+    for visit, half in halves_that_stay(edits.order, ends.tied):
+        pen.keep(visit, half)
     pen.remove_unused(ends.ties)
     pen.spell_attributes()
 
@@ -141,6 +143,10 @@ class _Pen:
             self._set_side(visit, note, side, is_tied=False)
             if side == "first":
                 show_accidental(self._edits, visit, note)
+
+    def keep(self, visit: int, half: _End) -> None:
+        if half.tie:
+            self._used.add((visit, half.tie.element))
 
     def remove_unused(self, ties: list[_Tie]) -> None:
         for tie in ties:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from playthrough.music.cuts.ties import EdgeNote, Side, ties_along
+from playthrough.music.cuts.ties import EdgeNote, Side, halves_that_stay, ties_along
 from playthrough.music.formats.musescore.anchors import Anchor, Spanner, draw, in_place, on_note, pitch_of
-from playthrough.music.formats.musescore.edits import Edits
+from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import text_of
@@ -40,6 +40,9 @@ def mend_ties(edits: Edits, ids: Ids, ties: Sequence[Spanner]) -> None:
         for start, stop in join.joined:
             if model := start.tie or stop.tie:
                 draw(edits, ids, model, start.anchor(edits, visit - 1), stop.anchor(edits, visit))
+    for visit, (found, _) in halves_that_stay(edits.order, lambda bar, side: ends[bar, side]):
+        if found.element.tag == "PartialTie":
+            edits.once(found.staff, visit, Edit("before", found.element, markup_of(found.element)))
 
 
 def _half_tie(found: Found) -> Spanner:
