@@ -40,8 +40,8 @@ def _closing_bar(roadmap: Roadmap, name: int | str) -> int:
         if found := [bar for bar in find_sign(roadmap, name, closings) if bar in closings]:
             return found[0]
     listed = ", ".join(map(roadmap.name, closings[:_MOST_LISTED]))
-    others = f"repeats close in {'bars' if len(closings) > 1 else 'bar'} {listed}" if closings else "there is no repeat"
-    raise PlaythroughError(f"no repeat closes in bar {name}; {others}")
+    others = f"repeats close in bars {listed}" if len(closings) > 1 else f"the only one closes in bar {listed}"
+    raise PlaythroughError(f"no repeat closes in bar {name}; {others if closings else 'there is no repeat'}")
 
 
 def _counted_by_choice(roadmap: Roadmap, options: RouteOptions) -> Collection[int]:

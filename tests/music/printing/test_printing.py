@@ -44,9 +44,8 @@ def size_of(printed):
     return pytest.approx((box.width, box.height), abs=1.5)
 
 
-def test_musescore_prints_its_own_files_and_those_of_a_later_release(examples):
-    later = (examples / "music" / "round.mscx").read_bytes().replace(b'version="3.01"', b'version="3.02"')
-    printed = music.load(later, name="round.mscx").print(paper="letter", part=1)
+def test_musescore_prints_its_own_files(examples):
+    printed = music.load(examples / "music" / "round.mscx").print(paper="letter", part=1)
     assert "1 / 1" in text_of(printed)
     assert size_of(printed) == (612, 792)
 

@@ -37,9 +37,12 @@ def engrave_sheet(document: Document, format_name: str, piece: int, part: str | 
         gather_rests(mei)
     tidy(mei)
     bars = len(mei.findall(".//{*}measure"))
-    systems = set_lines(mei, (PAPER_SIZES[paper][0] - 2 * SIDE_MARGIN) / _size(mei, paper)) if bars else []
+    if not bars:
+        raise PlaythroughError(FAILURE)
+    width = (PAPER_SIZES[paper][0] - 2 * SIDE_MARGIN) / _size(mei, paper)
+    systems = set_lines(mei, width, is_chart=document.landmarks(piece).is_chart)
     drawn = sum(len(each.bars) for each in systems)
-    if not drawn or drawn < bars:
+    if drawn < bars:
         raise PlaythroughError(f"Verovio draws only {drawn:,} of the {bars:,} bars" if drawn else FAILURE)
     return Sheet(credits._replace(title=credits.title or document.roadmaps[piece].title), name, systems)
 

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from lxml import etree
 
 from playthrough.music.engraver.process import Drawing, draw
-from playthrough.music.formats.mei.syntax import name_of
+from playthrough.music.formats.mei.syntax import make, name_of
 from playthrough.music.formats.xml import Element
 
 _OPTIONS = {
@@ -23,10 +23,10 @@ _SQUEEZE = 1.05  # a section that is this much too long still takes one line
 _SECTION_ENDS = ("dbl", "end", "rptend", "rptboth", "rptstart")
 
 
-def set_lines(mei: Element, width: float) -> list[Drawing]:
+def set_lines(mei: Element, width: float, *, is_chart: bool) -> list[Drawing]:
     """The systems. A section begins a line, and a chart keeps its own lines where they fit."""
     measures = list(mei.iter("{*}measure"))
-    starts = _fixed_starts(mei, measures)
+    starts = _fixed_starts(mei, measures, is_chart)
     etree.strip_elements(mei, "{*}sb", "{*}pb", with_tail=False)
     bars = [bar for system in _draw(mei, width, "none") for bar in system.bars]
     if len(bars) != len(measures):
@@ -65,18 +65,21 @@ def even_lines(widths: Sequence[float], room: float, joined: Sequence[bool]) -> 
     return starts[:0:-1]
 
 
-def _fixed_starts(mei: Element, measures: Sequence[Element]) -> list[int]:
-    """The bars that must begin a line. Outside a chart, the breaks inside a section were made for another page."""
-    is_chart = mei.find(".//{*}harm") is not None and len(measures[0].findall("{*}staff")) == 1
+def _fixed_starts(mei: Element, measures: Sequence[Element], is_chart: bool) -> list[int]:
+    """The bars that must begin a line. Inside a section only a chart keeps its breaks, but none for a lone bar."""
     starts, index, is_broken = [], 0, False
     for element in mei.iter("{*}measure", "{*}sb", "{*}pb", "{*}score"):
         if name_of(element) != "measure":
             is_broken = True
             continue
-        if index and is_broken and (is_chart or _opens_section(measures[index - 1], element)):
+        if index and is_broken:
             starts.append(index)
         index, is_broken = index + 1, False
-    return starts
+    return [
+        start
+        for start, stop in pairwise([*starts, len(measures)])
+        if _opens_section(measures[start - 1], measures[start]) or (is_chart and stop - start > 1)
+    ]
 
 
 def _opens_section(before: Element, measure: Element) -> bool:
@@ -85,7 +88,9 @@ def _opens_section(before: Element, measure: Element) -> bool:
 
 def _add_breaks(measures: Sequence[Element], starts: Sequence[int]) -> None:
     for measure in (measures[start] for start in starts):
-        measure.addprevious(etree.Element(str(measure.tag).replace("measure", "sb")))
+        # Inside its ending, the break would make the bracket look continued.
+        begun = (each for each in measure.iterancestors("{*}ending") if each.find(".//{*}measure") is measure)
+        next(begun, measure).addprevious(make(measure, "sb"))
 
 
 def _draw(mei: Element, width: float, breaks: str) -> list[Drawing]:

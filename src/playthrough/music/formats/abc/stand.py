@@ -1,6 +1,8 @@
 """The labels of parts, lines and the signs of repeats that stay: read from a tune, and written on a bar."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
+from statistics import mode
 
 from playthrough.music.cuts.stand import Landmarks
 from playthrough.music.formats.abc.directions import parted
@@ -17,7 +19,13 @@ def read_landmarks(tune: Tune) -> Landmarks:
     starts = {index + 1 for index, bar in enumerate(bars) if bar.line_end and not bar.line_end.startswith("\\")}
     quoted = (parted(token.text) for bar in bars for token in bar.tokens if token.text.startswith('"'))
     has_chords = any(not placing and is_chord_symbol(text) for placing, text in quoted)
-    return Landmarks(marks, starts, has_chords and len(tune.voices) == 1)
+    return Landmarks(marks, starts, has_chords and len(tune.voices) == 1 and _are_meant(starts))
+
+
+def _are_meant(starts: Collection[int]) -> bool:
+    """Whether lines of text were typed as lines of music. Many are only wrapped, into odd and uneven lengths."""
+    lengths = [stop - start for start, stop in pairwise(sorted({0, *starts}))]
+    return not lengths or mode(lengths) % 2 == 0 or len(set(lengths[:-1])) <= 1
 
 
 def framed(tokens: Sequence[Token], frame: Frame, *, is_top: bool) -> list[Token]:

@@ -9,14 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.archive import Archive
-from playthrough.music.formats.registry import MUSESCORE, head_of, is_zip
+from playthrough.music.formats.registry import is_zip
 
 SETTING = "PLAYTHROUGH_MUSESCORE"
 # The newest first, since it reads the files of the older.
 _NAMES = ("mscore4portable", "musescore4", "MuseScore4", "mscore4", "mscore", "musescore")
 _NAMES_OF_VERSION_3 = ("mscore3", "musescore3", "MuseScore3")
-_TOO_NEW = re.compile("newer version|too new")
 _TIME_LIMIT = 300  # seconds
 
 
@@ -44,20 +42,9 @@ def convert(data: bytes, suffix: str) -> bytes:
         result = Path(folder, f"result{suffix}")
         source.write_bytes(data)
         said = _run([program, "-o", str(result), str(source)], folder)
-        if _TOO_NEW.search(said) and _is_of_one_series(program, data, folder):
-            said = _run([program, "--force", "-o", str(result), str(source)], folder)
         if not result.is_file() or not result.stat().st_size:
             raise PlaythroughError(_why_not(program, said))
         return result.read_bytes()
-
-
-def _is_of_one_series(program: str, data: bytes, folder: str) -> bool:
-    """Whether MuseScore 3 meets a file of a later 3, as Debian's 3.2 does one of 3.6. Their notes are stored alike."""
-    if is_zip(data):
-        archive = Archive(data)
-        data = archive.read(archive.score_name(MUSESCORE))
-    is_version_3 = '<museScore version="3.' in head_of(data)
-    return is_version_3 and re.search(r"MuseScore\S* 3\.", _run([program, "--version"], folder)) is not None
 
 
 def _run(command: list[str], folder: str) -> str:
@@ -81,6 +68,6 @@ def _run(command: list[str], folder: str) -> str:
 
 
 def _why_not(program: str, said: str) -> str:
-    if _TOO_NEW.search(said):
+    if re.search(r"newer version|too new", said):
         return f"this score was saved by a newer MuseScore than {program}; name a newer one in {SETTING}"
     return f"MuseScore ({program}) could not convert this score; open it there to see why"
