@@ -238,9 +238,19 @@ def test_each_download_is_what_its_command_writes(page, run, tmp_path, monkeypat
     page.keyboard.press("Enter")
     expect(page.locator("#summary")).to_contain_text("1:00")
     tab(page, "Save")
-    for kind, title in {"score": "Score", "midi": "MIDI file", "page": "Rehearsal page"}.items():
+    page.locator("select[data-key=part]").select_option(label="Alto")
+    expect(page.locator("code[data-kind=midi]")).to_contain_text("--part 2")
+    for kind, title in {"pdf": "PDF", "score": "Score", "midi": "MIDI file", "page": "Rehearsal page"}.items():
         name, content = download(page, title)
         words = shlex.split(page.text_content(f"code[data-kind={kind}]"))
         assert run(*words[1:]).exit_code == 0
         assert (tmp_path / name).read_bytes() == content
     assert len(music.load(tmp_path / "-Ann's song-played.musicxml").route().order) == 36
+
+    button(page, "Undo").click()
+    button(page, "Undo").click()
+    page.locator("#score").get_by_text("Play twice").click()
+    page.get_by_label("Keep the repeat sign").click()
+    expect(page.locator("#score .choice").first).to_have_text("Play twice, sign kept")
+    page.keyboard.press("Escape")
+    assert download(page, "Score")[1] == bytes(music.load(SONG).unfold(keep_repeat=[10]))

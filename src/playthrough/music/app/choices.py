@@ -8,7 +8,8 @@ from playthrough.errors import PlaythroughError
 
 Options = dict[str, Any]
 
-KEEPING = ("keep_repeat", "keep_repeats")  # these change how a score is written, and not what is played
+# These say how a result is written, and not what is played.
+OF_RESULTS = ("keep_repeat", "keep_repeats", "part", "paper")
 
 # None of these names a file.
 _KINDS: Mapping[str, type] = {
@@ -24,6 +25,8 @@ _KINDS: Mapping[str, type] = {
     "sign": list,
     "no_sign": list,
     "order": str,
+    "part": int,
+    "paper": str,
 }
 
 
@@ -35,8 +38,9 @@ def options_from(choices: Mapping[str, object]) -> Options:
     return {name: value for name, value in choices.items() if value}
 
 
-def without(options: Options, *names: str) -> Options:
-    return {name: value for name, value in options.items() if name not in names}
+def of_route(options: Options, *also: str) -> Options:
+    """Those that choose the route, and any others that are named."""
+    return {name: value for name, value in options.items() if name not in OF_RESULTS or name in also}
 
 
 def only(options: Options, *names: str) -> Options:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from playthrough import music
-from playthrough.music.app.choices import KEEPING, Options, command, without
+from playthrough.music.app.choices import Options, command, of_route
 
 
 class Made(NamedTuple):
@@ -16,7 +16,7 @@ class Made(NamedTuple):
 class Download(NamedTuple):
     verb: str
     ending: str  # of the file's name; {suffix} is that of the source
-    ignores: Sequence[str]  # the options that mean nothing to it
+    takes: Sequence[str]  # options beside those of the route
     make: Callable[[music.Score, Options], Made]
 
     def name(self, score: music.Score) -> str:
@@ -24,15 +24,26 @@ class Download(NamedTuple):
         return stem + self.ending.format(suffix=suffix)
 
     def command(self, score: music.Score, options: Options) -> str:
-        return command(self.verb, score.file, self.name(score), without(options, *self.ignores))
+        return command(self.verb, score.file, self.name(score), of_route(options, *self.takes))
 
     def made(self, score: music.Score, options: Options) -> Made:
-        return self.make(score, without(options, *self.ignores))
+        return self.make(score, of_route(options, *self.takes))
 
 
 def _score(score: music.Score, options: Options) -> Made:
     unfolded = score.unfold(**options)
-    return Made(bytes(unfolded), [each.message for each in unfolded.problems if each.code == "not-kept"])
+    return Made(bytes(unfolded), _new_problems(unfolded.problems, score, options))
+
+
+def _pdf(score: music.Score, options: Options) -> Made:
+    printed = score.print(**options)
+    return Made(bytes(printed), _new_problems(printed.problems, score, options))
+
+
+def _new_problems(problems: Sequence[music.Problem], score: music.Score, options: Options) -> list[str]:
+    """Those that come of writing. The page shows the route's own already."""
+    shown = set(score.check(**of_route(options)))
+    return [str(each) for each in problems if each not in shown]
 
 
 def _midi(score: music.Score, options: Options) -> Made:
@@ -44,13 +55,15 @@ def _page(score: music.Score, options: Options) -> Made:
     return Made(f"{route_map.as_html()}\n".encode(), list(filter(None, [route_map.page_remark])))
 
 
-_PAGE = Download("map", "-rehearsal.html", KEEPING, _page)
+_KEEPING = ("keep_repeat", "keep_repeats")
+_PAGE = Download("map", "-rehearsal.html", (), _page)
 _OF_NOTATION = {
-    "score": Download("unfold", "-played{suffix}", (), _score),
-    "midi": Download("unfold", ".mid", KEEPING, _midi),
+    "pdf": Download("unfold", "-played.pdf", (*_KEEPING, "part", "paper"), _pdf),
+    "score": Download("unfold", "-played{suffix}", _KEEPING, _score),
+    "midi": Download("unfold", ".mid", ("part",), _midi),
     "page": _PAGE,
 }
-_OF_PDF = {"pdf": Download("unfold", "-played.pdf", (), _score), "page": _PAGE}
+_OF_PDF = {"pdf": Download("unfold", "-played.pdf", _KEEPING, _score), "page": _PAGE}
 
 
 def downloads_of(score: music.Score) -> Mapping[str, Download]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from playthrough import music
 from playthrough.errors import PlaythroughError
 from playthrough.files import write_atomically
-from playthrough.music.app.choices import KEEPING, Options, only, options_from, without
+from playthrough.music.app.choices import Options, of_route, only, options_from
 from playthrough.music.app.downloads import downloads_of
 from playthrough.music.app.time_limit import fitted
 
@@ -29,7 +29,7 @@ class Task(NamedTuple):
 
     @property
     def route_options(self) -> Options:
-        return without(self.options, *KEEPING)
+        return of_route(self.options)
 
 
 def make_task(request: Mapping[str, Any], tell: Tell) -> Task:
@@ -76,8 +76,8 @@ def engrave(task: Task) -> object:
 
 
 def write_out(task: Task) -> object:
-    """The score as it is played, engraved."""
-    played = task.score.unfold(**task.route_options)
+    """The score as it is played, engraved for the stand."""
+    played = task.score.unfold(stand=True, **task.route_options)
     return _engraved(task, music.load(bytes(played), name=task.score.file))
 
 

@@ -1,23 +1,32 @@
 """How often a route plays each repeat, and takes each jump."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from playthrough.music.order import Leg, PlayOrder
+from playthrough.music.order import PlayOrder
 from playthrough.music.routed import RoutedPiece
-from playthrough.music.signs import Jump, Mark, RepeatEnd
+from playthrough.music.signs import Jump, Mark, RepeatEnd, RepeatStart
+
+
+class Turn(NamedTuple):
+    """A place where the route goes back."""
+
+    at: int
+    is_jump: bool
+    is_new: bool  # play has not yet been beyond it
 
 
 def plays(routed: RoutedPiece) -> dict[Mark, int]:
     """For each sign at which there is a choice. Of the end signs of one repeat, the first stands for all."""
     order, chart = routed.order, routed.chart
-    decided: dict[int, int] = {}
-    for kind, mark, times in order.decisions:
-        if kind == "repeat":
-            decided.setdefault(mark.bar, times)
+    decided = {mark.bar: times for kind, mark, times in reversed(order.decisions) if kind == "repeat"}
     later_ends = {chart.origins[end.bar] for loop in chart.loops for end in loop.ends[1:]}
     in_error = {problem.bar for problem in routed.problems if problem.severity == "error"}
-    repeats, jumps = _first_repeats(order), _jumps(order)
+    turns = list(_turns(order))
+    repeats = Counter(turn.at for turn in turns if turn.is_new and not turn.is_jump)
+    jumps = Counter(turn.at for turn in turns if turn.is_jump)
     counts = {}
     for mark in order.roadmap.marks:
         if isinstance(mark.sign, RepeatEnd) and mark.bar not in later_ends:
@@ -27,25 +36,26 @@ def plays(routed: RoutedPiece) -> dict[Mark, int]:
     return counts
 
 
-def _first_repeats(order: PlayOrder) -> Counter[int]:
-    """How often play turns back at each boundary, before it first gets beyond it."""
-    turns: Counter[int] = Counter()
-    furthest = 0
+def _turns(order: PlayOrder) -> Iterator[Turn]:
+    """Those of the first round. A stated order gives no cause: there a turn is a repeat if it stays within one."""
+    starts, furthest = _repeat_starts(order), 0
     for leg, following in pairwise(order.legs):
-        furthest = max(furthest, leg.bars.stop)
-        if leg.bars.stop == furthest and following.move != "jump" and _turns_back(leg, following):
-            turns[furthest] += 1
-    return turns
+        if following.move == "round":
+            return
+        at, to = leg.bars.stop, following.bars.start
+        furthest = max(furthest, at)
+        if following.move in ("repeat", "jump"):
+            yield Turn(at, following.move == "jump", at == furthest)
+        elif to < at:
+            yield Turn(at, to < starts.get(at, at), at == furthest)
 
 
-def _jumps(order: PlayOrder) -> Counter[int]:
-    """How often a jump is taken at each boundary. Where an order is stated, that is a turn which no repeat explains."""
-    return Counter(leg.bars.stop for leg, following in pairwise(order.legs) if _is_jump(leg, following))
-
-
-def _is_jump(leg: Leg, following: Leg) -> bool:
-    return following.move == "jump" or (following.move != "repeat" and _turns_back(leg, following))
-
-
-def _turns_back(leg: Leg, following: Leg) -> bool:
-    return following.bars.start < leg.bars.stop and following.move != "round"
+def _repeat_starts(order: PlayOrder) -> dict[int, int]:
+    """The last start sign before each end sign, by their boundaries."""
+    starts, latest = {}, 0
+    for mark in order.roadmap.marks:
+        if isinstance(mark.sign, RepeatStart):
+            latest = mark.at
+        elif isinstance(mark.sign, RepeatEnd):
+            starts[mark.at] = latest
+    return starts

@@ -2,6 +2,7 @@
 // key of one that is followed. Each function gives new choices, and none works out a route.
 
 const WHOLE_ROUTE = ["within", "order", "recording"];
+const NOT_OF_PLAYING = ["piece", "sign", "no_sign", "part", "paper"];
 const AT_REPEATS = ["repeats", "times", "skip_jump", "after_jump"];
 
 // A sign of each kind as it is typed, since a sign is struck out by its kind.
@@ -25,11 +26,11 @@ function toggled(list = [], item, isIn) {
 
 export function isAsWritten(choices) {
   const isEmpty = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
-  return Object.values(without(choices, "piece", "sign", "no_sign")).every(isEmpty);
+  return Object.values(without(choices, ...NOT_OF_PLAYING)).every(isEmpty);
 }
 
-export function asWritten({ piece, sign, no_sign }) {
-  return { piece, sign, no_sign };
+export function asWritten(choices) {
+  return Object.fromEntries(NOT_OF_PLAYING.map((name) => [name, choices[name]]));
 }
 
 /** The choices with no time limit or recording to overrule the next one. What those decided is kept. */
@@ -70,8 +71,8 @@ export function withLimit(choices, within) {
 }
 
 /** A recording gives the whole route. */
-export function withRecording({ piece }, recording, order) {
-  return { piece, recording, order };
+export function withRecording({ piece, part, paper }, recording, order) {
+  return { piece, part, paper, recording, order };
 }
 
 export function withSign(choices, bar, { kind, text }) {

@@ -30,7 +30,7 @@ const welcome = document.getElementById("welcome");
 const tunesTab = panel.add("Tunes", "book", bookSection(session, () => panel.makeWay()));
 panel.add("Route", "route", sections.problems, versesSection(session), repeatsSection(session), sections.legs);
 panel.add("Sound", "sound", sections.mixer, recordingSection(session));
-panel.add("Save", "save", savingSections(session));
+panel.add("Save", "save", savingSections(session, player.synthesiser));
 
 function showWelcome(isShown) {
   if (isShown) player.pause();

@@ -25,9 +25,9 @@ function message(classes, role, heading, text) {
   return notice;
 }
 
-export function tell(text) {
+export function tell(text, { stays = false } = {}) {
   const notice = message(".notice", "status", "", text);
-  setTimeout(() => notice.remove(), READ_AFTER);
+  if (!stays) setTimeout(() => notice.remove(), READ_AFTER);
 }
 
 export function clearComplaints() {

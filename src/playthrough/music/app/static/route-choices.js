@@ -1,25 +1,13 @@
 // The panel's choices for the whole route: verses, repeats and jumps, and a time limit.
 
-import { fill, h } from "../player/dom.js";
+import { h } from "../player/dom.js";
 import { isChoice } from "../player/tags.js";
 import { clock } from "../player/words.js";
 import { asWritten, isAsWritten, withLimit, withRepeats, withVerses, without } from "./choices.js";
 import { jumpSwitch, repeatStepper, stepper, tick } from "./controls.js";
+import { section } from "./section.js";
 
 const MOST_ROWS = 6; // of repeats and jumps, before the list is folded
-
-/** A section that is drawn anew whenever the choices are answered. It is hidden while it has no content. */
-export function section(session, content) {
-  const element = h("section");
-  for (const kind of ["change", "refusal"]) {
-    session.addEventListener(kind, () => {
-      const children = content(element);
-      element.hidden = !children;
-      fill(element, children);
-    });
-  }
-  return element;
-}
 
 export function versesSection(session) {
   return section(session, () => {
@@ -35,7 +23,8 @@ export function versesSection(session) {
     };
     const row = ({ number, first_words: words }) => {
       const isSung = sung.includes(number);
-      const label = [h("strong", {}, number), " ", h("em", {}, words)];
+      // A PDF tells its syllables, but not which of them make a word.
+      const label = session.format === "pdf" ? `Verse ${number}` : [h("strong", {}, number), " ", h("em", {}, `${words}…`)];
       return tick(`verse ${number}`, label, isSung, toggle(number), { disabled: isSung && sung.length === 1 });
     };
     return [h("h2", {}, "Verses"), h(".verses", { role: "group", "aria-label": "Verses" }, verses.map(row))];

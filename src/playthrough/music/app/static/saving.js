@@ -5,17 +5,17 @@ import { icon } from "../player/icons.js";
 import { sentence } from "../player/words.js";
 import { tick } from "./controls.js";
 import { complain, tell, withProgress } from "./notices.js";
-import { section } from "./route-choices.js";
+import { section } from "./section.js";
 
-const FORMATS = { musicxml: "MusicXML", musescore: "the format of MuseScore", mei: "MEI", abc: "ABC", kern: "Humdrum kern" };
+const FORMATS = { musicxml: "MusicXML", musescore: "MuseScore", mei: "MEI", abc: "ABC", kern: "Humdrum kern" };
 const KINDS = {
   pdf: { drawing: "page", title: "PDF", about: () => "Written out, to print or read on a tablet" },
-  score: { drawing: "note", title: "Score", about: (format) => `Written out, in ${FORMATS[format]}` },
+  score: { drawing: "note", title: "Score", about: (format) => `Written out, in ${FORMATS[format]} format` },
   midi: { drawing: "sound", title: "MIDI file", about: () => "The route, with a track for each part" },
   page: { drawing: "people", title: "Rehearsal page", about: () => "One file for the whole choir, that opens offline" },
 };
 
-export function savingSections(session) {
+export function savingSections(session, synthesiser) {
   const offered = () => Object.keys(KINDS).filter((kind) => kind in session.view.downloads);
   const downloads = section(session, () => {
     const keep = (isKept) => session.choose({ ...session.choices, keep_repeats: isKept, keep_repeat: [] });
@@ -24,6 +24,7 @@ export function savingSections(session) {
     return [
       h("h2", {}, "Take it away"),
       offered().map((kind) => downloadButton(session, kind)),
+      session.format !== "pdf" && printingChoices(session, synthesiser.sound?.parts ?? []),
       hasRepeats && tick("keep", keeping, Boolean(session.choices.keep_repeats), keep, { role: "switch" }),
     ];
   });
@@ -35,7 +36,21 @@ export function savingSections(session) {
       offered().map((kind) => command(kind, session.view.downloads[kind].command)),
     ),
   );
+  synthesiser.addEventListener("change", () => session.view && downloads.redraw());
   return [downloads, commands];
+}
+
+function printingChoices(session, parts) {
+  const select = (name, label, entries, read) => {
+    const option = ([value, text]) => h("option", { value, selected: value === session.choices[name] }, text);
+    const onchange = ({ target }) => session.choose({ ...session.choices, [name]: read(target.value) || undefined });
+    return h("label.row", {}, h("span.grow", {}, label), h("select", { "data-key": name, onchange }, entries.map(option)));
+  };
+  const forPart = ["Part", h("small", {}, "Alone in the PDF, forward in the MIDI file")];
+  return [
+    parts.length > 1 && select("part", forPart, [[0, "All"], ...parts.map(({ name }, index) => [index + 1, name])], Number),
+    select("paper", "Paper", [["", "A4"], ["letter", "Letter"]], String),
+  ];
 }
 
 function downloadButton(session, kind) {
@@ -49,7 +64,7 @@ async function save(session, kind) {
   try {
     const { key, remarks } = await withProgress(`Making ${name}`, (progress) => session.run("download", { kind }, progress));
     h("a", { href: `files/${key}`, download: name }).click();
-    tell([`${name} is in your downloads.`, ...remarks.slice(0, 3).map(sentence)].join(" "));
+    tell([`${name} is in your downloads.`, ...remarks.slice(0, 3).map(sentence)].join(" "), { stays: remarks.length > 0 });
   } catch (error) {
     complain(`${name} could not be made`, error);
   }

@@ -42,9 +42,9 @@ export class Session extends EventTarget {
     return this.#load(saved.file.name, async () => saved);
   }
 
-  /** Run a job with the current choices. */
+  /** Run a job with the choices that are shown. */
   run(name, fields, options) {
-    return job(name, this.file, { ...requestFor(this.choices), ...fields }, options);
+    return job(name, this.file, { ...requestFor(this.#shown.current), ...fields }, options);
   }
 
   choose(choices) {
@@ -82,7 +82,7 @@ export class Session extends EventTarget {
     while (this.history !== this.#shown) {
       const asked = this.history;
       try {
-        const view = await withProgress("Working out the route", (progress) => this.run("route", {}, progress));
+        const view = await withProgress("Working out the route", (progress) => this.run("route", requestFor(asked.current), progress));
         if (asked === this.history) this.#show(asked, view);
       } catch (error) {
         if (asked !== this.history) continue;

@@ -23,7 +23,8 @@ export class Player extends EventTarget {
     const was = this.route?.visits[this.visit];
     this.#halt();
     const visits = was ? route.visitsOf(was.bar) : [];
-    Object.assign(this, { route, source: null, silence: "", loop: null });
+    const loop = route.ranges === this.route?.ranges ? this.loop : null;
+    Object.assign(this, { route, loop, source: null, silence: "" });
     this.visit = visits[Math.min(was?.hearing, visits.length) - 1] ?? 0;
     this.seconds = route.seconds?.[this.visit] ?? 0;
     this.#tell("route", "loop", "time", "state");

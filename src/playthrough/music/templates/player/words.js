@@ -10,6 +10,7 @@ const CONTROLS = {
   no_sign: "the menu of the bar",
   tempo: "the tempo control",
   piece: "the list of tunes",
+  keep_repeat: "the menu of the repeat",
   within: "the time limit",
 };
 
