@@ -171,7 +171,7 @@ def test_listen_to_a_loop_across_a_cut_at_another_tempo(page):
     expect(page.locator(".lyrics")).to_contain_text("Nets on the shingle")
 
 
-def test_parts_are_muted_and_brought_forward(page):
+def test_parts_are_muted_brought_forward_and_counted_in(page):
     page.add_init_script(
         """window.faders = [];
         const connect = GainNode.prototype.connect;
@@ -185,8 +185,13 @@ def test_parts_are_muted_and_brought_forward(page):
     tab(page, "Sound")
     button(page, "Bring Alto forward").click()
     button(page, "Mute Soprano").click()
+    page.get_by_label("Count a bar in").click()
     button(page, "Play").click()
-    scheduled(page, 1)
+    *clicks, first_note = scheduled(page, 4)
+    assert [when for when, _ in (*clicks, first_note)] == pytest.approx(
+        [beat * 60 / 108 for beat in range(4)], abs=0.05
+    )
+    assert first_note[1] == music.load(SONG).sound().notes[0].pitch
     soprano, alto, piano = page.evaluate("faders")
     assert 0 == soprano < piano < alto / 3
 

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -27,7 +28,9 @@ def test_each_bar_has_its_place(name, cases):
 
 
 def test_musescore_engraves_its_own_files(examples):
-    score = music.load(examples / "music" / "round.mscx")
+    """Also one of the last version 3, which an earlier version 3 would refuse."""
+    saved = (examples / "music" / "round.mscx").read_text("utf-8")
+    score = music.load(re.sub('<museScore version="[^"]*"', '<museScore version="3.02"', saved).encode())
     assert_every_bar_is_placed(score, score.engrave())
 
 

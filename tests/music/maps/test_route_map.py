@@ -10,7 +10,7 @@ from playthrough.music.maps.content import make_strip
 from playthrough.music.maps.placement import Measures, lay_out
 from playthrough.music.maps.route_map import RouteMap
 from playthrough.music.roadmap import Passage, Plan
-from tests.music.pieces import SONG, playing
+from tests.music.pieces import SONG, bar, playing
 
 
 @pytest.fixture(autouse=True)
@@ -130,3 +130,35 @@ def test_any_roadmap_is_laid_out_whole_and_without_overlap(signs):
     assert covered == piece.order.bars
     drawn = RouteMap(piece, "musescore")
     assert texts(drawn._repr_svg_()).count("end") == str(drawn).count("> end") == 1
+
+
+PLAYS = {
+    "as written": (SONG, {}, {"end repeat": 2, "D.S. al Coda": 1}),
+    "a count": (SONG, {"times": {9: 4}}, {"end repeat": 4, "D.S. al Coda": 1}),
+    "left out": (SONG, {"skip_repeat": [9], "skip_jump": [16]}, {"end repeat": 1, "D.S. al Coda": 0}),
+    "in rounds": (". . :|", {"rounds": 3, "times": {2: 1}}, {"end repeat": 1}),
+    "taken again after the jump": (". :| . D.C.", {"after_jump": "take"}, {"end repeat": 2, "D.C.": 1}),
+    "stated, with both in one bar": (". |: . :| D.C.", {"order": "1-2, 2, 2, 1"}, {"end repeat": 3, "D.C.": 1}),
+    "a jump that leads nowhere": (". . D.S.", {}, {}),
+}
+
+
+@pytest.mark.parametrize(("written", "options", "times"), PLAYS.values(), ids=list(PLAYS))
+def test_the_outline_says_how_often_each_sign_is_obeyed(written, options, times):
+    signs = route_map(written, **options).as_json()["signs"]
+    assert {sign["text"]: sign["times"] for sign in signs if sign["times"] is not None} == times
+
+
+def test_the_outline_tells_corrections_from_written_signs():
+    signs = route_map(". Fine . . D.C.", sign=["2: Fine"], no_sign=["1"]).as_json()["signs"]
+    assert [(sign["text"], sign["bar"], sign["state"]) for sign in signs] == [
+        ("Fine", 1, "added"),
+        ("D.C.", 2, "written"),
+        ("Fine", 0, "struck"),
+    ]
+
+
+def test_the_outline_counts_compound_time_in_dotted_beats():
+    times = [bar(0.5, metre=(6, 8)), bar(3, metre=(6, 8)), bar(3, metre=(3, 4))]
+    beats = RouteMap(playing(". . .", times), "sketch").as_json()["beats"]
+    assert beats == [(2, pytest.approx(1 / 3)), (2, 2), (3, 3)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from playthrough import music
@@ -36,6 +37,13 @@ def make_task(request: Mapping[str, Any], tell: Tell) -> Task:
     """In a request, `score`, `recording` and `output` are paths that the server has put there."""
     score, options = _load(request["score"], request["name"]), options_from(request["choices"])
     return Task(score, fitted(score, options, request["within"]) if "within" in request else options, request, tell)
+
+
+def warm_up() -> None:
+    """Work on an example, so that what the library imports on first use is there before a user waits for it."""
+    example = music.load(Path(__file__).with_name("examples") / "harbour-light.musicxml")
+    example.map().as_json()
+    example.verses()
 
 
 @lru_cache(maxsize=1)

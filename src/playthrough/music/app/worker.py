@@ -9,7 +9,7 @@ from threading import Thread
 from typing import Any
 
 from playthrough.errors import PlaythroughError, describe, describe_unexpected
-from playthrough.music.app.jobs import JOBS, Tell, make_task
+from playthrough.music.app.jobs import JOBS, Tell, make_task, warm_up
 
 
 def main() -> None:
@@ -22,6 +22,8 @@ def main() -> None:
         answers.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
         answers.flush()
 
+    if requests.empty():
+        warm_up()
     while True:
         _answer(json.loads(requests.get()), tell)
         answers.write(b"\0")

@@ -23,7 +23,7 @@ _A_PICTURE_A_SYSTEM = {
     "systemMaxPerPage": 1,
     "pageHeight": 60_000,
     "adjustPageHeight": True,
-    "pageMarginTop": 8,
+    "pageMarginTop": 18,
     "pageMarginBottom": 12,
     "pageMarginLeft": 36,  # a brace hangs outside its system
     "pageMarginRight": 10,

@@ -1,10 +1,11 @@
 """A route as plain data, for a page to draw: the written bars, their signs, the legs, and when each bar sounds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.explanation import legs_in_words
+from playthrough.music.formats.document import BarTime
 from playthrough.music.maps.content import Strip, bracket_text, endings_reach
 from playthrough.music.maps.plays import plays
 from playthrough.music.order import PlayOrder
@@ -100,6 +101,18 @@ def _times(routed: RoutedPiece) -> Fields:
     try:
         timeline = make_timeline(routed, tempo=None, seconds=None)
     except PlaythroughError as error:
-        return {"seconds": None, "remarks": [error.cause]}
+        return {"seconds": None, "beats": None, "remarks": [error.cause]}
     seconds = [*(row.start_seconds for row in timeline.rows), timeline.seconds]
-    return {"seconds": [round(each, 6) for each in seconds], "remarks": list(timeline.notes)}
+    return {
+        "seconds": [round(each, 6) for each in seconds],
+        "beats": list(_beats(routed.document.timing(routed.piece))),
+        "remarks": list(timeline.notes),
+    }
+
+
+def _beats(times: Sequence[BarTime]) -> Iterator[tuple[int, float]]:
+    """For each bar, the beats that are counted in its metre, and those that it holds. 6/8 is counted in two."""
+    for time in times:
+        count, unit = time.metre or (4, 4)
+        grouped = 3 if count > 3 and count % 3 == 0 else 1
+        yield count // grouped, float(time.length * unit / 4 / grouped)

@@ -2,15 +2,11 @@
 
 import { h } from "../player/dom.js";
 import { iconButton } from "../player/icons.js";
+import { tick } from "../player/tick.js";
 import { timesInWords } from "../player/words.js";
 import { byHand, withJump, withTimes } from "./choices.js";
 
 const MOST_TIMES = 99;
-
-export function tick(key, label, checked, onChange, { disabled = false, role = "checkbox" } = {}) {
-  const onchange = (event) => onChange(event.target.checked);
-  return h("label.tick", {}, h("input", { type: "checkbox", role, "data-key": key, checked, disabled, onchange }), h("span.grow", {}, label));
-}
 
 export function nameOf(session, sign) {
   return session.route.bars[sign.bar].name;

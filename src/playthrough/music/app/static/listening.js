@@ -10,7 +10,7 @@ import { upload } from "./server.js";
 export const RECORDING_SUFFIXES = [".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aiff", ".aif", ".mid", ".midi"];
 
 /** Give the player its source whenever the route changes. The notes are fetched for the latest route only. */
-export function supplySound(session, player) {
+export function supplySound(session, player, engraver) {
   let fetching = Promise.resolve();
 
   async function supply(route) {
@@ -28,7 +28,7 @@ export function supplySound(session, player) {
 
   session.addEventListener("change", () => {
     const { route } = session;
-    if (route.seconds) fetching = fetching.then(() => supply(route));
+    if (route.seconds) fetching = Promise.all([fetching, engraver.firstPage]).then(() => supply(route));
     else player.setSilence(route.remarks[0]);
   });
 }

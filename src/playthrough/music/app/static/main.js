@@ -63,7 +63,7 @@ session.addEventListener("piece", () => {
   engraver.restart();
 });
 session.addEventListener("change", () => player.setRoute(session.route));
-supplySound(session, player);
+supplySound(session, player, engraver);
 listenForFiles(session);
 
 const saved = recall();

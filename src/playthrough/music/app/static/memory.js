@@ -14,8 +14,8 @@ export function recall() {
 export function remember(session, { player, desk }) {
   function keep() {
     if (!session.file) return;
-    const { visit, rate, loop, synthesiser } = player;
-    const settings = { visit, rate, loop, muted: [...synthesiser.muted], forward: synthesiser.forward, zoom: desk.zoom };
+    const { visit, rate, loop, countsIn, synthesiser } = player;
+    const settings = { visit, rate, loop, countsIn, muted: [...synthesiser.muted], forward: synthesiser.forward, zoom: desk.zoom };
     try {
       sessionStorage.setItem(KEY, JSON.stringify({ ...session.saved, settings }));
     } catch (error) {
@@ -27,8 +27,9 @@ export function remember(session, { player, desk }) {
   document.addEventListener("visibilitychange", keep);
 }
 
-export function restore({ visit, rate, loop, muted, forward }, player) {
+export function restore({ visit, rate, loop, countsIn, muted, forward }, player) {
   player.setRate(rate);
+  player.setCountIn(countsIn);
   player.synthesiser.mix({ muted, forward });
   if (loop?.last < player.route.visits.length) player.setLoop(loop);
   if (visit) player.goTo(visit);

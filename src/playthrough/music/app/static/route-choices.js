@@ -2,9 +2,10 @@
 
 import { h } from "../player/dom.js";
 import { isChoice } from "../player/tags.js";
+import { tick } from "../player/tick.js";
 import { clock } from "../player/words.js";
 import { asWritten, isAsWritten, withLimit, withRepeats, withVerses, without } from "./choices.js";
-import { jumpSwitch, repeatStepper, stepper, tick } from "./controls.js";
+import { jumpSwitch, repeatStepper, stepper } from "./controls.js";
 import { section } from "./section.js";
 
 const MOST_ROWS = 6; // of repeats and jumps, before the list is folded

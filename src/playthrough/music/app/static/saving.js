@@ -2,8 +2,8 @@
 
 import { h } from "../player/dom.js";
 import { icon } from "../player/icons.js";
+import { tick } from "../player/tick.js";
 import { sentence } from "../player/words.js";
-import { tick } from "./controls.js";
 import { complain, tell, withProgress } from "./notices.js";
 import { section } from "./section.js";
 

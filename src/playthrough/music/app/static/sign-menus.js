@@ -2,9 +2,10 @@
 
 import { h } from "../player/dom.js";
 import { hasIcon, icon } from "../player/icons.js";
+import { tick } from "../player/tick.js";
 import { capitalised, clock, counted, sentence } from "../player/words.js";
 import { SIGNS, withKept, withSign, withSignRestored, withoutSign } from "./choices.js";
-import { jumpSwitch, nameOf, repeatStepper, setTimes, tick } from "./controls.js";
+import { jumpSwitch, nameOf, repeatStepper, setTimes } from "./controls.js";
 import { openMenu } from "./menu.js";
 
 export function openChoiceMenu(session, { bar, kind, text }, anchor, onClose) {

@@ -1,6 +1,7 @@
-// The parts, each of which can be muted or brought forward.
+// The parts, each of which can be muted or brought forward, and the count-in.
 
 import { fill, h } from "./dom.js";
+import { tick } from "./tick.js";
 import { sentence } from "./words.js";
 
 export function mixer(player) {
@@ -32,6 +33,7 @@ export function mixer(player) {
       player.silence && h("p.note", {}, sentence(player.silence)),
       h("ul.rows", {}, parts.map(row)),
       parts.length > 1 && h("p.note", {}, "Bring your part forward to learn it. Mute it to sing it alone."),
+      parts.length > 0 && tick("count-in", "Count a bar in", player.countsIn, (isOn) => player.setCountIn(isOn), { role: "switch" }),
     );
   }
 

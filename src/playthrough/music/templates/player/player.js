@@ -4,6 +4,7 @@ import { clamp } from "./dom.js";
 import { Synthesiser } from "./synthesiser.js";
 
 const TICK = 40; // milliseconds
+const SHORTEST_LOOP = 0.05; // seconds
 export const RATES = { least: 0.3, most: 2, step: 0.05 };
 
 export class Player extends EventTarget {
@@ -14,9 +15,11 @@ export class Player extends EventTarget {
   rate = 1;
   loop = null; // its first and its last visit
   isPlaying = false;
+  countsIn = false;
   silence = ""; // why nothing can be heard
   source = null; // the synthesiser or a recording, once it is ready
   #timer = 0;
+  #isFresh = false; // play has been pressed, and nothing has sounded yet
 
   /** Take another route, and stay at the same bar. If it was playing, it goes on once there is a source again. */
   setRoute(route) {
@@ -62,6 +65,7 @@ export class Player extends EventTarget {
     if (this.silence || this.isPlaying) return;
     this.synthesiser.wake();
     this.isPlaying = true;
+    this.#isFresh = true;
     this.goTo(this.visit);
     this.#tell("state");
   }
@@ -116,6 +120,11 @@ export class Player extends EventTarget {
     this.setLoop(this.loop ? null : { first: leg.firstVisit, last: leg.stopVisit - 1 });
   }
 
+  setCountIn(countsIn) {
+    this.countsIn = countsIn;
+    this.#tell("state");
+  }
+
   setRate(rate) {
     this.rate = clamp(Math.round(100 * rate) / 100, RATES.least, RATES.most);
     this.#restart();
@@ -127,7 +136,9 @@ export class Player extends EventTarget {
     if (!this.isPlaying || !this.source) return;
     const { seconds } = this.route;
     const passage = this.loop && { start: seconds[this.loop.first], end: seconds[this.loop.last + 1] };
-    this.source.start(this.seconds, this.rate, passage?.end - passage?.start > 0.05 ? passage : null);
+    const clicks = this.countsIn && this.#isFresh ? this.route.countIn(this.visit) : [];
+    this.#isFresh = false;
+    this.source.start(this.seconds, this.rate, passage?.end - passage?.start > SHORTEST_LOOP ? passage : null, clicks);
     this.#timer = setInterval(() => this.#tick(), TICK);
   }
 

@@ -3,6 +3,7 @@
 import { ordinal } from "./words.js";
 
 const COLOURS = 6;
+const LONGEST_COUNT = 10; // seconds
 
 export class Route {
   #barsAt = new Map();
@@ -59,6 +60,15 @@ export class Route {
       else high = middle - 1;
     }
     return low;
+  }
+
+  /** The clicks that lead into a visit: a whole bar, and the rest of an upbeat's. Their times are before its start. */
+  countIn(visit) {
+    const [counted, held] = this.beats[this.visits[visit].bar];
+    const beat = (this.seconds[visit + 1] - this.seconds[visit]) / held;
+    if (!(beat > 0 && beat * counted < LONGEST_COUNT)) return [];
+    const lead = counted + Math.max(counted - held, 0);
+    return Array.from({ length: Math.ceil(lead - 1e-6) }, (_, index) => ({ before: (lead - index) * beat, isFirst: index % counted === 0 }));
   }
 
   describe(visit) {

@@ -9,6 +9,7 @@ const LEAD_IN = 0.08;
 const FADE = 0.02;
 const LEVELS = { muted: 0, behind: 0.3, even: 1, forward: 1.4 };
 const STAGE_WIDTH = 0.7;
+const CLICK = { program: 0, first: { pitch: 96, loudness: 95 }, other: { pitch: 89, loudness: 75 } };
 
 export class Synthesiser extends EventTarget {
   sound = null;
@@ -37,13 +38,15 @@ export class Synthesiser extends EventTarget {
     this.#room.context.resume();
   }
 
-  /** Play from a time of the score. `loop` is null, or the `start` and the `end` of a passage. */
-  start(from, rate, loop) {
+  /** Play from a time of the score. `loop` is null or has a `start` and an `end`; `clicks` count it in. */
+  start(from, rate, loop, clicks) {
     this.stop();
     this.wake();
     const parts = this.sound.parts.map((part, index) => this.#seat(part, index));
     this.#take = { rate, loop, end: loop?.end ?? this.sound.seconds, parts, laps: [], next: 0, sources: new Set() };
-    this.#beginLap(from, this.#now + LEAD_IN);
+    const at = this.#now + LEAD_IN + (clicks[0]?.before ?? 0) / rate;
+    this.#count(clicks, at);
+    this.#beginLap(from, at);
     this.advance();
   }
 
@@ -53,6 +56,7 @@ export class Synthesiser extends EventTarget {
     this.#take = null;
     if (!take || ringOn) return;
     for (const { fader } of take.parts) fader.gain.setTargetAtTime(0, this.#now, FADE);
+    take.counter?.disconnect();
     for (const source of take.sources) source.stop(this.#now + 6 * FADE);
   }
 
@@ -90,6 +94,18 @@ export class Synthesiser extends EventTarget {
     const fader = new GainNode(context, { gain: this.#level(index) });
     fader.connect(new StereoPannerNode(context, { pan })).connect(input);
     return { fader, instrument: new Instrument(this.#room, part) };
+  }
+
+  #count(clicks, at) {
+    if (!clicks.length) return;
+    const bell = new Instrument(this.#room, { program: CLICK.program });
+    const fader = new GainNode(this.#room.context);
+    fader.connect(this.#room.input);
+    this.#take.counter = fader;
+    for (const { before, isFirst } of clicks) {
+      const start = at - before / this.#take.rate;
+      bell.play(isFirst ? CLICK.first : CLICK.other, start, start, fader);
+    }
   }
 
   /** A lap is one time through: `from` a time of the score, `at` a time of the audio clock. */
