@@ -16,6 +16,7 @@ SECTIONS = (
     "batch",
     "match",
     "recordings",
+    "app",
     "bowling",
     "rpg",
 )

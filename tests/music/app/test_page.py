@@ -1,11 +1,13 @@
 """The five jobs, in a real browser against the real server."""
 
+import io
 import shlex
 import shutil
 from html import escape
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from playthrough import music
 from tests.music.app.running import BOOK, PDF, SONG
@@ -55,6 +57,13 @@ def download(page, title):
     with page.expect_download() as started:
         page.locator(".download").filter(has=page.get_by_text(title, exact=True)).click()
     return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def undated(content):
+    """A PDF holds the moment when it was made, so only its pages can be compared."""
+    if not content.startswith(b"%PDF"):
+        return content
+    return [page.extract_text() for page in PdfReader(io.BytesIO(content)).pages]
 
 
 def test_open_an_example_a_book_and_a_pdf(page):
@@ -249,7 +258,7 @@ def test_each_download_is_what_its_command_writes(page, run, tmp_path, monkeypat
         name, content = download(page, title)
         words = shlex.split(page.text_content(f"code[data-kind={kind}]"))
         assert run(*words[1:]).exit_code == 0
-        assert (tmp_path / name).read_bytes() == content
+        assert undated((tmp_path / name).read_bytes()) == undated(content)
     assert len(music.load(tmp_path / "-Ann's song-played.musicxml").route().order) == 36
 
     button(page, "Undo").click()

@@ -134,9 +134,9 @@ def test_any_roadmap_is_laid_out_whole_and_without_overlap(signs):
 
 PLAYS = {
     "as written": (SONG, {}, {"end repeat": 2, "D.S. al Coda": 1}),
-    "a count": (SONG, {"times": {9: 4}}, {"end repeat": 4, "D.S. al Coda": 1}),
+    "a count": (". . :|4", {}, {"end repeat": 4}),
     "left out": (SONG, {"skip_repeat": [9], "skip_jump": [16]}, {"end repeat": 1, "D.S. al Coda": 0}),
-    "in rounds": (". . :|", {"rounds": 3, "times": {2: 1}}, {"end repeat": 1}),
+    "in rounds": (". . :|", {"rounds": 3, "skip_repeat": [2]}, {"end repeat": 1}),
     "taken again after the jump": (". :| . D.C.", {"after_jump": "take"}, {"end repeat": 2, "D.C.": 1}),
     "stated, with both in one bar": (". |: . :| D.C.", {"order": "1-2, 2, 2, 1"}, {"end repeat": 3, "D.C.": 1}),
     "a jump that leads nowhere": (". . D.S.", {}, {}),
