@@ -5,7 +5,6 @@ from playthrough.music.formats.registry import detect
 from playthrough.music.options import RouteOptions, validated
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding, Problem, refusal
-from playthrough.music.route import Route
 from playthrough.music.routed import RoutedPiece, play
 
 
@@ -73,5 +72,8 @@ class Book:
 
 
 def _known_order(options: RouteOptions) -> PlayOrder | None:
-    stated = options.get("order")
+    if (stated := options.get("order")) is None:
+        return None
+    from playthrough.music.route import Route
+
     return stated._order if isinstance(stated, Route) else None

@@ -1,7 +1,6 @@
 """A loaded file, and all that can be asked of it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
 from playthrough.errors import PlaythroughError, located
@@ -13,7 +12,6 @@ from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, Paper, RouteOptions, Style, Verses, bars_named, require_choice, validated
 from playthrough.music.order import follow
 from playthrough.music.problems import Problem
-from playthrough.music.route import Route
 from playthrough.music.routed import song_of
 from playthrough.music.unfolded import Unfolded
 from playthrough.music.unfolding import unfold_book
@@ -22,27 +20,12 @@ if TYPE_CHECKING:
     from playthrough.music.maps.engraving import Engraving
     from playthrough.music.maps.route_map import RouteMap
     from playthrough.music.matching.match import Match
+    from playthrough.music.pieces import Piece, Verse
     from playthrough.music.printing.printed import Printed
+    from playthrough.music.route import Route
     from playthrough.music.routes.routes import Routes
     from playthrough.music.sound.sound import Sound
     from playthrough.music.timeline.timeline import Timeline
-
-
-@dataclass(frozen=True, slots=True)
-class Piece:
-    """One piece of a file; a tune book holds several. `labels[0]` is the number printed on position 1."""
-
-    number: int
-    title: str
-    labels: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Verse:
-    """One verse of a song, with the number by which the `sing` option asks for it."""
-
-    number: int
-    first_words: str
 
 
 def load(path: Readable, *, name: str | None = None) -> "Score":
@@ -79,11 +62,13 @@ class Score:
         return self._book.format.name
 
     @property
-    def pieces(self) -> tuple[Piece, ...]:
+    def pieces(self) -> tuple["Piece", ...]:
         return self.chosen_pieces()
 
-    def chosen_pieces(self, **options: Unpack[RouteOptions]) -> tuple[Piece, ...]:
+    def chosen_pieces(self, **options: Unpack[RouteOptions]) -> tuple["Piece", ...]:
         """The pieces that these options apply to: all, unless one is chosen."""
+        from playthrough.music.pieces import Piece
+
         pieces = []
         for index in self._book.chosen(validated(options)):
             roadmap = self._book.document.roadmaps[index]
@@ -91,16 +76,20 @@ class Score:
             pieces.append(Piece(index + 1, roadmap.title, tuple(labels.values())))
         return tuple(pieces)
 
-    def verses(self, **options: Unpack[RouteOptions]) -> tuple[Verse, ...]:
+    def verses(self, **options: Unpack[RouteOptions]) -> tuple["Verse", ...]:
         """The verses of a piece. Without lyrics, each pass of its main repeat is a verse with no words."""
+        from playthrough.music.pieces import Verse
+
         options = validated(options | {"sing": None, "repeats": "all"})
         routed = self._book.play(options)
         with located(file=self.file, place=routed.roadmap.place):
             first_words = song_of(self._book.document, routed.piece, options).first_words(routed.order)
         return tuple(Verse(number, words) for number, words in enumerate(first_words, 1))
 
-    def route(self, **options: Unpack[RouteOptions]) -> Route:
+    def route(self, **options: Unpack[RouteOptions]) -> "Route":
         """The order in which the bars are played."""
+        from playthrough.music.route import Route
+
         routed = self._book.play(options).require_route()
         return Route(routed.order, routed.problems)
 

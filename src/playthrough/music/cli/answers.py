@@ -10,8 +10,9 @@ from playthrough.music.batch.sources import find_sources
 from playthrough.music.batch.workers import run_all
 from playthrough.music.cli.flags import report
 from playthrough.music.options import RouteOptions
+from playthrough.music.pieces import Piece
 from playthrough.music.problems import Problem
-from playthrough.music.score import Piece, Score, load
+from playthrough.music.score import Score, load
 
 
 class Answer(NamedTuple):

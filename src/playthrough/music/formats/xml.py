@@ -10,6 +10,9 @@ from playthrough.files import decode
 
 Element = etree._Element
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+_ESCAPES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+)
 _DEEPEST = 256  # the parser's own limit
 
 
@@ -74,6 +77,11 @@ def prolog(root: Element) -> bytes:
     doctype = root.getroottree().docinfo.doctype.encode()
     asides = [etree.tostring(each, encoding="utf-8") for each in root.itersiblings(preceding=True)]
     return DECLARATION + b"".join(line + b"\n" for line in (doctype, *reversed(asides)) if line)
+
+
+def escaped(value: str) -> str:
+    """An attribute's value as lxml writes it."""
+    return value.translate(_ESCAPES)
 
 
 def remove(element: Element) -> None:

@@ -2,7 +2,8 @@
 
 import re
 
-_SECTION = re.compile(
+# Compiled on first use: that takes a millisecond, and many scores have no words.
+_SECTION = (
     r"(?i)[\[(]?((?:intro(?:duction|duzione)?|verse|(?:pre[- ]?|post[- ]?)?chorus|refrain|bridge|interlude|solos?|outro"
     r"|tag|coda|trio|head|minuet(?:to)?|menuet(?:to?)?|var(?:iation|\.)?|thema?e?|strophe|couplet|strofa|ritornello"
     r"|vorspiel|zwischenspiel|nachspiel|estrofa|estribillo|coro|puente|pont)(?: ?(?:\d{1,2}|[ivx]{1,4}))?)[\]).:]?"
@@ -11,5 +12,5 @@ _SECTION = re.compile(
 
 def section_name(text: str) -> str | None:
     """The name, if these words are one alone, such as `Verse 2` or `[Chorus]`."""
-    found = _SECTION.fullmatch(text.strip())
+    found = re.fullmatch(_SECTION, text.strip())
     return found[1] if found else None

@@ -93,7 +93,7 @@ class Verses:
         self._staves = _by_staff(self._verses, without=voltas)
         self._kept = _kept(edits.order, self._staves)
         self._tag = f"{prefix}:verse" if (prefix := edits.layout.root.prefix) else "verse"
-        self._stencil = cache(self._make_stencil)
+        self._stencils: dict[tuple[int, str], Stencil[str] | None] = {}
         _choose_voltas(edits, voltas)
 
     def changes(self, visit: int) -> bool:
@@ -101,7 +101,11 @@ class Verses:
 
     def chosen(self, text: str, visit: int) -> str:
         """A serialised bar with only the lyrics of this visit."""
-        if not self.changes(visit) or not (stencil := self._stencil(self._bars[visit], text)):
+        if not self.changes(visit):
+            return text
+        if (key := (self._bars[visit], text)) not in self._stencils:
+            self._stencils[key] = self._make_stencil(*key)
+        if not (stencil := self._stencils[key]):
             return text
         return stencil.filled((ref, _on_line(stencil.syllables[ref], line)) for ref, line in self._kept[visit].items())
 

@@ -16,4 +16,6 @@ def runs(text: Element) -> list[tuple[Element, bool, str]]:
 
 def words_of(parent: Element) -> str:
     text = child(parent, "text")
-    return "" if text is None else "".join(words for _, _, words in runs(text))
+    if text is None:
+        return ""
+    return "".join([words for _, _, words in runs(text)]) if len(text) else text.text or ""

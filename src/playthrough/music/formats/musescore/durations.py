@@ -66,9 +66,9 @@ class Clock:
         if voice is not None and not self._is_plain(voice):
             offset = self.event(found).offset
             return "start" if offset <= 0 else "end" if offset >= self.sheet.length(found.bar) else "middle"
-        if next(element.itersiblings(*TIMED, preceding=True), None) is None:
+        if not _takes_time(element.itersiblings(preceding=True)):
             return "start"
-        return "end" if next(element.itersiblings(*TIMED), None) is None else "middle"
+        return "middle" if _takes_time(element.itersiblings()) else "end"
 
     def _is_plain(self, voice: Element) -> bool:
         """Whether a look at an element's neighbours is enough, and is quicker than timing the whole bar."""
@@ -125,6 +125,10 @@ class Clock:
             scale = Fraction(1)
             found[staff] = [scale := changes.get((staff, bar), scale) for bar in range(self.sheet.size)]
         return found
+
+
+def _takes_time(elements: Iterator[Element]) -> bool:
+    return any(each.tag in TIMED for each in elements)
 
 
 class _Tuplets:

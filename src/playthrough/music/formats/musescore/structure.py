@@ -21,7 +21,7 @@ _USUAL_TAGS = (
     *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
     *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
     *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "beginText", "HairPin", "Harmony"),
-    *("Capo", "capo", "StringTunings", "HarpPedalDiagram"),
+    *("Capo", "capo", "StringTunings", "HarpPedalDiagram", "Fermata"),
 )
 
 
@@ -96,12 +96,15 @@ class Sheet:
     @cached_property
     def section_breaks(self) -> dict[int, Element]:
         """By the bar that follows. A break may belong to a bar or to a frame."""
-        holders = {frame: bar for bar, frames in self.frames.items() for frame in frames}
-        found = {}
-        for element in self.staves[0].iter("LayoutBreak"):
-            holder = element.getparent()
-            if holder is not None and text_of(element, "subtype") == "section":
-                found[self._places[holder][1] + 1 if holder in self._places else holders.get(holder, 0)] = element
+        breaks = [
+            (bar + 1, element)
+            for staff, bar, element in self.find("LayoutBreak")
+            if staff == 0 and element.getparent() in self._places
+        ]
+        for bar, frames in self.frames.items():
+            breaks += [(bar, element) for frame in frames for element in frame.iterchildren("LayoutBreak")]
+        breaks.sort(key=lambda each: each[0])
+        found = {bar: element for bar, element in breaks if text_of(element, "subtype") == "section"}
         found.pop(0, None)
         return found
 

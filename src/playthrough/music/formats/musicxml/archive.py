@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Sequence
-from html import escape
 from urllib.parse import unquote
 
 from playthrough.archive import pack
@@ -39,6 +38,8 @@ def repack(source: bytes, written: Written) -> bytes:
 
 
 def _container(score: str) -> list[bytes]:
+    from html import escape
+
     return [
         DECLARATION,
         f'<container><rootfiles><rootfile full-path="{escape(score)}"/></rootfiles></container>\n'.encode(),

@@ -14,11 +14,17 @@ def content_of(bar: Element) -> bytes:
 
 def contents_of(part: Part) -> list[bytes]:
     """The content of each bar. Cutting up the whole part is quicker, if every end tag in it closes one of its bars."""
-    if len(part.element) == len(part.bars) and all(map(len, part.bars)):
+    if _holds_only_bars(part) and all(map(len, part.bars)):
         *bars, _ = _markup(part.element).split(_END)
         if len(bars) == len(part.bars):
             return list(map(_after_start_tag, bars))
     return list(map(content_of, part.bars))
+
+
+def _holds_only_bars(part: Part) -> bool:
+    """Many programs put a comment before each bar, which does no harm unless it holds markup."""
+    comments = [each.text or "" for each in part.element.iterchildren(etree.Comment)]
+    return len(part.element) == len(part.bars) + len(comments) and "<" not in "".join(comments)
 
 
 def _markup(element: Element) -> bytes:

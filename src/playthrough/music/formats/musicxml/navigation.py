@@ -35,8 +35,10 @@ def _strip_direction(direction: Element, index: int, builder: RoadmapBuilder) ->
 
 
 def _strip_barline(barline: Element) -> None:
-    for name in ("segno", "coda", "divisions"):
-        barline.attrib.pop(name, None)
-    drawn_by_repeat = barline.find("repeat") is not None and barline.findtext("bar-style") != "light-light"
-    for sign in list(barline.iterchildren("repeat", "ending", "segno", "coda", *["bar-style"] * drawn_by_repeat)):
-        discard(sign)
+    for name in {"segno", "coda", "divisions"}.intersection(barline.keys()):
+        del barline.attrib[name]
+    tags = [child.tag for child in barline]
+    drawn_by_repeat = "repeat" in tags and barline.findtext("bar-style") != "light-light"
+    for child, tag in zip(list(barline), tags, strict=True):
+        if tag in ("repeat", "ending", "segno", "coda") or (tag == "bar-style" and drawn_by_repeat):
+            discard(child)

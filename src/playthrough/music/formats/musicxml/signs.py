@@ -23,7 +23,7 @@ _YES_NO = {"yes": True, "no": False}
 
 def read_roadmap(score: Parts, builder: RoadmapBuilder) -> tuple[Roadmap, list[set[int]]]:
     """The roadmap, and for each part the bars that hold a barline or may hold navigation."""
-    readers = [_PartReader(part, score.name_of(part), builder) for part in score.parts]
+    readers = [_PartReader(part, name, builder) for part, name in zip(score.parts, score.part_titles(), strict=True)]
     signed = [reader.read() for reader in readers]
     roadmap = builder.build(
         score.labels,

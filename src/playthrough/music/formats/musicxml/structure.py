@@ -45,12 +45,13 @@ class Parts(NamedTuple):
         credit = self.root.findtext("credit[credit-type='title']/credit-words") or ""
         return " ".join((": ".join(dict.fromkeys(filter(str.strip, titles))) or credit).split())
 
-    def name_of(self, part: Part) -> str:
-        listed = (
-            each for each in self.root.iterfind("part-list/score-part") if each.get("id") == part.element.get("id")
-        )
-        name = " ".join(next((each.findtext("part-name") or "" for each in listed), "").split())
-        return f"{part.element.get('id')} ({name})" if name else str(part.element.get("id"))
+    def part_titles(self) -> list[str]:
+        """What messages call each part: its id, with its name if it has one."""
+        names: dict[str | None, str] = {}
+        for listed in self.root.iterfind("part-list/score-part"):
+            names.setdefault(listed.get("id"), " ".join(listed.findtext("part-name", "").split()))
+        ids = [part.element.get("id") for part in self.parts]
+        return [f"{each} ({names[each]})" if names.get(each) else str(each) for each in ids]
 
 
 def read_parts(root: Element) -> Parts:

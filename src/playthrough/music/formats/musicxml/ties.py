@@ -19,6 +19,7 @@ from playthrough.music.formats.musicxml.syntax import (
     number_in,
     placed,
     text_element,
+    timed,
 )
 from playthrough.music.formats.pitch import SEMITONES, key_signature
 from playthrough.music.formats.xml import Element
@@ -151,12 +152,8 @@ class _Edges:
 
     def _find_loose_ends(self) -> None:
         waiting: defaultdict[Hashable, list[Element]] = defaultdict(list)
-        tied = {each.getparent() for each in self._bar.iter("tie")}
-        tied.update(note for each in self._bar.iter("tied") for note in each.iterancestors("note"))
-        for note, onset, _ in sorted(
-            (each for each in self._notes if each.element in tied), key=lambda each: each.onset
-        ):
-            kinds, open_ties = _kinds(note, onset), waiting[_pitch(note)]
+        for note in self._tied_notes():
+            kinds, open_ties = _kinds(note), waiting[_pitch(note)]
             if "stop" in kinds:
                 if open_ties:
                     open_ties.pop()
@@ -166,9 +163,18 @@ class _Edges:
                 open_ties.append(note)
         self.tied["last"] = [_edge_note(note) for notes in waiting.values() for note in notes]
 
+    def _tied_notes(self) -> list[Element]:
+        """In order of time, which is that of the file unless a second voice goes back."""
+        tied = {each.getparent() for each in self._bar.iter("tie")}
+        tied.update(note for each in self._bar.iter("tied") for note in each.iterancestors("note"))
+        if next(self._bar.iterchildren("backup"), None) is None:
+            return [note for note in self._bar.iterchildren("note") if note in tied]
+        in_time = sorted((each for each in self._notes if each.element in tied), key=lambda each: each.onset)
+        return [each.element for each in in_time]
 
-def _kinds(note: Element, onset: float) -> set[str | None]:
+
+def _kinds(note: Element) -> set[str | None]:
     """The ends of ties that a note has. A half tie that does not say which it is goes by its place in the bar."""
     if _is_half_tie(note):
-        return {each.get("type") for each in note.iter("tie")} or {"stop" if onset < INSTANT else "start"}
+        return {each.get("type") for each in note.iter("tie")} or {"stop" if timed(note)[0] < INSTANT else "start"}
     return {each.get("type") for each in note.iter("tie", "tied")}

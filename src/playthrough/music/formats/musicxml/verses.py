@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from html import escape, unescape
 
 from playthrough.music.cuts.lyrics import Lyric, Lyrics
 from playthrough.music.cuts.verses import Sung, choose_verses
 from playthrough.music.formats.stencil import Stencil, split_at
+from playthrough.music.formats.xml import escaped
 from playthrough.music.order import PlayOrder
 
 _NUMBER, _NAME = re.compile(rb' number="([^"]*)"'), re.compile(rb' name="([^"]*)"')
@@ -17,7 +16,7 @@ _HEIGHT = re.compile(rb' (?:default|relative)-y="[^"]*"')
 
 def write_verses(lyrics: Lyrics, names: Sequence[str], order: PlayOrder, contents: list[bytes]) -> None:
     """Change the bars of one part, which are given visit by visit. `names` are those of its lines."""
-    lines = {name: line for line, name in enumerate(names)}
+    lines = {escaped(name).encode(): line for line, name in enumerate(names)}
     bars: dict[tuple[int, bytes], _Bar] = {}
     for visit, kept in choose_verses(order, lyrics).items():
         key = order.bars[visit], contents[visit]
@@ -29,7 +28,7 @@ def write_verses(lyrics: Lyrics, names: Sequence[str], order: PlayOrder, content
 class _Bar:
     """A bar's markup. Its lyrics are found by note and line, since a cut may have added or removed some."""
 
-    def __init__(self, content: bytes, written: Sequence[Lyric], lines: dict[str, int]) -> None:
+    def __init__(self, content: bytes, written: Sequence[Lyric], lines: dict[bytes, int]) -> None:
         pieces = split_at(b"lyric", content)
         known, own_lines = {(lyric.note, lyric.line) for lyric in written}, {lyric.line for lyric in written}
         self._holes: defaultdict[tuple[int | None, int], list[int]] = defaultdict(list)
@@ -50,16 +49,17 @@ class _Bar:
         return self._stencil.filled(filling)
 
 
-@lru_cache(maxsize=256)
-def _name_in(tag: bytes) -> str:
-    found = (match[1] for pattern in (_NUMBER, _NAME) if (match := pattern.search(tag)))
-    return unescape(next(filter(None, found), b"1").decode())
+def _name_in(tag: bytes) -> bytes:
+    for pattern in (_NUMBER, _NAME):
+        if (found := pattern.search(tag)) and found[1]:
+            return found[1]
+    return b"1"
 
 
 def _moved(markup: bytes, name: str) -> bytes:
     """The lyric on another line, without the height that it had on its own."""
     tag, bracket, rest = markup.partition(b">")
-    tag, value = _HEIGHT.sub(b"", tag), escape(name).encode()
+    tag, value = _HEIGHT.sub(b"", tag), escaped(name).encode()
     if found := _NUMBER.search(tag) or _NAME.search(tag):
         return tag[: found.start(1)] + value + tag[found.end(1) :] + bracket + rest
     return tag.replace(b"<lyric", b'<lyric number="%s"' % value) + bracket + rest

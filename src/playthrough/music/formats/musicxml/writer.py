@@ -18,13 +18,12 @@ from playthrough.music.formats.musicxml.ids import Ids
 from playthrough.music.formats.musicxml.rules import restatements
 from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Parts
-from playthrough.music.formats.xml import Element, prolog
+from playthrough.music.formats.xml import Element, escaped, prolog
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 Bar = tuple[bytes, bytes]  # its start tag and its content
 
 
@@ -56,7 +55,7 @@ def write(score: Parts, builder: RoadmapBuilder, signed: Sequence[set[int]], ord
 
 
 def _attributes(items: Sequence[tuple[str, str]]) -> bytes:
-    return "".join([f' {name}="{value.translate(_ESCAPES)}"' for name, value in items if name[0] != "{"]).encode()
+    return "".join([f' {name}="{escaped(value)}"' for name, value in items if name[0] != "{"]).encode()
 
 
 def _start_tags(bars: Sequence[Element], order: PlayOrder, numbers: Sequence[bytes], style: Style) -> list[bytes]:
