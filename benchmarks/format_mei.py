@@ -11,4 +11,4 @@ def run() -> Iterator[Row | str]:
     if not SHARED_CORPUS.is_dir():
         yield f"MEI {NO_SHARED}"
         return
-    yield against_floor("MEI", files_under(SHARED_CORPUS, ".mei"), at_most=3)
+    yield against_floor("MEI", files_under(SHARED_CORPUS, ".mei"), at_most=2)

@@ -14,6 +14,6 @@ def run() -> Iterator[Row | str]:
     drills = files_under(SHARED_CORPUS / "musescore-tests", ".mscx")
     for suffix in (".mscx", ".mscz"):
         scores = [each for each in files_under(SHARED_CORPUS, suffix) if each not in drills]
-        yield against_floor(f"MuseScore {suffix}", scores, at_most=3)
+        yield against_floor(f"MuseScore {suffix}", scores, at_most=2 if suffix == ".mscx" else 3)
     # These are a few bars of one note each, so they show the fixed cost of a file.
     yield against_floor("MuseScore tiny test files", drills)

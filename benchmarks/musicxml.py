@@ -46,12 +46,18 @@ def run() -> Iterator[Row | str]:
         for name, zipped in files.items():
             floor.write(floor.parse(zipped), plain := scratch / "plain.musicxml")
             for source in (zipped, plain):
-                target, rounds = None if name == CHORALE else 2, 7 if name == TENFOLD else 21
+                target, rounds = _target(name, source.suffix), 7 if name == TENFOLD else 21
                 yield against_floor(f"{name} {source.suffix}", [source], target, rounds)
             if name != CHORALE:
                 yield _memory(name, plain, scratch)
         yield _repeat_count(files[HAYDN], scratch)
         yield _whole_command(files[CHORALE], scratch)
+
+
+def _target(name: str, suffix: str) -> float:
+    if name == CHORALE:
+        return 2.5
+    return 1.5 if suffix == ".musicxml" else 2
 
 
 def _memory(name: str, source: Path, scratch: Path) -> Row:
@@ -80,4 +86,4 @@ def _whole_command(source: Path, scratch: Path) -> Row:
     ]
     ours, least = median_seconds([partial(subprocess.run, c, check=True, capture_output=True) for c in commands], 31)
     detail = f"{ours * 1000:.0f} ms, import {least * 1000:.0f} ms"
-    return Row(f"{CHORALE}: the whole command against importing lxml", ours / least, detail, at_most=3)
+    return Row(f"{CHORALE}: the whole command against importing lxml", ours / least, detail, at_most=2.3)

@@ -9,11 +9,12 @@ import re
 import resource
 import subprocess
 import sys
-import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 from benchmarks import floor
+from benchmarks.measure import seconds_of
 
 
 class Floor:
@@ -134,9 +135,7 @@ def _answer(program, verb: str, source: Path, scratch: Path, rounds: int) -> dic
         return {"order": program.order(source, scratch)}
     times = []
     while len(times) < rounds and sum(times) < 8:
-        start = time.perf_counter()
-        program.unfold(source, scratch / f"result{source.suffix}")
-        times.append(time.perf_counter() - start)
+        times.append(seconds_of(partial(program.unfold, source, scratch / f"result{source.suffix}")))
         for result in scratch.iterdir():
             result.unlink()
     return {"seconds": min(times), "megabytes": _peak_megabytes()}

@@ -4,12 +4,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import floor
 from benchmarks.corpus import NO_MUSIC21, music21_corpus
 from benchmarks.measure import Row
 from benchmarks.musicxml import BEETHOVEN, HAYDN, scores
 from benchmarks.runner import PEERS, ask, why_missing
 
-TARGETS = {"music21": 100, "Verovio": 5, "partitura": 25}
+TARGETS = {"music21": 100, "Verovio": 7, "partitura": 25}
 
 
 def run() -> Iterator[Row | str]:
@@ -20,12 +21,17 @@ def run() -> Iterator[Row | str]:
     with tempfile.TemporaryDirectory() as scratch:
         for name, source in scores(corpus, Path(scratch)).items():
             for peer in ("lxml floor", *(peer for peer in PEERS if not why_missing(peer))):
-                (ours,), (theirs,) = (ask(program, "unfold", [source], rounds=15) for program in ("playthrough", peer))
-                if "crash" in theirs:
-                    yield f"{name}: {peer} failed ({theirs['crash']})"
-                    continue
-                detail = "; ".join(f"{each['seconds']:.3f} s, {each['megabytes']:.0f} MB" for each in (theirs, ours))
-                target = TARGETS.get(peer) if name in (HAYDN, BEETHOVEN) or peer == "partitura" else None
-                yield Row(
-                    f"{name}: time of {peer} against ours", theirs["seconds"] / ours["seconds"], detail, None, target
-                )
+                has_target = (name in (HAYDN, BEETHOVEN) and peer != "Verovio") or peer == "partitura"
+                yield _compared(name, source, peer, TARGETS.get(peer) if has_target else None)
+            if name in (HAYDN, BEETHOVEN) and not why_missing("Verovio"):
+                floor.write(floor.parse(source), plain := Path(scratch) / "plain.musicxml")
+                yield _compared(name, plain, "Verovio", TARGETS["Verovio"])
+
+
+def _compared(name: str, source: Path, peer: str, target: float | None) -> Row | str:
+    (ours,), (theirs,) = (ask(program, "unfold", [source], rounds=15) for program in ("playthrough", peer))
+    if "crash" in theirs:
+        return f"{name}: {peer} failed ({theirs['crash']})"
+    detail = "; ".join(f"{each['seconds']:.3f} s, {each['megabytes']:.0f} MB" for each in (theirs, ours))
+    ratio = theirs["seconds"] / ours["seconds"]
+    return Row(f"{name} {source.suffix}: time of {peer} against ours", ratio, detail, at_least=target)
