@@ -3,9 +3,9 @@ import pytest
 from playthrough.music.formats.musicxml.markup import content_of, contents_of
 from playthrough.music.formats.musicxml.structure import read_parts
 from playthrough.music.formats.xml import parse_xml
-from tests.music.formats.musicxml.scores import note, score_text
+from tests.music.formats.musicxml.scores import score_text
 
-C = note()
+C = "<note><rest/><duration>2</duration></note>"
 BETWEEN = (
     "",
     "<!--== Measure 2 ==-->",
