@@ -1,6 +1,6 @@
 """The order of play inside the package: written bars, leg by leg."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -111,6 +111,23 @@ class PlayOrder:
             counts[bar] += 1
             hearings.append(counts[bar])
         return hearings
+
+    @cached_property
+    def rounds(self) -> list[range]:
+        """The visits of each time through the whole piece."""
+        starts = [visit for visit, leg in self.entries.items() if visit and leg.move == "round"]
+        return [range(start, stop) for start, stop in pairwise([0, *starts, len(self.bars)])]
+
+    def round_of(self, visit: int) -> range:
+        return self.rounds[bisect_right(self.rounds, visit, key=lambda visits: visits.start) - 1]
+
+    def visits_in_round(self, visit: int) -> range:
+        """Which of its bar's `visits` lie in the same round as this one."""
+        visits, own = self.visits[self.bars[visit]], self.round_of(visit)
+        return range(bisect_left(visits, own.start), bisect_left(visits, own.stop))
+
+    def hearing_in_round(self, visit: int) -> int:
+        return self.hearings[visit] - self.visits_in_round(visit).start
 
     @cached_property
     def totals(self) -> Counter[int]:

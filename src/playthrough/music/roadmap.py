@@ -9,7 +9,7 @@ from typing import NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.bar_names import BarNames
 from playthrough.music.problems import ERRORS, Finding, Problem
-from playthrough.music.signs import Mark
+from playthrough.music.signs import Ending, Mark, RepeatEnd
 
 
 class Passage(NamedTuple):
@@ -52,6 +52,17 @@ class Roadmap:
     @cached_property
     def names(self) -> BarNames:
         return BarNames(self.labels, self.positions)
+
+    @cached_property
+    def under_endings(self) -> Collection[int]:
+        """The bars under an ending's bracket. One with no length runs to the next end repeat."""
+        closings = [*sorted(each.bar for each in self.marks if isinstance(each.sign, RepeatEnd)), len(self)]
+        bars: set[int] = set()
+        for mark in self.marks:
+            if isinstance(mark.sign, Ending):
+                next_closing = closings[bisect_left(closings, mark.bar)]
+                bars.update(range(mark.bar, mark.bar + mark.sign.length if mark.sign.length else next_closing + 1))
+        return bars
 
     def bars_at(self, position: int) -> range:
         return range(bisect_left(self.positions, position), bisect_right(self.positions, position))

@@ -50,12 +50,13 @@ def number_bars(order: PlayOrder, fill: Callable[[int], float], numbers: Numbers
 
 
 def movement_ends(order: PlayOrder) -> set[int]:
-    """The visits after which play enters a movement not yet heard, or stops."""
+    """The visits after which play enters a movement not yet heard in its round, or stops."""
     starts = {each.at for each in order.roadmap.marks if isinstance(each.sign, MovementEnd)}
     ends = {len(order.bars) - 1}
-    if starts:
-        ends |= {visit - 1 for visit, bar in enumerate(order.bars) if bar in starts and order.hearings[visit] == 1}
-    return ends
+    entries = [visit for bar in starts for visit in order.visits.get(bar, ()) if order.hearing_in_round(visit) == 1]
+    if entries:  # after the last of several movements, another round begins with the first
+        ends |= {visits.stop - 1 for visits in order.rounds}
+    return ends | {visit - 1 for visit in entries}
 
 
 def _may_go_on(order: PlayOrder) -> set[int]:

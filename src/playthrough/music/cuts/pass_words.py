@@ -123,9 +123,11 @@ class Wordings:
         return is_named != when.excepted
 
     def _follows_jump(self, visit: int) -> bool:
-        """Whether a jump was taken since the bar was first played, or for a bar played once, at all before it."""
-        visits = self._order.visits[self._order.bars[visit]]
-        since = visits[0] + 1 if len(visits) > 1 else 0
+        """Whether a jump was taken since the bar was first played in this round, or if it is played once, at all."""
+        order = self._order
+        hearings = order.visits_in_round(visit)
+        first = order.visits[order.bars[visit]][hearings.start]
+        since = first + 1 if len(hearings) > 1 else order.round_of(visit).start
         return bisect_left(self._jumps, visit + 1) > bisect_left(self._jumps, since)
 
     @cached_property

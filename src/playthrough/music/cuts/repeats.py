@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from playthrough.music.order import PlayOrder
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Ending, Jump, RepeatEnd, RepeatStart
+from playthrough.music.signs import Jump, RepeatEnd, RepeatStart
 
 
 class Repeat(NamedTuple):
@@ -26,7 +26,7 @@ def closing_bars(roadmap: Roadmap) -> list[int]:
 
 def repeats_taken(order: PlayOrder) -> list[Repeat]:
     """The end repeats under the endings of one start make one repeat."""
-    in_endings = _under_endings(order.roadmap)
+    in_endings = order.roadmap.under_endings
     found: defaultdict[tuple[int, int | None], list[tuple[int, int]]] = defaultdict(list)
     for visit, left, entered in _returns(order):
         found[entered, None if left in in_endings else left].append((left, visit))
@@ -35,15 +35,6 @@ def repeats_taken(order: PlayOrder) -> list[Repeat]:
         closings, visits = map(frozenset, zip(*returns, strict=True))
         repeats.append(Repeat(range(start, max(closings) + 1), closings, visits))
     return repeats
-
-
-def _under_endings(roadmap: Roadmap) -> set[int]:
-    closings, bars = [*closing_bars(roadmap), len(roadmap)], set[int]()
-    for mark in roadmap.marks:
-        if isinstance(mark.sign, Ending):
-            next_closing = closings[bisect_right(closings, mark.bar - 1)]
-            bars.update(range(mark.bar, mark.bar + mark.sign.length if mark.sign.length else next_closing + 1))
-    return bars
 
 
 def _returns(order: PlayOrder) -> Iterator[tuple[int, int, int]]:
@@ -58,7 +49,7 @@ def _returns(order: PlayOrder) -> Iterator[tuple[int, int, int]]:
     jumps = {each.bar for each in marks if isinstance(each.sign, Jump)}
     for (_, before), (visit, leg) in pairwise(order.entries.items()):
         left, entered = before.bars[-1], leg.bars.start
-        if entered > left or left not in closings or leg.move == "jump":
+        if entered > left or left not in closings or leg.move in ("jump", "round"):
             continue
         if turns and turns[visit].number != turns[visit - 1].number:
             continue

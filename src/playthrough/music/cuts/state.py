@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.passes import time_through
+from playthrough.music.cuts.passes import time_last_played
 from playthrough.music.order import PlayOrder
 
 Key = TypeVar("Key", bound=Hashable)
@@ -155,12 +155,7 @@ class StateLog(Generic[Key, Value]):
         return None
 
     def _time_last_played(self, bar: int, visit: int) -> int:
-        """A bar that has not been played counts as on its first time through."""
-        if self._order is None:
-            return 1
-        visits = self._order.visits.get(bar, ())
-        earlier = bisect_left(visits, visit)
-        return time_through(self._order, visits[earlier - 1]) if earlier else 1
+        return 1 if self._order is None else time_last_played(self._order, bar, visit)
 
 
 def _append(changes: list[_Change[Value]], moment: int, value: Value, passes: Collection[int]) -> None:

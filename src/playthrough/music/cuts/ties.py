@@ -39,7 +39,7 @@ def tie_boundaries(order: PlayOrder) -> set[int]:
     signed = {each.at for each in order.roadmap.marks if not isinstance(each.sign, MovementEnd | Heading)}
     planned = {edge for plan in order.roadmap.plans for _, bars, _ in plan.passages for edge in (bars.start, bars.stop)}
     turns = {edge for before, leg in pairwise(order.legs) for edge in (before.bars.stop, leg.bars.start)}
-    outer = {order.bars[0], order.bars[-1] + 1} - {0, len(order.roadmap)}
+    outer = {order.bars[0], order.bars[-1] + 1} - {0, len(order.roadmap)} if order.bars else set()
     return signed | planned | turns | outer
 
 

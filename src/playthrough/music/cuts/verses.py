@@ -147,7 +147,9 @@ class _Words:
         if not (lines := self._lines(self._passage_of[bar])):
             return None
         if not order.singing.turns:
-            return lines[(order.hearings[visit] - 1) % len(lines)]
+            begins_again = len(lines) <= len(order.visits_in_round(visit))  # or the next round sings the next verses
+            hearing = order.hearing_in_round(visit) if begins_again else order.hearings[visit]
+            return lines[(hearing - 1) % len(lines)]
         turn = order.singing.turns[visit]
         times, time = self._in_turn[turn, bar], self._hearings_in_turn[visit]
         if times > 1 and len(lines) == times * turn.verses:  # a repeat within the verse has a line for each pass

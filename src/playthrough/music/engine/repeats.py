@@ -22,15 +22,19 @@ class TakenRepeat(NamedTuple):
         return len(self.spare) + 1
 
 
-def taken_repeats(bars: Sequence[int], returns: Collection[int]) -> list[TakenRepeat]:
-    """The repeats in order. `returns` are the visits that a repeat leads to; any other way back is a jump."""
+def taken_repeats(bars: Sequence[int], returns: Collection[int], rounds: Collection[int] = ()) -> list[TakenRepeat]:
+    """The repeats in order. `returns` are the visits that a repeat leads to; any other way back is a jump.
+
+    `rounds` are the visits at which the whole piece begins again.
+    """
     visits: defaultdict[int, list[int]] = defaultdict(list)
     for visit, bar in enumerate(bars):
         visits[bar].append(visit)
     repeats: list[TakenRepeat] = []
     by_last_return: dict[int, TakenRepeat] = {}
-    landing = 0
+    landing = opening = 0
     for visit in range(1, len(bars)):
+        opening = visit if visit in rounds else opening
         if visit not in returns:
             landing = visit if bars[visit] <= bars[visit - 1] else landing
             continue
@@ -43,7 +47,9 @@ def taken_repeats(bars: Sequence[int], returns: Collection[int]) -> list[TakenRe
             before = by_last_return.get(start)
         if not (spare := _spare_pass(bars, start, visit, visits[bars[start]])):
             continue
-        repeat = before or TakenRepeat(range(start, visit), [], [], visits[bars[start]][0] < landing)
+        hearings = visits[bars[start]]
+        heard_before = hearings[bisect_left(hearings, opening)] < landing
+        repeat = before or TakenRepeat(range(start, visit), [], [], heard_before)
         # Like passes go from the last, and passes with endings from the first, so that the last ending stays.
         repeat.spare.insert(0 if spare.start == visit else len(repeat.spare), spare)
         repeat.closings.append(bars[visit - 1])

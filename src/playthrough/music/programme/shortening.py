@@ -37,7 +37,7 @@ def savings(routed: RoutedPiece, seconds: Sequence[float]) -> list[list[Saving]]
     movement_of = [number for number, visits in enumerate(movements(order)) for _ in visits]
     chains: list[list[Saving]] = [[] for _ in range(movement_of[-1] + 1)]
     gone: set[int] = set()
-    repeats = taken_repeats(order.bars, _returns(routed))
+    repeats = taken_repeats(order.bars, _returns(routed), {visits.start for visits in order.rounds})
     for repeat in sorted(repeats, key=lambda each: (each.heard_before, each.visits.stop), reverse=True):
         if order.verse(repeat.visits.start) != order.verse(repeat.visits.stop):
             continue

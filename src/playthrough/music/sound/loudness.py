@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from playthrough.music.cuts.pass_words import Wordings
-from playthrough.music.cuts.passes import time_through
+from playthrough.music.cuts.passes import time_last_played, time_through
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, Passes, is_heard
 from playthrough.music.limits import refuse_many_notes
 from playthrough.music.order import PlayOrder
@@ -90,19 +90,42 @@ def _by_pass(level: Level, wordings: Mapping[str, Passes]) -> Iterator[Level]:
 
 
 def _played_marks(order: PlayOrder, bars: dict[int, list[Level]], starts: Sequence[float]) -> Iterator[_Mark]:
-    """After a cut, a bar has the level written before it. Where none is, the level carries on."""
-    standing = [(bar, each) for bar, levels in bars.items() for each in levels if _velocity(each) is not None]
+    """After a cut, a bar has the level written before it, and takes up a hairpin that is under way there.
+
+    Where no level is written, the current one carries on.
+    """
+    written = [(bar, each) for bar, levels in bars.items() for each in levels]
+    standing = [(bar, each) for bar, each in written if _velocity(each) is not None]
+    hairpins = [(bar, each) for bar, each in written if each.mark in (HAIRPIN_END, *_DIRECTIONS)]
     for visit, bar in enumerate(order.bars):
         time = time_through(order, visit)
         if bar != (order.bars[visit - 1] + 1 if visit else 0):
-            count = bisect_left(standing, bar, key=lambda each: each[0])
-            earlier = (standing[index][1] for index in reversed(range(count)))
-            yield _Mark(
-                starts[visit], _CUT, next((_velocity(each) for each in earlier if is_heard(each.passes, time)), None)
-            )
+            before = _last_before(order, standing, visit)
+            yield _Mark(starts[visit], _CUT, _velocity(before) if before else None)
+            if hairpin := _under_way(hairpins, bar):
+                yield _Mark(starts[visit], hairpin)
         for level in bars.get(bar, ()):
             if is_heard(level.passes, time):
                 yield _Mark(starts[visit] + max(level.offset, 0.0), level.mark, _velocity(level))
+
+
+def _last_before(order: PlayOrder, levels: Sequence[tuple[int, Level]], visit: int) -> Level | None:
+    """The last level written before a visit's bar that was obeyed when its own bar was last played."""
+    for index in reversed(range(bisect_left(levels, order.bars[visit], key=lambda each: each[0]))):
+        bar, level = levels[index]
+        if is_heard(level.passes, time_last_played(order, bar, visit)):
+            return level
+    return None
+
+
+def _under_way(hairpins: Sequence[tuple[int, Level]], bar: int) -> str:
+    """The hairpin that begins before a bar and ends after its first note, or an empty text."""
+    index = bisect_left(hairpins, bar, key=lambda each: each[0])
+    if not 0 < index < len(hairpins):
+        return ""
+    (_, start), (last_bar, stop) = hairpins[index - 1 : index + 1]
+    runs_on = stop.mark == HAIRPIN_END and (last_bar > bar or stop.offset > INSTANT)
+    return start.mark if start.mark in _DIRECTIONS and runs_on else ""
 
 
 def _written_order(level: Level) -> tuple[float, bool, bool]:

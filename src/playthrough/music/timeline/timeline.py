@@ -204,10 +204,13 @@ def make_timeline(
 def _with_pauses(
     strides: Sequence[Sequence[Stride]], times: Sequence[BarTime], order: PlayOrder
 ) -> list[Sequence[Stride]]:
-    """The silence before a new movement counts towards the bar played last."""
+    """The silence before a new movement counts towards the bar played last. A new round has the first one."""
     paused = list(strides)
+    starts = {visits.start for visits in order.rounds}
+    first_pause = next((each.pause for each in times if each.pause), 0.0)
     for visit in movement_ends(order) - {len(order.bars) - 1, -1}:
-        paused[visit] = [*strides[visit], Stride(0.0, times[order.bars[visit + 1] - 1].pause)]
+        pause = first_pause if visit + 1 in starts else times[order.bars[visit + 1] - 1].pause
+        paused[visit] = [*strides[visit], Stride(0.0, pause)]
     return paused
 
 

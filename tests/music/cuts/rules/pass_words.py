@@ -17,6 +17,17 @@ RULES = {
     "only": Rule('|: "2nd time only" c :|', '"tacet" c | "play" c'),
     "a level for each pass": Rule("|: !f-p c :|", "!f c | !p c"),
     "levels come round again": Rule("|: !f-p c :|", "!f c | !p c | !f c", {"times": {1: 3}}),
+    "each round counts its passes anew": Rule(
+        '|: "tacet 1st time" c :|', '"tacet" c | "play" c | "tacet" c | "play" c', {"rounds": 2}
+    ),
+    "where nothing is repeated the rounds count": Rule('"8va 2nd time" c', 'c | "8va" c', {"rounds": 2}),
+    "an ending has one pass in every round": Rule(
+        '|: c | [1 d :| [2 "8va 2nd time" e ]', " | ".join(['c | d | c | "8va" e'] * 3), {"rounds": 3}
+    ),
+    "the last time is in the last round": Rule('|: "dolce last time" c :|', 'c | c | c | "dolce" c', {"rounds": 2}),
+    "a new round is no jump": Rule(
+        '"solo on D.C. only" c "Fine" || d "D.C. al Fine" |]', 'c | d | "solo" c | c | d | "solo" c', {"rounds": 2}
+    ),
     "outside a repeat two levels stay": Rule("!f-p c |: d :|", "!f-p c | d | d"),
     "levels in words become dynamics": Rule(
         '|: "(1st x: mf, 2nd x: pp)" c :|', "!mf c | !pp c", instead={"kern": Instead(PLAIN_TEXT, '"mf" c | "pp" c')}

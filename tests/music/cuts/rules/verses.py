@@ -24,6 +24,12 @@ RULES = {
     ),
     "one verse of a song with no repeat": Rule("c=a/b/c | d=all", "c=b | d=all", {"sing": 2}),
     "an introduction is not repeated": Rule("c |: d=a/b/c :| e", "c | d=a | d=b | d=c | e", {"sing": "all"}),
+    "each round begins with the first verse": Rule(
+        "|: c=a/b :|", "c=a | c=b | c=a | c=a | c=b | c=a", {"rounds": 2, "times": {1: 3}}
+    ),
+    "verses that a round lacks passes for go on in the next": Rule(
+        "|: c=a/b/c/d :|", "c=a | c=b | c=c | c=d", {"rounds": 2}
+    ),
     "a verse keeps its own ending": Rule(
         "|: c=a/b/c | [1 d=x :| [2 e=_/y :| [3 f=_/_/z ]", "c=b | e=y | c=c | f=z", {"sing": "2,3"}
     ),

@@ -43,8 +43,16 @@ def mend_ties(join: TieJoin[Head], left: list[Token], entered: list[Token]) -> N
 def held_accidentals(voice: Voice, bar: int, join: TieJoin[Head] | None) -> dict[Place, str]:
     """The accidentals that ties bring into a bar as it is written, less those that `join` still brings."""
     joined = {stop.place for _, stop in join.joined} if join else set()
+    bar = _first_ending(voice, bar)
     places = [note.ref.place for note in _tied(voice, bar - 1, "last")] if bar else []
     return {place: sign for place in places if place not in joined and (sign := _accidental_held(voice, bar, place))}
+
+
+def _first_ending(voice: Voice, bar: int) -> int:
+    """For a bar that opens a later ending, the one that opens the first: the same bar leads to both. Else itself."""
+    if not voice.bar(bar).ending:
+        return bar
+    return next((earlier for earlier in range(bar, -1, -1) if 1 in voice.bar(earlier).ending), bar)
 
 
 def show_accidental(entered: list[Token], place: Place, accidental: str, key: str) -> None:

@@ -21,6 +21,7 @@ from playthrough.music.formats.notes import (
     Syllable,
 )
 from playthrough.music.formats.pitch import midi_pitch
+from playthrough.music.words.expression import is_bare_level
 from playthrough.music.words.passes import read_passes
 
 _PITCH = re.compile(r"([a-gA-G])\1*")
@@ -52,11 +53,12 @@ class _Reader:
         return self._found
 
     def _read_words(self, bar: int, line: int, offset: float) -> None:
-        """Words that name a pass may give a level, as "2nd time p" does."""
+        """Words that name a pass may give a level, as "2nd time p" does. Unfolded, that is a bare "p"."""
         part = None
         for _, (spine, token) in self._piece.records.cells(line):
             part = self._ensemble.part_of[spine] if spine.has_notes else part
-            if part is not None and read_passes(text := printed_text(token)):
+            text = printed_text(token)
+            if part is not None and text and (read_passes(text) or is_bare_level(text)):
                 self._found.levels[bar].append(Level(offset, text, part))
 
     def _read_line(self, bar: int, line: int, offset: float) -> None:

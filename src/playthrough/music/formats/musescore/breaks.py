@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from playthrough.music.cuts.numbering import movement_ends
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.xml import Element
@@ -12,11 +13,24 @@ def move_breaks(edits: Edits) -> None:
     """Drop line and page breaks, and move a section break to the bar on which its section now ends."""
     for each in edits.sheet.find("LayoutBreak"):
         edits.drop(each)
-    for following, element in edits.sheet.section_breaks.items():
+    for visit, element in section_ends(edits).items():
+        edits.once(0, visit, Edit("top", None, anew(element)))
+
+
+def section_ends(edits: Edits) -> dict[int, Element]:
+    """The section breaks, by the visit that takes each. One on a frame stays there for the first round."""
+    order, breaks, found = edits.order, edits.sheet.section_breaks, dict[int, Element]()
+    for following, element in breaks.items():
+        entries = [visit for visit in order.visits.get(following, ()) if order.hearing_in_round(visit) == 1]
+        if following == edits.sheet.size:
+            entries = [len(order.bars)]
         holder = element.getparent()
-        visits = [len(edits.order.bars)] if following == edits.sheet.size else edits.order.visits[following]
-        if holder is not None and holder.tag == "Measure" and visits and visits[0]:
-            edits.once(0, visits[0] - 1, Edit("top", None, anew(element)))
+        is_on_bar = holder is not None and holder.tag == "Measure"
+        found |= {visit - 1: element for visit in (entries if is_on_bar else entries[1:]) if visit}
+    if between := [element for following, element in breaks.items() if following < edits.sheet.size]:
+        last_of_rounds = movement_ends(order) & {visits.stop - 1 for visits in order.rounds[:-1]}
+        found |= dict.fromkeys(last_of_rounds, between[0])
+    return found
 
 
 def frames_by_visit(edits: Edits) -> dict[int, list[Element]]:

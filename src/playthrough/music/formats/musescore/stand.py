@@ -5,6 +5,7 @@ from copy import deepcopy
 from lxml import etree
 
 from playthrough.music.cuts.stand import Landmarks
+from playthrough.music.formats.musescore.breaks import section_ends
 from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.parts import read_instruments
@@ -24,10 +25,11 @@ def read_landmarks(sheet: Sheet) -> Landmarks:
 
 def write_frames(edits: Edits) -> None:
     """MuseScore keeps repeats, endings and breaks on the top staff alone."""
-    order, opened = edits.order, 0
+    order, opened, ends = edits.order, 0, section_ends(edits)
     for visit, frame in sorted(order.presentation.frames.items()):
         bar = order.bars[visit]
-        if frame.opens_line and not (bar in edits.sheet.section_breaks and order.hearings[visit] == 1):
+        follows_break = visit - 1 in ends or (bar in edits.sheet.section_breaks and order.hearings[visit] == 1)
+        if frame.opens_line and not follows_break:
             edits.once(0, visit - 1, _NEW_LINE)
         if frame.opens_repeat:
             edits.once(0, visit, Edit("top", None, "<startRepeat/>"))
