@@ -24,15 +24,15 @@ def framings(edits: Edits, numbers: Numbers) -> Iterator[Framing]:
     written = {bar: _kind(each.measure.get("right")) for bar, each in enumerate(layout.bars)}
     closing = closing_barlines(edits.order, played_bars, written)
     for visit, (bar, played) in enumerate(zip(edits.order.bars, played_bars, strict=True)):
-        measure = layout.bars[bar].measure
+        measure, frame = layout.bars[bar].measure, edits.order.frame(visit)
         framing = {"n": str(int(played.label) + skipped)} if numbers == "played" else {}
         if measure.get("left") in (*REPEATS, "end"):
             framing["left"] = ""
         if visit in closing:
             framing["right"] = _SPELLINGS[closing[visit]]
-        if edits.order.frame(visit).opens_repeat:
+        if frame.opens_repeat:
             framing["left"] = "rptstart"
-        if edits.order.frame(visit).times:
+        if frame.times:
             framing["right"] = "rptend"
         if played.ends_movement:
             skipped = 0

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
+from weakref import WeakKeyDictionary
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.cuts.lyrics import Lyric, Lyrics
@@ -16,13 +17,20 @@ from playthrough.music.order import PlayOrder
 
 Elements = Mapping[int, Sequence[Element]]  # by bar
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_READ = WeakKeyDictionary[Layout, list[Lyrics]]()  # both the warnings and the writer ask
 _NUMBER = re.compile(r'[^>]*? n="([^"]*)')
 
 
 def read_lyrics(layout: Layout, *, stacked: bool) -> list[Lyrics]:
     """The verses of each staff, and then their voltas."""
     verses, voltas = _elements(layout, stacked=stacked)
-    return [*_by_staff(verses, without=voltas), *_by_staff(voltas)]
+    return [*_verses_by_staff(layout, verses, voltas), *_by_staff(voltas)]
+
+
+def _verses_by_staff(layout: Layout, verses: Elements, voltas: Elements) -> list[Lyrics]:
+    if verses and layout not in _READ:
+        _READ[layout] = _by_staff(verses, without=voltas)
+    return _READ[layout] if verses else []
 
 
 def _elements(layout: Layout, *, stacked: bool) -> tuple[Elements, Elements]:
@@ -90,7 +98,7 @@ class Verses:
     def __init__(self, edits: Edits) -> None:
         self._bars = edits.order.bars
         self._verses, voltas = _elements(edits.layout, stacked=True)
-        self._staves = _by_staff(self._verses, without=voltas)
+        self._staves = _verses_by_staff(edits.layout, self._verses, voltas)
         self._kept = _kept(edits.order, self._staves)
         self._tag = f"{prefix}:verse" if (prefix := edits.layout.root.prefix) else "verse"
         self._stencils: dict[tuple[int, str], Stencil[str] | None] = {}

@@ -43,9 +43,8 @@ def _restate(edits: Edits, rule: Rule, places: Places, instruments: Mapping[str,
 
     by_instrument: defaultdict[str, Places] = defaultdict(list)
     for bar, element in places:
-        for instrument in {instruments.get(staff, staff) for staff in edits.layout.staff_marked(element).split()} or {
-            ""
-        }:
+        staves = edits.layout.staff_marked(element).split() or [""]
+        for instrument in {instruments.get(staff, staff) for staff in staves}:
             by_instrument[instrument].append((bar, element))
     for instrument, own in sorted(by_instrument.items()):
         answers = rule(edits.order, _markings(edits, own, read))

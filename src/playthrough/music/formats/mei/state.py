@@ -165,6 +165,8 @@ def _says_something(signature: Value) -> bool:
 def _stated(definition: Element, *, is_staff: bool) -> Iterator[tuple[str, Value]]:
     given = dict(definition.attrib)
     for name, spellings in _SIGNATURES.items():
+        if spellings.keys().isdisjoint(given):
+            continue
         value = Value(name, tuple(sorted({own: given[key] for key, own in spellings.items() if key in given}.items())))
         if _says_something(value):
             yield name, value
