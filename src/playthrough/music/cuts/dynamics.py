@@ -1,6 +1,7 @@
 """The dynamic level at a cut."""
 
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.markings import InForce, Marking, Markings, Ref, Reminder, Reminders, decide_at_cuts
@@ -33,7 +34,31 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
             [each for level in redundant.values() for each in level.markings if _is_bare(each)],
         )
 
-    return decide_at_cuts(route_cuts, decide)
+    answers = decide_at_cuts(route_cuts, decide)
+    if order.presentation.for_stand:
+        answers = dict(_unchanged_levels(order, markings, answers)) | answers
+    return answers
+
+
+def _unchanged_levels(
+    order: PlayOrder, markings: Markings[Ref], answers: Mapping[int, Reminders[Ref]]
+) -> Iterator[tuple[int, Reminders[Ref]]]:
+    """The first level after a return, where it holds already but does not open the bar, as after an upbeat."""
+    by_bar: defaultdict[int, list[Sequence[Marking[Ref]]]] = defaultdict(list)
+    for moment in markings.moments([], _counts):
+        by_bar[moment.bar].append(moment.markings)
+    held: set[Hashable] = set()  # empty where it is in doubt
+    follows_cut = False
+    for visit, bar in enumerate(order.bars):
+        follows_cut = follows_cut or visit in order.entries
+        if visit in answers and answers[visit].needed:
+            held = {_level(each.model) for each in answers[visit].needed}
+        for together in by_bar.get(bar, ()):
+            levels = [each for each in together if _level(each)]
+            if follows_cut and order.hearings[visit] > 1 and levels and set(map(_level, levels)) == held:
+                yield visit, Reminders((), list(filter(_is_bare, levels)))
+            is_sure = not any(_drifts(each) or each.passes for each in together)
+            held, follows_cut = set(map(_level, levels)) if is_sure else set(), False
 
 
 def _level(marking: Marking[Ref]) -> Hashable:

@@ -3,13 +3,14 @@
 from lxml import etree
 
 from playthrough.music.formats.mei.syntax import ID, make, n_of, target
-from playthrough.music.formats.xml import Element
+from playthrough.music.formats.xml import Element, remove
 
 
 def tidy(mei: Element) -> None:
     _remove_needless_braces(mei)
     _complete_staves(mei)
     _remove_doubled_fermatas(mei)
+    _remove_bare_speeds(mei)
 
 
 def _remove_needless_braces(mei: Element) -> None:
@@ -37,3 +38,10 @@ def _remove_doubled_fermatas(mei: Element) -> None:
     for event in mei.iterfind(".//*[@fermata]"):
         if event.get(ID) in held:
             del event.attrib["fermata"]
+
+
+def _remove_bare_speeds(mei: Element) -> None:
+    """A tempo mark that is only a number steers playback, and was hidden in the program that exported it."""
+    for tempo in mei.findall(".//{*}tempo[@midi.bpm]"):
+        if "".join(map(str, tempo.itertext())).strip() == tempo.get("midi.bpm"):
+            remove(tempo)

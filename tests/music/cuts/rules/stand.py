@@ -15,6 +15,8 @@ RULES = {
         'c "To Coda" | d "D.C. al Coda" | "Coda" e |]', "c | d || c || e |]", STAND, barlines=True
     ),
     "a level that holds is not printed again": Rule("|: !p c | d :|", "!p c | d | c | d", STAND),
+    "nor is one that comes later than the return": Rule("|: c | d !p e | f :|", "c | d !p e | f | c | d e | f", STAND),
+    "but it is after a hairpin": Rule("|: c !p d | < e f / :|", "c !p d | < e f / | c !p d | < e f /", STAND),
     "a level that has changed is": Rule("|: !p c | !f d :|", "!p c | !f d | !p c | !f d", STAND),
     "a tempo that holds is not printed again": Rule("|: q=90 c | d :|", "q=90 c | d | c | d", STAND),
     "nor is its name": Rule('|: "Allegro" c | d :|', '"Allegro" c | d | c | d', STAND),

@@ -42,9 +42,10 @@ def framed(tokens: Sequence[Token], frame: Frame, *, is_top: bool) -> list[Token
 
 
 def without_markings(tokens: Sequence[Token], needless: Collection[str]) -> list[Token]:
-    """A bar's tokens less some markings before its first note, which are given as they are written."""
-    start = next((at for at, each in enumerate(tokens) if each.kind is Kind.NOTES), 0)
-    return [*(each for each in tokens[:start] if each.value not in needless), *tokens[start:]]
+    """A bar's tokens less the first of each of some markings, which are given as they are written."""
+    values = [each.value for each in tokens]
+    places = {values.index(marking) for marking in needless if marking in values}
+    return [each for at, each in enumerate(tokens) if at not in places]
 
 
 def _renamed(field: Token, name: str) -> Token:

@@ -107,7 +107,7 @@ class PartEditor:
         """Those that may differ from their written bar."""
         order, cuts = self.unfolding.order, self.unfolding.cuts
         special = {visit for bar in timed | self.signed for visit in order.visits.get(bar, ())}
-        special |= {*self._styles, *self._ties, *self._spanners, *self._reworded}
+        special |= {*self._styles, *self._ties, *self._spanners, *self._reworded, *self.needless}
         special |= {*self.unfolding.barlines, *self.unfolding.releases, *order.presentation.frames}
         return special | {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
 

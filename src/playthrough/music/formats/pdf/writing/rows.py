@@ -85,6 +85,6 @@ def _verses(layout: Layout, order: PlayOrder) -> Sequence[int | None]:
         return [turn.verse for turn in order.singing.turns]
     lyrics, verses = read_lyrics(layout), list[int | None]([None] * len(order.bars))
     for visit, kept in choose_verses(order, lyrics).items():
-        if kept and len(lyrics[order.bars[visit]]) > 1:
+        if kept and not order.is_repeated(visit) and len(lyrics[order.bars[visit]]) > 1:
             verses[visit] = kept[0].lyric.line + 1
     return verses
