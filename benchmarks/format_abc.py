@@ -1,5 +1,11 @@
-"""Unfolding ABC, file to file, against music21."""
+"""Unfolding ABC, file to file, against music21 and abc2midi."""
 
+import compileall
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -22,6 +28,7 @@ def run() -> Iterator[Row | str]:
     }
     for name, sources in groups.items():
         yield _compared(name, sources)
+    yield _whole_book(corpus / "oneills1850")
 
 
 def _compared(name: str, sources: list[Path]) -> Row:
@@ -45,3 +52,29 @@ def _compared(name: str, sources: list[Path]) -> Row:
     tunes = sum(len(music.load(source).pieces) for source in sources)
     detail = f"{tunes} tunes, {ours * 1000:.0f} ms against {theirs * 1000:.0f} ms"
     return Row(f"ABC unfolding, times faster than music21 ({name})", theirs / ours, detail, at_least=50)
+
+
+def _whole_book(folder: Path) -> Row | str:
+    """Whole commands, in CPU time. abc2midi also reads every note, and writes a MIDI file for each tune."""
+    if not shutil.which("abc2midi"):
+        return "ABC against abc2midi skipped: needs abc2midi"
+    compileall.compile_dir(Path(music.__file__).parents[1], quiet=1)  # as pip does on installing a wheel
+    book = b"\n".join(each.read_bytes() for each in files_under(folder, ".abc"))
+    program = Path(sys.executable).with_name("playthrough")
+    commands = [[program, "music", "unfold", "book.abc", "-o", "result.abc"], ["abc2midi", "book.abc"]]
+    rounds = [[_cpu_seconds(command, book) for command in commands] for _ in range(7)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    detail = f"{len(music.load(book).pieces):,} tunes, {ours:.2f} s against {theirs:.2f} s"
+    return Row("ABC: O'Neill's 1850 as one book, CPU time against abc2midi", ours / theirs, detail, at_most=3)
+
+
+def _cpu_seconds(command: list[str | Path], book: bytes) -> float:
+    """The user and system time of a command, in a new folder that holds only the book."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "book.abc").write_bytes(book)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(command, cwd=folder, capture_output=True, check=False)  # a faulty tune gives a status of 1
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if len(list(Path(folder).iterdir())) == 1:
+            raise RuntimeError(f"{command[0]} wrote nothing")
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
