@@ -20,6 +20,7 @@ class Group:
         self.brackets: list[Bracket] = []
         self._jump_bars = jump_bars
         self._last_stop = 0  # of the brackets
+        self._checked = 0  # so many brackets from the first are known to lead back
 
     @property
     def extent(self) -> int:
@@ -31,7 +32,10 @@ class Group:
 
     def add(self, bracket: Bracket) -> None:
         """Add an ending, unless it is the same one written twice."""
-        if not any(bracket.bars == other.bars and bracket.passes == other.passes for other in self.brackets):
+        is_beyond = bracket.bars.start >= self._last_stop and bool(bracket.bars)
+        if is_beyond or not any(
+            bracket.bars == other.bars and bracket.passes == other.passes for other in self.brackets
+        ):
             self.brackets.append(bracket)
             self._last_stop = max(self._last_stop, bracket.bars.stop)
 
@@ -66,4 +70,9 @@ class Group:
         return stranded[::-1]
 
     def is_complete(self) -> bool:
+        """Whether some ending leads back, and none is stranded. It is asked again before each further ending."""
+        while self._checked < len(self.brackets) and self.leads_back(self.brackets[self._checked]):
+            self._checked += 1
+        if self.brackets and self._checked == len(self.brackets):
+            return True
         return any(map(self.leads_back, self.brackets)) and not self.stranded()
