@@ -1,7 +1,9 @@
 """What the commands of all three parts share: flags, examples in help, and lazy loading."""
 
+import gc
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -38,6 +40,16 @@ def save_output(output: str, content: bytes, *, force: bool, inputs: Iterable[st
     guard_output(output, overwrite=force, inputs=inputs)
     write_atomically(output, content, overwrite=force)
     tell_written(output)
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """For one job that needs all that it builds to the end: the search for garbage would only slow it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def tell_written(output: str) -> None:

@@ -74,11 +74,11 @@ def song_of(document: Document, piece: int, options: RouteOptions) -> "Song":
 
 
 def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:
-    added, struck = (corrections(name, options.get(name, ())) for name in ("sign", "no_sign"))
-    if not added and not struck:
+    if not options.get("sign") and not options.get("no_sign"):
         return roadmap
     from playthrough.music.builder.corrections import corrected
 
+    added, struck = (corrections(name, options.get(name, ())) for name in ("sign", "no_sign"))
     return corrected(roadmap, added, struck)
 
 

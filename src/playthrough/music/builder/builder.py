@@ -115,8 +115,12 @@ class RoadmapBuilder:
         self._directions.move_early_jumps(marks, unsigned, barlines.double, fermatas)
         settle_endings(marks, self.findings)
 
-        return replace(
-            unsigned,
+        return Roadmap(
+            labels=labels,
+            positions=positions,
+            title=title,
+            place=place,
+            starts_optional=starts_optional,
             marks=_distinct(marks),
             plans=tuple(plans),
             findings=tuple(dict.fromkeys(self.findings)),

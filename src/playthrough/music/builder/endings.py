@@ -25,7 +25,8 @@ class _Found(NamedTuple):
 
 
 def settle_endings(marks: Marks, findings: list[Finding]) -> None:
-    endings = _endings(marks)
+    if not (endings := _endings(marks)):
+        return
     if any(each.numbers != each.ending.passes for each in endings):
         for brackets in _by_repeat(endings, marks):
             _follow_print(brackets, marks, findings)

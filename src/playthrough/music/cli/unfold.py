@@ -5,7 +5,7 @@ from typing import get_args
 import click
 
 from playthrough import terminal
-from playthrough.commands import PATH, GroupedCommand, examples, force_option, output_option
+from playthrough.commands import PATH, GroupedCommand, examples, force_option, output_option, without_garbage_collection
 from playthrough.files import decode, guard_output, read_bytes
 from playthrough.music.cli.flags import (
     jobs_option,
@@ -134,6 +134,7 @@ def command(
         _unfold_one(sources[0], output or "-", kind, like, request, force)
 
 
+@without_garbage_collection()
 def _unfold_one(source: str, output: str, kind: Output, like: str | None, request: Request, force: bool) -> None:
     guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     score = load(source)

@@ -18,13 +18,14 @@ def closing_barlines(
     marks = [each for each in order.roadmap.marks if not isinstance(each.sign, MovementEnd | Heading)]
     at_sign = {each.at for each in marks}
     closed_by_sign = {each.at - 1 for each in marks if each.at > each.bar}
+    is_framed = bool(order.presentation.frames)
     changed: dict[int, Barline] = {}
     for visit, (bar, following) in enumerate(pairwise([*order.bars, len(order.roadmap)])):
-        if not (bar in written or played[visit].joins_next or played[visit].ends_movement or order.presentation.frames):
+        if not (bar in written or played[visit].joins_next or played[visit].ends_movement or is_framed):
             continue
         drawn, runs_on = written.get(bar, "plain"), following == bar + 1
         is_on_route = not runs_on or drawn == "repeat" or bar in closed_by_sign
-        if order.presentation.frames and (framed := _framed(order, visit, played[visit])):
+        if is_framed and (framed := _framed(order, visit, played[visit])):
             changed[visit] = framed
             continue
         if played[visit].ends_movement:

@@ -1,7 +1,7 @@
 """The numbers and closing barlines of the bars as played."""
 
 from collections.abc import Callable, Container, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,9 +32,9 @@ def number_bars(order: PlayOrder, fill: Callable[[int], float], numbers: Numbers
     may_go_on = _may_go_on(order)
     played: list[PlayedBar] = []
     number, joined = 0, 0  # the visits still to come that complete the bar begun
+    begins = True  # a movement
     for visit, (bar, following) in enumerate(pairwise([*bars, -1])):
         last = visit in endings
-        begins = visit == 0 or visit - 1 in endings
         if begins:
             upbeat = not last and (labels[bar] == "0" or 0 < fill(bar) < 1 - _TOLERANCE)
             number = 0 if upbeat else 1
@@ -45,8 +45,14 @@ def number_bars(order: PlayOrder, fill: Callable[[int], float], numbers: Numbers
             joined -= 1
         elif (following != bar + 1 or bar in may_go_on) and number and not last:
             joined = _completing(fill, bars, visit, endings)
-        played.append(PlayedBar(labels[bar] if numbers == "written" else str(number), uncounted, joined > 0, last))
+        played.append(_played_bar(labels[bar] if numbers == "written" else number, uncounted, joined > 0, last))
+        begins = last
     return played
+
+
+@lru_cache(maxsize=4096)  # the pieces of a book number their bars alike
+def _played_bar(label: int | str, uncounted: bool, joins_next: bool, ends_movement: bool) -> PlayedBar:
+    return PlayedBar(str(label), uncounted, joins_next, ends_movement)
 
 
 def movement_ends(order: PlayOrder) -> set[int]:

@@ -9,7 +9,7 @@ from playthrough.music.limits import MAX_PIECES, refuse_many_pieces
 
 _REFERENCE = re.compile(r"^[ \t]*X[ \t]*:|^x:[ \t]*\d+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[Kk]:.*\n?", re.MULTILINE)
-_EMPTY_LINE_OR_TEXT = re.compile(r"^(?:[^\S\n]*\n|(?P<text>%%begintext))", re.MULTILINE)
+_EMPTY_LINE_OR_TEXT = re.compile(r"\n(?:[^\S\n]*\n|(?P<text>%%begintext))")  # with the end of the line before
 _FIELD = re.compile(r"^[ \t]*([A-Za-z+]):(.*)", re.MULTILINE)
 _MUSIC = re.compile(
     r"^(?![ \t]*+(?:[A-Za-z+]:|%))(?=[^|\n]*+(?:(?<=:)\||\|[^|\n]*+\|)).*?[A-Ga-gz][\d/,') ]*+:?\|", re.MULTILINE
@@ -67,6 +67,8 @@ def uncommented(value: str) -> str:
 
 def fields_of(header: str) -> Fields:
     """The fields by letter and value. A `+:` line continues the one before."""
+    if "+:" not in header and "%" not in header:
+        return [(name if name != "k" else "K", value.strip()) for name, value in _FIELD.findall(header)]
     fields: list[tuple[str, list[str]]] = []
     for name, value in _FIELD.findall(header):
         if name != "+":
@@ -89,9 +91,13 @@ def entries(text: str) -> Iterator[Entry]:
         line, counted = line + text.count("\n", counted, start), start
         body = _body_start(text, start, limit)
         stop = _body_stop(text, body, limit)
-        stray = _MUSIC.search(text, start, body) or _MUSIC.search(text, stop, limit)
+        stray = _music_in(text, start, body) or _music_in(text, stop, limit)
         stray_line = line + text.count("\n", start, stray.start()) if stray else None
         yield Entry(number, line, start, text[start:body], text[body:stop], stray_line, defaults, strict)
+
+
+def _music_in(text: str, start: int, stop: int) -> re.Match[str] | None:
+    return _MUSIC.search(text, start, stop) if text.find("|", start, stop) >= 0 else None
 
 
 def _body_start(text: str, start: int, limit: int) -> int:
@@ -103,9 +109,9 @@ def _body_start(text: str, start: int, limit: int) -> int:
 
 
 def _body_stop(text: str, start: int, limit: int) -> int:
-    while found := _EMPTY_LINE_OR_TEXT.search(text, start, limit):
+    while found := _EMPTY_LINE_OR_TEXT.search(text, max(start - 1, 0), limit):
         if not found["text"]:
-            return found.start()
+            return found.start() + 1
         if (start := text.find("\n%%endtext", found.end(), limit) + 1) == 0:
             break
     return limit

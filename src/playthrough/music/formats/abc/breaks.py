@@ -34,6 +34,11 @@ class Lines:
             self._put(self._done.pop()[:-2])
         self._put(f"{barline} " if self._at_space else f" {barline} ")
 
+    def add_notes(self, notes: str, barline: str) -> None:
+        """The same as `add_bar`, for the usual bar: one run of notes, with nothing under it."""
+        text = notes.lstrip() if self._at_space else notes
+        self._put(f"{text}{barline} " if text[-1] == " " else f"{text} {barline} ")
+
     def end_line(self, end: str = "\n") -> None:
         """`end` may hold a backslash, which continues the line of music, and a comment."""
         if line := "".join(self._line).rstrip():

@@ -98,7 +98,7 @@ class Book(Document):
         except PlaythroughError as error:
             title = next((value for name, value in fields_of(entry.header) if name == "T"), "")
             return Roadmap((), (), (), (), [Finding("unreadable", 0, error.cause)], title, entry.place)
-        if entry.stop <= _LARGEST_KEPT:
+        if entry.stop <= _LARGEST_KEPT and (reading.roadmap.marks or len(self._entries) == 1):  # else it is only copied
             self._kept[entry.number - 1] = reading
         return reading.roadmap
 

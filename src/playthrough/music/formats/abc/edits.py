@@ -80,8 +80,8 @@ class Performance:
             for index in voice.changed & self._first.keys():
                 self._first[index] = [each for each in self._first[index] if not each.value.startswith("setbarnb")]
         self._cuts = {cut.visit: cut for cut in cuts(order)}
-        self._ties = tie_joins(voice, order)
-        self.spanners = Spanners(voice, order)
+        self._ties = tie_joins(voice, order) if "-" in reading.tune.entry.body else {}
+        self.spanners = Spanners(reading.tune, voice, order)
         self.wordings = Wordings(order)
         self._rewordings = rewordings(voice, self.wordings)
 

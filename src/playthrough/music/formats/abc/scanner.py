@@ -50,15 +50,17 @@ class _Scanner:
         self.entry = entry
         self.fields = [*entry.defaults, *fields_of(entry.header)]
         self.symbols = dict(_SYMBOLS)
+        declared = []
         for name, value in self.fields:
             if name == "U":
                 self._define(value)
-        declared = [value.split()[0] for name, value in self.fields if name == "V" and value]
+            elif name == "V" and value:
+                declared.append(value.split()[0])
         self.voice = Voice(declared[0] if declared else "1")
         self.voices: dict[str, Voice] = {}
         self.prelude: list[Token] = []
         self.order = next((value for name, value in self.fields if name == "P"), "")
-        self.joins = part_joins(self.order)
+        self.joins = part_joins(self.order) if self.order else None
         self.part = ""
         self.at = 0
         self.has_voices = "V:" in entry.body

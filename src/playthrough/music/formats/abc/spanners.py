@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from playthrough.music.cuts.ends import Ends, Pairing
 from playthrough.music.cuts.spanners import Segment, Span, loss, segments
-from playthrough.music.formats.abc.structure import Kind, Token, Voice
+from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.syntax import TIES, note_indexes
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
 _BRACKET = re.compile(r"\((?!\d)|\)")
-_WHOLE_SLURS = re.compile(r"(?:[^()]++|\(\d|\([^()]*+\))*+")  # music in which each slur ends before the next begins
+_SHORT_SLURS = re.compile(r'(?:[^()]++|\(\d|\([^()|:\[\n"!+%]*+\))*+')  # each ends within a run of notes
 _DECORATION = re.compile(r"[!+](.+)([()])[!+]")
 _ALIASES = {"crescendo": "<", "diminuendo": ">"}
 # Other kinds go by the name of their decoration.
@@ -40,12 +40,12 @@ _Segment = Segment[Ends[int]]  # an end is known by its count in its bar
 class Spanners:
     """The changes to one voice. They are made on the `pieces` of a bar, at its start before its end."""
 
-    def __init__(self, voice: Voice, order: PlayOrder) -> None:
+    def __init__(self, tune: Tune, voice: Voice, order: PlayOrder) -> None:
         self._order = order
         self._reopened: defaultdict[int, list[_Segment]] = defaultdict(list)
         self._closed: defaultdict[int, list[_Segment]] = defaultdict(list)
         self.findings: list[Finding] = []
-        for played in segments(order, () if order.is_straight else _spans(voice)).values():
+        for played in segments(order, () if order.is_straight else _spans(voice, tune.entry.body)).values():
             for segment in played:
                 if segment.reopened:
                     self._reopened[segment.first].append(segment)
@@ -64,11 +64,12 @@ class Spanners:
             self.findings += loss(self._order, segment, _SLUR if segment.head.kind == _SLUR else "a glissando")
 
 
-def _spans(voice: Voice) -> list[Span[Ends[int]]]:
+def _spans(voice: Voice, body: str) -> list[Span[Ends[int]]]:
     pairing: Pairing[int] = Pairing()
-    for index, bar in enumerate(voice.bars):
+    for index in sorted(voice.worded - {len(voice.bars)}) if _SHORT_SLURS.fullmatch(body) else range(len(voice.bars)):
+        bar = voice.bars[index]
         notes = bar.notes
-        if index not in voice.worded and _WHOLE_SLURS.fullmatch(notes):
+        if index not in voice.worded and _SHORT_SLURS.fullmatch(notes):
             continue
         ends = [_End(_SLUR, bracket == "(") for bracket in _BRACKET.findall(notes)]
         if index in voice.worded:

@@ -43,7 +43,7 @@ DEFAULTS: Mapping[Key, str] = {
 _SWITCH_OF = {directive: pair[0] for pair in _SWITCHES for directive in pair}
 _PER_ARGUMENT = ("MIDI control", "MIDI drummap", "MIDI chordname")  # one setting for each first argument
 _ADDING = ("MIDI rtranspose", "MIDI beatmod")  # these add to what holds, so saying them again would change it
-_HEADER_DIRECTIVE = re.compile(r"(?m)^(?:%%|I:)([^%\n]*)")
+_HEADER_DIRECTIVE = re.compile(r"\n(?:%%|I:)([^%\n]*)")
 _PROPERTY = re.compile(r"\b(clef|middle|m|transpose|t|octave|stafflines)\s*=\s*(\S+)")
 _SHORT = {"m": "middle", "t": "transpose"}
 _CLEF = re.compile(r"(?<!\S)(?:treble|alto|tenor|baritone|bass|perc)\d?(?:[+-]8)?(?!\S)")
@@ -98,7 +98,7 @@ def opening_state(tune: Tune, voice: Voice) -> dict[Key, str]:
     fields = [(n, v) for n, v in tune.fields if n in "KLMQU"]
     fields += [(n, v) for n, v in tune.fields if n == "V" and v.split()[:1] == [voice.name]]
     fields += [(n, v) for n, v in tune.entry.defaults if n == "I"]
-    fields += [("I", each.strip()) for each in _HEADER_DIRECTIVE.findall(tune.entry.header)]
+    fields += [("I", each.strip()) for each in _HEADER_DIRECTIVE.findall("\n" + tune.entry.header)]
     state = dict(each for field in fields for each in settings(*field))
     metre = metre_of(state.get(METRE, ""))
     state.setdefault(UNIT, "1/16" if metre and metre[0] / metre[1] < 0.75 else "1/8")

@@ -31,8 +31,8 @@ def size_bound(reading: Reading, order: PlayOrder) -> int:
     tune = reading.tune
     fields = sum(len(value) for name, value in tune.fields if name in "KLMQUV")
     size = len(order.bars) * len(tune.voices) * 4 + len(order.legs) * len(tune.voices) * fields
-    if len(tune.entry.body) * max(order.totals.values(), default=0) < 1_000_000:
-        return size + len(tune.entry.body) * max(order.totals.values(), default=0)
+    if (at_most := len(tune.entry.body) * max(order.totals.values(), default=0)) < 1_000_000:
+        return size + at_most
     for voice in tune.voices:
         for index, bar in enumerate(voice.bars):
             size += order.totals[index] * sum(len(token.text) for token in bar.tokens)
@@ -78,11 +78,16 @@ class Writer:
                 index = order.bars[visit]
                 bar = (voice if index < len(voice.bars) else self._lead).bars[index]
                 barline = shared[visit]
+                if barline is None:
+                    barline = own_barline(bar)
                 if visit in idle:
                     tokens = without_markings(tokens, idle[visit])
                 if visit in order.presentation.frames:
                     tokens = framed(tokens, order.frame(visit), is_top=voice is self._tune.voices[0])
-                lines.add_bar(tokens, own_barline(bar) if barline is None else barline, next(rows, {}))
+                if len(tokens) == 1 and barline and not names:
+                    lines.add_notes(tokens[0].text, barline)
+                else:
+                    lines.add_bar(tokens, barline, next(rows, {}))
                 if bar.line_end or visit + 1 in self._line_starts:
                     is_own = order.hearings[visit] == 1 and index < len(voice.bars)
                     self._break(
@@ -123,7 +128,8 @@ class Writer:
             length = clock.measure(self._lead.bars[index])
         except PlaythroughError:  # a wrong length is copied like any other text
             return 4.0, 4.0
-        return length, 4 * clock.metre[0] / clock.metre[1] if clock.metre else length
+        metre = clock.metre
+        return length, 4 * metre[0] / metre[1] if metre else length
 
     def _fill(self, index: int) -> float:
         length, full = self._measure(index)
