@@ -38,12 +38,12 @@ def _in_voice(found: Found) -> Found:
     return found._replace(element=parent) if parent is not None and parent.tag in ("Spanner", "FretDiagram") else found
 
 
-def _by_group(edits: Edits, groups: Sequence[int], tags: Sequence[str], read: Reader) -> Iterator[Markings[Found]]:
+def _by_group(edits: Edits, groups: Sequence[int], places: Iterable[Found], read: Reader) -> Iterator[Markings[Found]]:
     """The markings of each group of staves; `groups` gives each staff's."""
-    places: defaultdict[int, list[Found]] = defaultdict(list)
-    for found in edits.sheet.find(*tags):
-        places[groups[found.staff]].append(found)
-    return (markings_of(edits.clock, own, read) for own in places.values())
+    by_group: defaultdict[int, list[Found]] = defaultdict(list)
+    for found in places:
+        by_group[groups[found.staff]].append(found)
+    return (markings_of(edits.clock, own, read) for own in by_group.values())
 
 
 def add_at_start(edits: Edits, visit: int, reminder: Reminder[Found], markup: str) -> None:
@@ -65,14 +65,16 @@ def read_text(found: Found) -> Marking[Found]:
 
 def technique_reminders(edits: Edits) -> dict[int, list[Reminder[Found]]]:
     reminders: defaultdict[int, list[Reminder[Found]]] = defaultdict(list)
-    for markings in _by_group(edits, top_staves(edits.sheet), (*TEXTS, "PlayTechAnnotation"), read_text):
+    texts = edits.sheet.find(*TEXTS, "PlayTechAnnotation")
+    for markings in _by_group(edits, top_staves(edits.sheet), texts, read_text):
         for visit, techniques in techniques_at_cuts(edits.order, markings).items():
             reminders[visit] += techniques.needed
     return reminders
 
 
 def restate_levels(edits: Edits) -> None:
-    for markings in _by_group(edits, top_staves(edits.sheet), ("Dynamic", "HairPin", *TEXTS), _read_dynamic):
+    dynamics = edits.sheet.find("Dynamic", "HairPin", *TEXTS)
+    for markings in _by_group(edits, top_staves(edits.sheet), dynamics, _read_dynamic):
         levels = levels_at_cuts(edits.order, markings)
         drop_needless(edits, levels)
         for visit, level in levels.items():
@@ -101,13 +103,12 @@ def _level_mark(reminder: Reminder[Found]) -> str:
 
 
 def restate_chord_symbols(edits: Edits) -> None:
-    for markings in _by_group(edits, range(len(edits.sheet.staves)), ("Harmony",), _read_chord):
+    chords = [each for each in edits.sheet.find("Harmony") if text_of(each.element, "harmonyType") != _ROMAN_NUMERALS]
+    for markings in _by_group(edits, range(len(edits.sheet.staves)), chords, _read_chord):
         for visit, chord in chord_symbols_at_cuts(edits.order, markings).items():
             for reminder in chord.needed:
                 add_at_start(edits, visit, reminder, anew(_in_voice(reminder.model.ref).element, *PLACING))
 
 
-def _read_chord(found: Found) -> Marking[Found] | None:
-    if text_of(found.element, "harmonyType") == _ROMAN_NUMERALS:
-        return None
+def _read_chord(found: Found) -> Marking[Found]:
     return Marking(found, "sign", " ".join(each.text or "" for each in found.element.iter(*_CHORD_PARTS)))
