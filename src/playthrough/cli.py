@@ -13,6 +13,8 @@ from playthrough.errors import PlaythroughError, describe
 
 
 class _Root(LazyGroup):
+    """The root command, which turns an error into a message and an exit status."""
+
     def main(self, *args: Any, **kwargs: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a narrow locale must not stop a result

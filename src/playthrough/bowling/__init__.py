@@ -10,26 +10,24 @@ from playthrough.bowling.scoring.notation import parse
 from playthrough.bowling.scoring.rules import Ball
 
 if TYPE_CHECKING:
-    from playthrough.bowling.league.schedule import Schedule
-    from playthrough.bowling.league.season import Season, read_schedule, read_season
     from playthrough.bowling.live.session import LiveSheet
     from playthrough.bowling.reading.games import read_files, read_games
     from playthrough.bowling.records import Record
     from playthrough.bowling.scores import Scores, Summary
     from playthrough.bowling.scoring.arrays import score_many
+    from playthrough.bowling.season import Schedule, Season, read_schedule, read_season
     from playthrough.bowling.stats import Stats, statistics
 else:
     # Scoring one game should not wait for NumPy or the readers of files.
     __getattr__, _, _ = lazy_loader.attach(
         __name__,
         submod_attrs={
-            "league.schedule": ["Schedule"],
-            "league.season": ["Season", "read_schedule", "read_season"],
             "live.session": ["LiveSheet"],
             "reading.games": ["read_files", "read_games"],
             "records": ["Record"],
             "scores": ["Scores", "Summary"],
             "scoring.arrays": ["score_many"],
+            "season": ["Schedule", "Season", "read_schedule", "read_season"],
             "stats": ["Stats", "statistics"],
         },
     )

@@ -16,7 +16,10 @@ SERIES = 3
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stats:
-    """Rates run from 0 to 1. A figure is None where no game has the balls that it needs."""
+    """One bowler's figures.
+
+    Rates run from 0 to 1. A figure is None where no game has the balls that it needs.
+    """
 
     bowler: str
     games: int

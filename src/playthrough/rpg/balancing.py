@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 from statistics import fmean
 
-from playthrough.errors import PlaythroughError, located
-from playthrough.rpg.game import Game
-from playthrough.rpg.odds import Progress, solve
+from playthrough.errors import PlaythroughError
+from playthrough.rpg.game import Game, warnings_of
+from playthrough.rpg.odds import Odds, Progress, solve
 from playthrough.rpg.play import Play, pairing
 from playthrough.rpg.reports.balance import Balance
 from playthrough.rpg.reports.duel import Duel
@@ -21,31 +21,41 @@ def balance(game: Game, *, play: Play = "best", progress: Progress | None = None
     pairings = {(a, b): pairing(game, a, b, play) for a, b in product(game.fighters, repeat=2)}
     odds = solve(pairings.values(), progress)
     if not odds.duels:
-        with located(file=game.file):
-            raise next(iter(odds.refusals.values()))
-
+        odds.refuse(game)
     duels = tuple(odds.duels[each] for each in pairings.values() if each in odds.duels)
     casts = {key: _mean_casts(key, duels) for key in game.fighters}
     scores = mean_scores(game.fighters, duels)
-    # Of the spells that only players without a solved duel know, nothing can be said.
-    unseen = {spell.name for key, fighter in game.fighters.items() if not casts[key] for spell in fighter.spells}
-    unseen -= {spell for own in casts.values() for spell in own}
-    cast = {spell for own in casts.values() for spell, count in own.items() if count}
-    weighed = {
-        spell.name for sides in odds.duels for fighter, kind in sides if kind == "best" for spell in fighter.spells
-    }
-    warnings = [warning for fighter in game.fighters.values() for warning in fighter.warnings]
     return Balance(
         duels=duels,
         first_move_advantage=fmean(one.first - one.second for one in duels),
         casts=casts,
-        never_cast=tuple(spell for spell in game.spells if spell not in cast and spell not in unseen),
-        never_better=tuple(spell for spell in game.spells if spell in weighed and spell not in odds.better),
+        never_cast=_never_cast(game, casts),
+        never_better=_never_better(game, odds),
         scores=scores,
         overall=overall_scores(scores),
         too_large=tuple(keys for keys, each in pairings.items() if each in odds.refusals),
-        warnings=tuple(dict.fromkeys([*warnings, *map(str, odds.refusals.values())])),
+        warnings=tuple(dict.fromkeys([*warnings_of(game), *map(str, odds.refusals.values())])),
     )
+
+
+def _never_cast(game: Game, casts: Mapping[str, Mapping[str, float]]) -> tuple[str, ...]:
+    """The spells that nobody casts."""
+    cast = {spell for own in casts.values() for spell, count in own.items() if count}
+    unjudged = _known_only_without_duels(game, casts)
+    return tuple(spell for spell in game.spells if spell not in cast | unjudged)
+
+
+def _known_only_without_duels(game: Game, casts: Mapping[str, Mapping[str, float]]) -> set[str]:
+    """The spells of which nothing can be said, since no player who knows them has a solved duel."""
+    known = {spell.name for fighter in game.fighters.values() for spell in fighter.spells}
+    return known.difference(*casts.values())
+
+
+def _never_better(game: Game, odds: Odds) -> tuple[str, ...]:
+    """The spells that best play weighs, and never finds better than all others."""
+    best_players = (fighter for sides in odds.duels for fighter, kind in sides if kind == "best")
+    weighed = {spell.name for fighter in best_players for spell in fighter.spells}
+    return tuple(spell for spell in game.spells if spell in weighed and spell not in odds.better)
 
 
 def mean_scores(players: Collection[str], duels: Iterable[Duel]) -> Scores:

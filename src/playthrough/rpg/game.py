@@ -11,6 +11,8 @@ from playthrough.rpg.player import Player, cast_spell, revive
 
 @dataclass(frozen=True, slots=True)
 class Spell:
+    """One `[spells.NAME]` table. `hit` and `crit` are chances."""
+
     name: str
     cost: int
     hit: float
@@ -94,3 +96,7 @@ def find_fighter(game: Game, key: str) -> Fighter:
     if key not in game.fighters:
         raise PlaythroughError(f"there is no player '{key}'{suggestion(str(key), game.fighters)}", file=game.file)
     return game.fighters[key]
+
+
+def warnings_of(game: Game) -> list[str]:
+    return [warning for fighter in game.fighters.values() for warning in fighter.warnings]

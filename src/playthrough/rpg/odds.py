@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.rpg.game import Game
@@ -27,6 +27,11 @@ class Odds:
     refusals: dict[Pairing, PlaythroughError] = field(default_factory=dict)
     better: set[str] = field(default_factory=set)
 
+    def refuse(self, game: Game) -> NoReturn:
+        """Raise the first refusal, as an error of the game's file."""
+        with located(file=game.file):
+            raise next(iter(self.refusals.values()))
+
 
 def duel(
     game: Game, a: str, b: str, *, play: Play = "best", seed: int | None = None, progress: Progress | None = None
@@ -36,14 +41,26 @@ def duel(
     entrants = pairing(game, a, b, play)
     odds = solve([entrants], progress, seed)
     if odds.refusals:
-        with located(file=game.file):
-            raise odds.refusals[entrants]
+        odds.refuse(game)
     return odds.duels[entrants]
 
 
 def solve(pairings: Iterable[Pairing], progress: Progress | None, seed: int | None = None) -> Odds:
     """The odds of these pairings. One solution serves both orders of play."""
     wanted, odds = dict.fromkeys(pairings), Odds()
+    jobs = _within_limits(wanted, odds)
+    openers = {sides: _openers(sides, wanted) for sides in jobs}
+    passes = {sides: len(openers[sides]) + any(side.kind == "best" for side in sides) for sides in jobs}
+    worked = _counter(sum(count_states(*pair) * passes[sides] for sides, pair in jobs.items()), progress)
+    for sides, pair in jobs.items():
+        _solve_one(sides, pair, openers[sides], worked, seed, odds)
+    if progress and jobs:
+        progress(1.0)  # draws took no work, and were not counted
+    return odds
+
+
+def _within_limits(wanted: Iterable[Pairing], odds: Odds) -> dict[Pairing, tuple[Space, Space]]:
+    """The pairs to solve, each once and in its lighter order. The others go to the refusals of `odds`."""
     jobs: dict[Pairing, tuple[Space, Space]] = {}
     for first, second in wanted:
         if (first, second) in jobs or (second, first) in jobs:
@@ -59,15 +76,7 @@ def solve(pairings: Iterable[Pairing], progress: Progress | None, seed: int | No
             continue
         ordered = lighter_order(*pair)
         jobs[(first, second) if ordered[0] is pair[0] else (second, first)] = ordered
-
-    openers = {sides: _openers(sides, wanted) for sides in jobs}
-    passes = {sides: len(openers[sides]) + any(side.kind == "best" for side in sides) for sides in jobs}
-    worked = _counter(sum(count_states(*pair) * passes[sides] for sides, pair in jobs.items()), progress)
-    for sides, pair in jobs.items():
-        _solve_one(sides, pair, openers[sides], worked, seed, odds)
-    if progress and jobs:
-        progress(1.0)  # draws took no work, and were not counted
-    return odds
+    return jobs
 
 
 def _openers(sides: Pairing, wanted: dict[Pairing, None]) -> list[int]:

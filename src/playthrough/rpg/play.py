@@ -14,6 +14,8 @@ Play: TypeAlias = str | Sequence[str] | Mapping[str, str]
 
 
 class Entrant(NamedTuple):
+    """A fighter, and how it plays."""
+
     fighter: Fighter
     kind: Kind
 

@@ -14,7 +14,10 @@ def whole(name: str, value: object, *, least: int = 0) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """A `mana` of None is no mana pool; a pool of 0 is still a pool."""
+    """A player, as a value that never changes.
+
+    A `mana` of None is no mana pool; a pool of 0 is still a pool.
+    """
 
     name: str | None = None
     level: int = 1

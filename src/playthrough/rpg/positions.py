@@ -25,6 +25,8 @@ CANNOT = -1
 
 
 class Move(Enum):
+    """What a fighter does on its turn: nothing, pay in mana, or pay in health."""
+
     PASS = auto()
     SPEND = auto()
     BLEED = auto()
@@ -53,7 +55,10 @@ class Run:
 
 
 class Side:
-    """For each position: its `health`, where each spell is `paid` to, and where the fighter is `revived`."""
+    """One fighter's states as positions.
+
+    For each position: its `health`, where each spell is `paid` to, and where the fighter is `revived`.
+    """
 
     def __init__(self, space: Space, foe_spells: Sequence[Spell]) -> None:
         self.space, self.fighter, self.size = space, space.fighter, space.size + 1

@@ -55,6 +55,8 @@ def simulate(solution: "Solution", opener: int, seed: int) -> Iterator[Turn]:
 
 
 class _Strike(NamedTuple):
+    """What the dice make of one cast."""
+
     hit: bool
     damage: int
     critical: bool

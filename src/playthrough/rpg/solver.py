@@ -19,7 +19,10 @@ from playthrough.rpg.windows import Table, Tables
 
 @dataclass(slots=True)
 class Outcome:
-    """Each pair is in the order of the sides. `health` is summed over a side's wins, by their chances."""
+    """How a duel ends, as chances and expectations.
+
+    Each pair is in the order of the sides. `health` is summed over a side's wins, by their chances.
+    """
 
     wins: list[float]
     draw: float

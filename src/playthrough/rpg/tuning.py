@@ -1,15 +1,16 @@
 """The value of one key that makes a game fairest."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count, permutations
 
-from playthrough.errors import PlaythroughError, located
+from playthrough.errors import PlaythroughError
 from playthrough.rpg.balancing import mean_scores, overall_scores
-from playthrough.rpg.game import Game
+from playthrough.rpg.game import Game, warnings_of
 from playthrough.rpg.gamefile import load, read_fraction
-from playthrough.rpg.odds import Progress, solve
+from playthrough.rpg.odds import Odds, Progress, solve
 from playthrough.rpg.overrides import split_key
-from playthrough.rpg.play import Play, pairing
+from playthrough.rpg.play import Pairing, Play, pairing
 from playthrough.rpg.reports.tuning import Tuning
 
 MAX_TRIED = 201
@@ -18,6 +19,7 @@ _FRACTIONAL = ("hit", "crit", "crit_factor")
 _SAME = 1e-9
 
 Number = float | Fraction | str
+_Overall = dict[str, float | None]  # each player's overall score at one value
 
 
 def tune(
@@ -38,31 +40,40 @@ def tune(
     pairings = [[pairing(variant, a, b, play) for a, b in permutations(game.fighters, 2)] for variant in variants]
     odds = solve((each for own in pairings for each in own), progress)
 
-    columns: list[dict[str, float | None]] = []
-    warnings = [
-        warning for variant in variants for fighter in variant.fighters.values() for warning in fighter.warnings
-    ]
+    warnings = [warning for variant in variants for warning in warnings_of(variant)]
+    columns: list[_Overall] = []
     for value, own in zip(values, pairings, strict=True):
-        # Scores against only some of the foes could not be compared with those at other values.
-        if refusals := [odds.refusals[each] for each in own if each in odds.refusals]:
-            warnings.append(f"with {key} = {value}: {refusals[0]}")
-            columns.append(dict.fromkeys(game.fighters))
-        else:
-            columns.append(overall_scores(mean_scores(game.fighters, (odds.duels[each] for each in own))))
+        scores, refusal = _scores(game, own, odds)
+        columns.append(scores)
+        if refusal:
+            warnings.append(f"with {key} = {value}: {refusal}")
+    if all(_gap(column) is None for column in columns):
+        odds.refuse(game)
+    return _report(key, values, columns, warnings)
 
+
+def _scores(game: Game, pairings: Sequence[Pairing], odds: Odds) -> tuple[_Overall, PlaythroughError | None]:
+    """The overall scores at one value, or none and the reason.
+
+    Scores against only some of the foes could not be compared with those at other values.
+    """
+    for each in pairings:
+        if each in odds.refusals:
+            return dict.fromkeys(game.fighters), odds.refusals[each]
+    return overall_scores(mean_scores(game.fighters, (odds.duels[each] for each in pairings))), None
+
+
+def _report(key: str, values: tuple[float, ...], columns: Sequence[_Overall], warnings: list[str]) -> Tuning:
     gaps = tuple(map(_gap, columns))
     solved = {value: gap for value, gap in zip(values, gaps, strict=True) if gap is not None}
-    if not solved:
-        with located(file=game.file):
-            raise next(iter(odds.refusals.values()))
     fairest = [value for value, gap in solved.items() if gap <= min(solved.values()) + _SAME]
     if len(fairest) == len(solved) > 1:
         warnings.append(f"{key} makes no difference to the gap in this range")
-    overall = {player: tuple(column[player] for column in columns) for player in game.fighters}
+    overall = {player: tuple(column[player] for column in columns) for player in columns[0]}
     return Tuning(key, values, overall, gaps, fairest[0], tuple(dict.fromkeys(warnings)))
 
 
-def _gap(overall: dict[str, float | None]) -> float | None:
+def _gap(overall: _Overall) -> float | None:
     scores = [score for score in overall.values() if score is not None]
     return max(scores) - min(scores) if scores else None
 

@@ -38,6 +38,6 @@ def command(
     if answer.wants_json:
         terminal.say_json(schedule.as_json())
     elif answer.wants_text:
-        say_grid(schedule_table(schedule))
+        say_grid(schedule_table(schedule.weeks))
     answer.save(html=schedule.as_html, xlsx=schedule.as_xlsx)
     finish([], schedule.problems)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from playthrough.bowling.league.averages import serving_average
-from playthrough.bowling.league.matches import Line, Result, neat
+from playthrough.bowling.league.matches import Line, Result, tidy_points
 from playthrough.bowling.league.roster import Member
 from playthrough.bowling.league.rules import Rules
 
@@ -50,7 +50,7 @@ def bowlers_after(rules: Rules, results: list[Result], week: int) -> dict[Member
 
 
 def _bowler(rules: Rules, member: Member, nights: list[list[Line]], week: int) -> Bowler:
-    series = [[score for line in night for score in line.scores if score is not None] for night in nights]
+    series = [_games_bowled(night) for night in nights]
     scores = [score for night in series for score in night]
     games, pins = member.games + len(scores), member.pins + sum(scores)
     serving = serving_average(rules, member, games, pins)
@@ -66,8 +66,12 @@ def _bowler(rules: Rules, member: Member, nights: list[list[Line]], week: int) -
         high_game=_best(scores, member.high_game),
         high_series=_best([sum(night) for night in series if len(night) == rules.games], member.high_series),
         next_average=serving,
-        points=neat(sum(line.points for night in nights for line in night)),
+        points=tidy_points(sum(line.points for night in nights for line in night)),
     )
+
+
+def _games_bowled(lines: list[Line]) -> list[int]:
+    return [score for line in lines for score in line.scores if score is not None]
 
 
 def _best(scores: list[int], carried: int | None) -> int | None:
@@ -98,7 +102,7 @@ def _scores(rules: Rules, results: list[Result]) -> Iterator[tuple[str, str, int
         nights.append(("team handicap ", result.team, list(filter(None, result.games))))
         for line in result.lines:
             if line.status == "bowled" and line.bowler:
-                scores = [score for score in line.scores if score is not None]
+                scores = _games_bowled([line])
                 nights += [("", line.bowler, scores), ("handicap ", line.bowler, [s + line.handicap for s in scores])]
         for kind, name, scores in nights:
             yield f"{kind}game", name, max(scores, default=0), result.week

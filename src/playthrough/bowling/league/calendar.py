@@ -1,7 +1,7 @@
 """What a league's rules say of its weeks: pairings, position rounds, parts, lanes and dates."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ Pairing = tuple[str, str | None]  # a team and its opponent, or None for a bye
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Calendar:
+    """The weeks of a league, as its rules state them."""
+
     first_week: int
     last_week: int | None
     first_lane: int
@@ -102,16 +104,25 @@ def _pairings(table: Table, week: str, roster: Roster) -> list[Pairing]:
     pairs = table.get(week)
     if not isinstance(pairs, list) or not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
         raise table.error(week, 'must be a list of pairs, such as [["Owls", "Larks"], ["Jays", "Wrens"]]')
-    known, bowling = roster.team_keys(), set(roster.teams_in(int(week)))
-    free, pairings = dict.fromkeys(roster.teams), list[Pairing]()
+    unpaired, pairings = dict.fromkeys(roster.teams_in(int(week))), list[Pairing]()
+    for teams in _teams_named(table, week, pairs, roster):
+        sides = [team for team in teams if team in unpaired]
+        for team in sides:
+            del unpaired[team]
+        if sides:
+            pairings.append((sides[0], sides[1] if len(sides) == 2 else None))
+    return pairings + [(team, None) for team in unpaired]
+
+
+def _teams_named(table: Table, week: str, pairs: list[list[object]], roster: Roster) -> Iterator[list[str]]:
+    """The teams of each pair, without `bye`. A name that is unknown or comes twice is refused."""
+    known, named = roster.team_keys(), set[str]()
     for pair in pairs:
         names = [str(name) for name in pair if name_key(str(name)) != BYE]
         for name in names:
             if name_key(name) not in known:
                 raise table.error(week, f"unknown team {name!r}{suggestion(name, roster.teams)}")
-            if known[name_key(name)] not in free:
+            if known[name_key(name)] in named:
                 raise table.error(week, f"{name!r} bowls twice")
-            del free[known[name_key(name)]]
-        if sides := [known[name_key(name)] for name in names if known[name_key(name)] in bowling]:
-            pairings.append((sides[0], sides[1] if len(sides) == 2 else None))
-    return pairings + [(team, None) for team in free if team in bowling]
+            named.add(known[name_key(name)])
+        yield [known[name_key(name)] for name in names]

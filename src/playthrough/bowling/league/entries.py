@@ -69,6 +69,8 @@ def nights_of(reading: Reading, rules: Rules) -> dict[int, Night]:
 
 
 class _Fitter:
+    """Puts each game and absence on the sheet of its team and week."""
+
     def __init__(self, rules: Rules, reading: Reading) -> None:
         self.rules, self.roster, self.reading = rules, rules.roster, reading
         self.teams = self.roster.team_keys()

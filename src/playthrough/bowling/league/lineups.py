@@ -44,6 +44,8 @@ def lineup_of(rules: Rules, team: str, week: int, sheet: TeamSheet, order: Chron
 
 
 class _Builder:
+    """Fills the places of one team's lineup, game by game."""
+
     def __init__(
         self, rules: Rules, team: str, week: int, sheet: TeamSheet, order: Chronology, averages: Averages
     ) -> None:
@@ -74,19 +76,27 @@ class _Builder:
 
     def _marks(self, number: int) -> Iterator[Mark]:
         """Who may fill an open place, best claim first: those marked in this game, in another, or not at all."""
+        unmarked = [Mark(member, "absent", None, None, _LAST) for member in self._with_an_average()]
+        marked = {mark.member for mark in self.sheet.marks}
+        taken = set(self.sheet.present(number))
+        for mark in [*self._written_marks(number), *unmarked]:
+            if mark.member is None and mark.status == "absent":  # a row that only says "Blind"
+                free = (each.member for each in unmarked if each.member not in marked | taken)
+                mark = mark._replace(member=next(free, None))
+            if mark.member is None:
+                yield mark
+            elif mark.member not in taken:
+                taken.add(mark.member)
+                yield mark
+
+    def _written_marks(self, number: int) -> list[Mark]:
+        """The sheet's marks for this game, and then those of members for any game, without their scores."""
         own = [mark for mark in self.sheet.marks if mark.number in (number, None)]
         others = [mark._replace(score=None) for mark in self.sheet.marks if mark.member]
-        unmarked = [Mark(member, "absent", None, None, _LAST) for member in self.members]
-        unmarked = [mark for mark in unmarked if self._average(mark.member) is not None]
-        taken = set(self.sheet.present(number))
-        spoken_for = taken | {mark.member for mark in self.sheet.marks}
-        for mark in [*sorted(own, key=self._claim), *sorted(others, key=self._claim), *unmarked]:
-            if mark.member is None and mark.status == "absent":  # a row that only says "Blind"
-                free = (each.member for each in unmarked if each.member not in spoken_for | taken)
-                mark = mark._replace(member=next(free, None))
-            if mark.member not in taken:
-                taken.update([mark.member] if mark.member else [])
-                yield mark
+        return [*sorted(own, key=self._claim), *sorted(others, key=self._claim)]
+
+    def _with_an_average(self) -> list[Member]:
+        return [member for member in self.members if self._average(member) is not None]
 
     def _claim(self, mark: Mark) -> tuple[object, ...]:
         """The order of marks where there are more than open places: a written score first, a vacancy last."""

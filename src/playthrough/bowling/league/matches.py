@@ -83,8 +83,8 @@ def _result(rules: Rules, week: int, fixture: Fixture, ours: Lineup, theirs: Lin
         games=tuple(games[number].pins if number in games else 0 for number in numbers),
         scratch_games=tuple(sum(each.scores[number] for each in ours.places.get(number, ())) for number in numbers),
         against=tuple(_to_beat(games.get(number), their_games.get(number)) for number in numbers),
-        won=neat(totals["won"] + totals["tied"] * share_of_tie),
-        lost=neat(totals["lost"] + totals["tied"] * share_of_tie),
+        won=tidy_points(totals["won"] + totals["tied"] * share_of_tie),
+        lost=tidy_points(totals["lost"] + totals["tied"] * share_of_tie),
         unearned=totals["unearned"],
     )
 
@@ -171,10 +171,10 @@ def _line(rules: Rules, entrant: Entrant, points: float) -> Line:
         average=entrant.average,
         handicap=rules.handicap.of(entrant.average),
         scores=tuple(entrant.scores.get(number) for number in rules.game_numbers),
-        points=neat(points),
+        points=tidy_points(points),
     )
 
 
-def neat(points: float) -> float:
+def tidy_points(points: float) -> float:
     """Points as they are shown: whole ones as whole. They come in halves, which floats hold exactly."""
     return int(points) if points == int(points) else points

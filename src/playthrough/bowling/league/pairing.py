@@ -18,6 +18,11 @@ class Fixture:
     opponent: str | None
 
 
+def first_lane(lanes: str) -> int:
+    """The 3 of `3-4`, by which pairs of lanes are sorted; 0 for none."""
+    return int(lanes.partition("-")[0] or 0)
+
+
 class Draw:
     """The fixtures of each week: as the rules write them, by the standings, or as a round robin."""
 

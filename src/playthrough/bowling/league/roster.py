@@ -61,6 +61,8 @@ class Carried(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Team:
+    """A team, with its weeks and those of each of its members."""
+
     name: str
     weeks: Weeks
     carried: Carried
@@ -72,6 +74,8 @@ class Team:
 
 @dataclass(frozen=True, slots=True)
 class Roster:
+    """The teams and members of a league."""
+
     teams: Mapping[str, Team]  # in the order of joining, so that a new team renumbers no other
     members: Mapping[str, Member]  # by `name_key`
     listings: Mapping[Member, Sequence[Listing]]  # in order of time

@@ -27,6 +27,8 @@ _PERCENT = re.compile(r"([0-9]{1,3}) ?%")
 
 @dataclass(frozen=True, slots=True)
 class Handicap:
+    """How many pins an average is given: a percentage of what it lacks of the base."""
+
     base: int = 0
     percent: int = 0
     negative: bool = False
@@ -42,6 +44,8 @@ class Handicap:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Points:
+    """What a game and a series are worth, and how ties are settled."""
+
     game: int
     series: int
     bowler_game: int
@@ -53,6 +57,8 @@ class Points:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
+    """All that a league's rules file says, with the defaults filled in."""
+
     file: str
     name: str
     variant: str

@@ -1,15 +1,10 @@
 """A season's schedule: each week's date, pairs and lanes."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 
-from playthrough.bowling.errors import BowlingError
-from playthrough.bowling.league.pairing import Fixture
+from playthrough.bowling.league.pairing import Fixture, first_lane
 from playthrough.bowling.league.replay import Replay
 from playthrough.bowling.league.roster import MAX_WEEKS
-from playthrough.bowling.output.fields import problem_json
-from playthrough.bowling.output.grid import left_out, page
-from playthrough.bowling.output.season_tables import schedule_table
-from playthrough.bowling.output.xlsx import workbook
 from playthrough.text import ordinal
 
 
@@ -22,25 +17,6 @@ class Week:
     position_round: bool
     decided: bool
     matches: list[Fixture]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Schedule:
-    """Every week of a league, in order. `problems` are the games that could not help to decide a position round."""
-
-    name: str
-    weeks: list[Week]
-    problems: list[BowlingError] = field(default_factory=list)
-
-    def as_json(self) -> dict[str, object]:
-        problems = list(map(problem_json, self.problems))
-        return {"name": self.name, "weeks": list(map(asdict, self.weeks)), "problems": problems}
-
-    def as_html(self) -> str:
-        return page(f"{self.name}, schedule", [schedule_table(self)], left_out(self.problems))
-
-    def as_xlsx(self) -> bytes:
-        return workbook(f"{self.name}, schedule", [schedule_table(self)], left_out(self.problems))
 
 
 def week_of(replay: Replay, week: int) -> Week | None:
@@ -56,7 +32,7 @@ def week_of(replay: Replay, week: int) -> Week | None:
         date=calendar.dates.get(week),
         position_round=week in calendar.position_rounds,
         decided=decided,
-        matches=sorted(matches, key=lambda match: int(match.lanes.partition("-")[0])),
+        matches=sorted(matches, key=lambda match: first_lane(match.lanes)),
     )
 
 

@@ -1,15 +1,17 @@
 """Teams in order of their points."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from playthrough.bowling.league.matches import Result, neat
+from playthrough.bowling.league.matches import Result, tidy_points
 from playthrough.bowling.league.roster import Carried
 from playthrough.bowling.league.rules import Rules
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Standing:
+    """A team's place, points and pins."""
+
     place: int
     team: str
     won: float
@@ -42,25 +44,36 @@ def parts(rules: Rules, results: list[Result], week: int) -> list[Part]:
 
 def standings(rules: Rules, results: Iterable[Result], first: int, last: int) -> list[Standing]:
     """The standings over some weeks. Carried figures count in the week before the league's first."""
-    start = rules.calendar.first_week
-    teams = [t for t in rules.roster.teams.values() if t.weeks.first <= max(last, start) and t.weeks.last >= first]
+    teams = rules.roster.teams
+    has_carried = first <= max(1, rules.calendar.first_week - 1)
+    unplaced = [
+        _added_up(team, teams[team].carried if has_carried else Carried(), own)
+        for team, own in _by_team(rules, results, first, last).items()
+    ]
+    unplaced.sort(key=lambda standing: (standing.won, standing.pins), reverse=True)
+    merits = [(each.won, each.pins if rules.points.pins_break_ties else 0) for each in unplaced]
+    return [replace(each, place=1 + merits.index(merit)) for each, merit in zip(unplaced, merits, strict=True)]
+
+
+def _by_team(rules: Rules, results: Iterable[Result], first: int, last: int) -> dict[str, list[Result]]:
+    """The results of these weeks, for each team that is in the league in any of them."""
+    joined_by = max(last, rules.calendar.first_week)
+    teams = [team for team in rules.roster.teams.values() if team.weeks.first <= joined_by and team.weeks.last >= first]
     own: dict[str, list[Result]] = {team.name: [] for team in teams}
     for result in results:
         if first <= result.week <= last:
             own[result.team].append(result)
-    carried = {team.name: team.carried if first <= max(1, start - 1) else Carried() for team in teams}
-    won = {team: carried[team].won + sum(result.won for result in own[team]) for team in own}
-    pins = {team: carried[team].pins + sum(sum(result.games) for result in own[team]) for team in own}
-    merit = {team: (won[team], pins[team] if rules.points.pins_break_ties else 0) for team in own}
-    return [
-        Standing(
-            place=1 + sum(other > merit[team] for other in merit.values()),
-            team=team,
-            won=neat(won[team]),
-            lost=neat(carried[team].lost + sum(result.lost for result in own[team])),
-            unearned=sum(result.unearned for result in own[team]),
-            pins=pins[team],
-            scratch_pins=carried[team].scratch_pins + sum(sum(result.scratch_games) for result in own[team]),
-        )
-        for team in sorted(own, key=lambda team: (won[team], pins[team]), reverse=True)
-    ]
+    return own
+
+
+def _added_up(team: str, carried: Carried, results: Sequence[Result]) -> Standing:
+    """A team's figures, as yet with no place."""
+    return Standing(
+        place=0,
+        team=team,
+        won=tidy_points(carried.won + sum(result.won for result in results)),
+        lost=tidy_points(carried.lost + sum(result.lost for result in results)),
+        unearned=sum(result.unearned for result in results),
+        pins=carried.pins + sum(sum(result.games) for result in results),
+        scratch_pins=carried.scratch_pins + sum(sum(result.scratch_games) for result in results),
+    )

@@ -23,6 +23,8 @@ Cell = str | int | float | Figure | None
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """A table with a title."""
+
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]

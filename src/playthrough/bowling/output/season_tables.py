@@ -1,32 +1,28 @@
 """A season and its schedule as tables."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from playthrough.bowling.league.matches import Line, Result
+from playthrough.bowling.league.pairing import first_lane
+from playthrough.bowling.league.schedule import Week
+from playthrough.bowling.league.season import SeasonFigures
+from playthrough.bowling.league.standings import Standing
 from playthrough.bowling.output.grid import Cell, Grid
 
-if TYPE_CHECKING:
-    from playthrough.bowling.league.matches import Line, Result
-    from playthrough.bowling.league.schedule import Schedule, Week
-    from playthrough.bowling.league.season import Season
-    from playthrough.bowling.league.standings import Standing
 
-
-def title(season: Season) -> str:
+def title(season: SeasonFigures) -> str:
     if not season.results and season.next_week:
         return f"{season.name}, before week {season.next_week.week}"
     return f"{season.name}, after week {season.week}"
 
 
-def latest(season: Season) -> list[Result]:
+def latest(season: SeasonFigures) -> list[Result]:
     return [result for result in season.results if result.week == season.week]
 
 
-def standings_table(season: Season) -> Grid:
+def standings_table(season: SeasonFigures) -> Grid:
     """The standings. In a split season they are the current part's, beside the points of the earlier ones."""
     earlier = season.parts[:-1]
     won_before = [{standing.team: standing.won for standing in part.standings} for part in earlier]
@@ -52,7 +48,7 @@ def results_table(name: str, results: Sequence[Result], *, weeks: bool = False, 
         away = ", ".join(line.bowler or "" for line in result.lines if absent and line.status == "absent")
         return [result.week if weeks else result.lanes, result.team, *pins, result.won, _against(result), away or None]
 
-    in_order = sorted(results, key=lambda result: (result.week, int(result.lanes.partition("-")[0] or 0)))
+    in_order = sorted(results, key=lambda result: (result.week, first_lane(result.lanes)))
     headers = ["Week" if weeks else "Lanes", "Team", *games, "Total", "Points", "Against", "Absent"]
     return Grid(name, headers, list(map(row, in_order))).filled()
 
@@ -91,7 +87,7 @@ def _line(line: Line) -> list[Cell]:
     return [name, line.average, line.handicap, *line.scores, series, line.points or None]
 
 
-def bowlers_table(season: Season) -> Grid:
+def bowlers_table(season: SeasonFigures) -> Grid:
     headers = ["Bowler", "Team", "Games", "Pins", "Average", "Next handicap", "High game", "High series", "Points"]
     rows: list[list[Cell]] = [
         [
@@ -103,7 +99,7 @@ def bowlers_table(season: Season) -> Grid:
     return Grid("Bowlers", headers, rows).filled()
 
 
-def highs_table(season: Season) -> Grid:
+def highs_table(season: SeasonFigures) -> Grid:
     rows = [
         ["Teams" if kind.startswith("team ") else "Bowlers", kind.removeprefix("team ").capitalize(), best]
         for kind, highs in groupby(season.highs, lambda high: high.kind)
@@ -117,14 +113,14 @@ def next_week_table(week: Week) -> Grid:
     return Grid(name, ["Lanes", "Team", "Against"], [[m.lanes, m.team, m.opponent or "bye"] for m in week.matches])
 
 
-def schedule_table(schedule: Schedule) -> Grid:
+def schedule_table(weeks: Sequence[Week]) -> Grid:
     """A row for each week, and a column for each pair of lanes."""
-    used = {match.lanes for week in schedule.weeks for match in week.matches}
-    lanes = sorted(used, key=lambda pair: int(pair.partition("-")[0]))
+    used = {match.lanes for week in weeks for match in week.matches}
+    lanes = sorted(used, key=first_lane)
 
     def row(week: Week) -> list[Cell]:
         matches = {match.lanes: f"{match.team} v {match.opponent or 'bye'}" for match in week.matches}
         return [week.week, week.date, *map(matches.get, lanes), "position round" if week.position_round else None]
 
     headers = ["Week", "Date", *(f"Lanes {pair}" for pair in lanes), "Note"]
-    return Grid("Schedule", headers, list(map(row, schedule.weeks))).filled()
+    return Grid("Schedule", headers, list(map(row, weeks))).filled()

@@ -13,6 +13,8 @@ _PLOT = (44, 34, 640, 150)  # left, top, width, height
 
 
 class _SheetRow(NamedTuple):
+    """One bowler's row of a drawn sheet."""
+
     name: str
     name_width: int
     boxes: list[Box]
@@ -20,6 +22,8 @@ class _SheetRow(NamedTuple):
 
 
 class _Trend(NamedTuple):
+    """One bowler's plot, in the picture's coordinates."""
+
     caption: str
     games: list[tuple[float, float, int]]
     average: list[tuple[float, float]]

@@ -1,23 +1,18 @@
 """The weekly sheet of a league: two pages to hand out, and an archive that is not printed."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from playthrough.bowling.league.bowlers import Bowler
+from playthrough.bowling.league.season import SeasonFigures
 from playthrough.bowling.output import season_tables
 from playthrough.bowling.output.grid import Cell, Grid, left_out, render
 from playthrough.bowling.output.xlsx import Book
 
-if TYPE_CHECKING:
-    from playthrough.bowling.league.bowlers import Bowler
-    from playthrough.bowling.league.season import Season
-
 _PROVISIONAL = "Provisional: some scores could not be counted."
 
 
-def as_page(season: Season) -> str:
+def as_page(season: SeasonFigures) -> str:
     return render(
         "weekly.html",
         title=season_tables.title(season),
@@ -29,7 +24,7 @@ def as_page(season: Season) -> str:
     )
 
 
-def as_workbook(season: Season) -> bytes:
+def as_workbook(season: SeasonFigures) -> bytes:
     book = Book(season_tables.title(season))
     book.add_stacked("Weekly sheet", _front(season), caution=_PROVISIONAL if season.problems else "")
     book.add_side_by_side("Rosters", _rosters(season))
@@ -48,7 +43,7 @@ def as_workbook(season: Season) -> bytes:
     return book.close()
 
 
-def terminal_tables(season: Season) -> list[Grid]:
+def terminal_tables(season: SeasonFigures) -> list[Grid]:
     grids = [
         season_tables.standings_table(season),
         season_tables.results_table(f"Week {season.week}", season_tables.latest(season)),
@@ -58,11 +53,11 @@ def terminal_tables(season: Season) -> list[Grid]:
     return [grid for grid in grids if grid.rows]
 
 
-def _notes(season: Season) -> list[str]:
+def _notes(season: SeasonFigures) -> list[str]:
     return [*left_out(season.problems), *(f"Note: {warning}" for warning in season.warnings)]
 
 
-def _front(season: Season) -> list[Grid]:
+def _front(season: SeasonFigures) -> list[Grid]:
     grids = [
         season_tables.standings_table(season),
         season_tables.results_table(f"Week {season.week}", season_tables.latest(season), absent=False),
@@ -72,7 +67,7 @@ def _front(season: Season) -> list[Grid]:
     return [grid for grid in grids if grid.rows]
 
 
-def _lineups_by_week(season: Season) -> list[Grid]:
+def _lineups_by_week(season: SeasonFigures) -> list[Grid]:
     grids = []
     for week, group in groupby(season.results, lambda result: result.week):
         results = list(group)
@@ -81,7 +76,7 @@ def _lineups_by_week(season: Season) -> list[Grid]:
     return grids[::-1]
 
 
-def _rosters(season: Season) -> list[Grid]:
+def _rosters(season: SeasonFigures) -> list[Grid]:
     """The teams and substitutes as two tables of about one length, to stand side by side."""
     has_points = any(bowler.points for bowler in season.rosters)
     headers = ["Bowler", "Avg", "Hdcp", "Games", "Pins", "HG", "HS", *["Pts"] * has_points]

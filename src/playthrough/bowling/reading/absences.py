@@ -17,6 +17,8 @@ _NO = {"", "0", "0.0", "false", "no", "n", "-"}
 
 
 class NotBowled(NamedTuple):
+    """An absence or a vacancy in a cell, with the score that it gives, if any."""
+
     status: Missing
     score: int | None = None
 

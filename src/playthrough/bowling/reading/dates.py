@@ -22,10 +22,17 @@ def looks_like_date(text: str) -> bool:
 def iso_dates(texts: Iterable[str]) -> dict[str, str]:
     """Each text as `2024-04-07`, or as it is written where it is no date or could be two."""
     readings = {text: (_date(text, day_first=True), _date(text, day_first=False)) for text in set(texts)}
-    dates = [pair for pair in readings.values() if any(pair)]
-    orders = [order for order in (0, 1) if all(pair[order] for pair in dates)] or [0, 1]
-    meanings = {text: {date for order in orders if (date := pair[order])} for text, pair in readings.items()}
-    return {text: found.pop() if len(found) == 1 else text for text, found in meanings.items()}
+    orders = _possible_orders([pair for pair in readings.values() if any(pair)])
+    result = {}
+    for text, pair in readings.items():
+        meanings = {date for order in orders if (date := pair[order])}
+        result[text] = meanings.pop() if len(meanings) == 1 else text
+    return result
+
+
+def _possible_orders(dates: list[tuple[str | None, str | None]]) -> list[int]:
+    """Of day first (0) and month first (1), those that can read every date; both if neither can."""
+    return [order for order in (0, 1) if all(pair[order] for pair in dates)] or [0, 1]
 
 
 def _date(text: str, *, day_first: bool) -> str | None:

@@ -20,6 +20,8 @@ _NO_BALLS = (
 
 @dataclass(slots=True)
 class _Game:
+    """The rows of one game, gathered so far."""
+
     first: Row
     frames: dict[int, list[str]] = field(default_factory=dict)
     scores: list[int] = field(default_factory=list)
@@ -58,10 +60,9 @@ def _ball_sources(columns: Columns) -> list[int]:
 
 
 def _games(columns: Columns, rows: Sequence[Row], sources: list[int]) -> list[_Game | Row]:
-    """Bowlers may take turns. A frame that does not follow the bowler's last begins a game."""
+    """Each game, and each row that is broken. Bowlers may take turns."""
     found: list[_Game | Row] = []
     current: dict[tuple[str, ...], _Game] = {}
-    total = columns.named.get("total")
     key: tuple[str, ...] = ()
     for row in rows:
         label = cell_at(row, columns.named["frame"])
@@ -70,20 +71,28 @@ def _games(columns: Columns, rows: Sequence[Row], sources: list[int]) -> list[_G
             found.append(row)
         elif frame and frame <= FRAMES + 2:
             position = (frame, whole_number(cell_at(row, columns.named.get("ball"))) or 0)
-            own_key = tuple(cell_at(row, columns.named.get(role)).casefold() for role in _GAME_ROLES)
-            key = own_key if any(own_key) or not key else key  # cells merged over a game's frames
-            if key not in current or position <= current[key].latest:
+            key = _game_key(columns, row, key)
+            if key not in current or position <= current[key].latest:  # it does not follow the bowler's last
                 current[key] = _Game(row)
                 found.append(current[key])
-            game = current[key]
-            game.latest = position
-            game.frames.setdefault(frame, []).extend(filter(None, (cell_at(row, column) for column in sources)))
-            if total not in sources and (score := whole_number(cell_at(row, total))):
-                game.scores.append(score)
+            _add_row(current[key], row, position, sources, columns.named.get("total"))
         elif row.cells != list(columns.written) and any(cell_at(row, column) for column in sources):
             cause = f"the frame must be a number from 1 to {FRAMES + 2}, not {shown(label)}"
             found.append(Row(row.number, BrokenRow(row.cells, cause)))
     return found
+
+
+def _game_key(columns: Columns, row: Row, above: tuple[str, ...]) -> tuple[str, ...]:
+    """Whose game a row belongs to. Where cells are merged over a game's frames, it is that of the row above."""
+    own = tuple(cell_at(row, columns.named.get(role)).casefold() for role in _GAME_ROLES)
+    return own if any(own) or not above else above
+
+
+def _add_row(game: _Game, row: Row, position: tuple[int, int], sources: list[int], total: int | None) -> None:
+    game.latest = position
+    game.frames.setdefault(position[0], []).extend(filter(None, (cell_at(row, column) for column in sources)))
+    if total not in sources and (score := whole_number(cell_at(row, total))):
+        game.scores.append(score)
 
 
 def _ball_cells(game: _Game, size: int, variant: str) -> list[str]:

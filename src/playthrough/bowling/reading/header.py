@@ -71,20 +71,25 @@ def _columns(headings: list[str], below: Sequence[Row], roles: Mapping[str, str]
 
 def _needs_both(joined: Columns, upper: Sequence[str], lower: Sequence[str]) -> bool:
     """Whether each row adds to the header, so that the upper is no title and the lower is no game."""
-
-    def has_a_part(row: Sequence[str]) -> bool:
-        return any(cell and column in used for column, cell in enumerate(row))
-
-    used = joined.used
     if joined.weeks:
         return len(set(joined.weeks.values())) > 1
-    numbers = set((joined.boxes or joined.frames or joined.balls or joined.games).values())
-    if len(numbers) == 1 or (numbers and max(numbers) - min(numbers) >= len(numbers)):
-        return False  # scores, taken for the numbers of games
-    if not numbers and any(map(whole_number, (*upper, *lower))):
+    if _takes_scores_for_headings(joined, [*upper, *lower]):
         return False
+    used = joined.used
     lower_serves = all(column < len(lower) and lower[column] == joined.written[column] for column in used)
-    return has_a_part(upper) and has_a_part(lower) and not lower_serves
+    return _fills_any(upper, used) and _fills_any(lower, used) and not lower_serves
+
+
+def _takes_scores_for_headings(joined: Columns, cells: Sequence[str]) -> bool:
+    """Whether the rows hold numbers that do not count games, frames or balls one after another."""
+    numbers = set((joined.boxes or joined.frames or joined.balls or joined.games).values())
+    if not numbers:
+        return any(map(whole_number, cells))
+    return len(numbers) == 1 or max(numbers) - min(numbers) >= len(numbers)
+
+
+def _fills_any(cells: Sequence[str], columns: set[int]) -> bool:
+    return any(cell and column in columns for column, cell in enumerate(cells))
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
@@ -98,24 +103,28 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
 
 def _group_headings(above: str, below: list[str]) -> list[str]:
+    """The heading of each column under one upper heading."""
     if not any(below):
         return [above, *below[1:]]
     keys = [heading_key(heading) for heading in below]
     group = _GROUP.fullmatch(above[:40])
     is_numbered = sum(map(str.isdigit, keys)) > 1  # as with 1, 2 and 3 under Game
-    headings = [
-        f"{above} {heading}".strip()
-        if key and (group or (is_numbered and key.isdigit())) and key not in _OUTSIDE_GROUPS
-        else heading
-        for heading, key in zip(below, keys, strict=True)
-    ]
+
+    def joined(heading: str, key: str) -> str:
+        belongs = group or (is_numbered and key.isdigit())
+        return f"{above} {heading}".strip() if key and belongs and key not in _OUTSIDE_GROUPS else heading
+
+    headings = list(map(joined, below, keys))
     total = next((keys.index(key) for key in HEADINGS["total"] if key in keys), None)
-    if group is None or total is None:
-        return headings
+    if group and total is not None:
+        headings[total] = _total_heading(group, keys) or headings[total]
+    return headings
+
+
+def _total_heading(group: re.Match[str], keys: Sequence[str]) -> str | None:
+    """The game that a total stands for under a heading such as `Game 2` or `Week 3`."""
     word, number = heading_key(group[1] or group[4] or ""), group[2] or group[3]
     if word in HEADINGS["week"]:
-        if not any(map(str.isdigit, "".join(keys))):  # one game a week
-            headings[total] = f"Week {number} Game 1"
-    elif word not in ("frame", "fr", "f"):
-        headings[total] = f"Game {number}"
-    return headings
+        has_one_game = not any(map(str.isdigit, "".join(keys)))
+        return f"Week {number} Game 1" if has_one_game else None
+    return None if word in ("frame", "fr", "f") else f"Game {number}"

@@ -52,7 +52,10 @@ _MOST_BARE_GAMES = 6  # columns headed 1, 2, 3 are games; more would be frames
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """Column positions. At most one of `boxes`, `frames`, `balls` and `games` is filled."""
+    """Which column holds what.
+
+    Column positions. At most one of `boxes`, `frames`, `balls` and `games` is filled.
+    """
 
     headings: Sequence[str]  # with a usual heading in place of each that the user named
     written: Sequence[str]

@@ -10,6 +10,8 @@ _NUMBER = re.compile(r"\+?\d{1,9}([.,]\d\d?)?|\d(\.\d{1,9})?[eE]\+0?\d")
 
 
 class Row(NamedTuple):
+    """One row of a table, with its number in the file."""
+
     number: int
     cells: list[str]
 

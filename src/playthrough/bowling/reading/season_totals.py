@@ -16,23 +16,27 @@ def holds_totals(columns: Columns, rows: Sequence[Row]) -> bool:
     """Whether the one score of each row is the sum of many games."""
     if columns.used != set(columns.named.values()) or not columns.named.keys().isdisjoint(("notation", "frame")):
         return False
-    keys = [heading_key(heading) for heading in columns.headings]
-    count, average, high = (
-        next((column for column, key in enumerate(keys) if key in known), None)
-        for known in (_COUNTS, _AVERAGES, _HIGH_GAMES)
-    )
     totals = [(row, total) for row in rows[:_SAMPLE] if (total := _number(row, columns.named["total"]))]
+    beyond_a_game = sum(total > PERFECT for _, total in totals)
+    return _shows_a_sum(columns, totals) or (beyond_a_game > 1 and 2 * beyond_a_game > len(totals))
+
+
+def _shows_a_sum(columns: Columns, totals: Sequence[tuple[Row, float]]) -> bool:
+    """Whether a count of games, an average or a high game shows that some row's total is more than one game."""
+    count, average, high = (_column(columns, known) for known in (_COUNTS, _AVERAGES, _HIGH_GAMES))
     names = [cell_at(row, columns.named.get("bowler")) for row, _ in totals]
     a_row_each = len(set(names)) == len(names)  # where a name recurs, a Games column may only number them
-
-    def is_sum(row: Row, total: float) -> bool:
+    for row, total in totals:
         games = _number(row, count)
         if games > 1 and (a_row_each or abs(total / games - _number(row, average)) <= 1):
             return True
-        return 0 < _number(row, high) < total and a_row_each
+        if a_row_each and 0 < _number(row, high) < total:
+            return True
+    return False
 
-    beyond_a_game = sum(total > PERFECT for _, total in totals)
-    return any(is_sum(*each) for each in totals) or (beyond_a_game > 1 and 2 * beyond_a_game > len(totals))
+
+def _column(columns: Columns, keys: set[str]) -> int | None:
+    return next((column for column, heading in enumerate(columns.headings) if heading_key(heading) in keys), None)
 
 
 def _number(row: Row, column: int | None) -> float:

@@ -76,17 +76,25 @@ class TableReader:
             raise BowlingError("more cells than headings; put quotes round a cell that holds the separator")
         self.cells.check_formulas(row)
         self._move_to_night(row)
+        yield from self._entries(row, place, *self._name_and_label(row))
+
+    def _name_and_label(self, row: Row) -> tuple[str, int | None]:
+        """A row's bowler, and its number in the Game column. A name may be merged over its games."""
         name, label = tidy_name(self._bowler(row)), self._game_number(row)
-        if not name and label == self.above[1] + 1:  # a name merged over its games
+        if not name and label == self.above[1] + 1:
             name = self.above[0]
         self.above = (name, label) if label else ("", 0)
+        return name, label
+
+    def _entries(self, row: Row, place: str, name: str, label: int | None) -> Iterator[Entry | BowlingError]:
         bowler, status = read_name(name)
         status = status or self._flag(row)
         games = self.cells.series(row) if self.columns.games else self._single(row, name, label)
         if status and not games:
             games = [(None, None, NotBowled(status))]
+        lacks_name = self.columns.hold_names and not name and not status
         for week, number, outcome in games:
-            if not name and self.columns.hold_names and not status and not isinstance(outcome, NotBowled):
+            if lacks_name and not isinstance(outcome, NotBowled):
                 raise BowlingError("the bowler's name is missing")
             if isinstance(outcome, BowlingError):
                 yield outcome

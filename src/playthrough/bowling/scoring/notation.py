@@ -23,6 +23,8 @@ _NESTED_GAPS = (("|", " "), ("|", ","), ("|", ", "), (", ", " "))
 
 
 class Word(NamedTuple):
+    """The text between two separators, and what its place says about its frame."""
+
     text: str
     start: int = 0
     opens_frame: bool = False

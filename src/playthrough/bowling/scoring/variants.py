@@ -12,6 +12,8 @@ TEN_PIN = "ten-pin"
 
 @dataclass(frozen=True, slots=True)
 class Variant:
+    """The rules in which one kind of bowling differs from another."""
+
     balls: int = 2  # at one rack of pins
     strike_pins: int = PINS  # the fewest that count as a strike
     current_frame: bool = False  # a frame is scored at once, with no fill balls

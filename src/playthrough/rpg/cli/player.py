@@ -81,6 +81,8 @@ def revive_command(as_json: bool, **fields: Any) -> None:
 
 
 class _CastCommand(click.Command):
+    """A command whose argument may be a negative number."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # To Click a negative cost is an unknown flag. It should be refused as a cost.
         ctx.ignore_unknown_options = any(re.match(r"-[\d.]", word) for word in args)
