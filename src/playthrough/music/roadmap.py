@@ -49,6 +49,11 @@ class Roadmap:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def bar_count(self) -> int:
+        """How many bars are written. One that a sign splits counts once."""
+        return self.positions[-1] if len(self) else 0
+
     @cached_property
     def names(self) -> BarNames:
         return BarNames(self.labels, self.positions)

@@ -148,9 +148,7 @@ class Score:
         style = Style(verses, numbers, stand=True, keep_repeats=keep_repeats, keep_repeat=bars_named(keep_repeat))
         unfolded = self.unfold(**style._asdict(), strict=strict, **options)
         with located(file=self.file):
-            printed = print_pieces(
-                self.file, bytes(unfolded), self._book.chosen(options), unfolded.problems, part, paper
-            )
+            printed = print_pieces(self.file, unfolded, self._book.chosen(options), part, paper)
         self._book.refuse(list(printed.problems) if strict else [])
         return printed
 

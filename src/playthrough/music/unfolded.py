@@ -1,6 +1,6 @@
 """A score written out as played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
@@ -8,7 +8,6 @@ from playthrough.music.formats.document import Document, Written
 from playthrough.music.formats.registry import FORMATS, Format, is_zip, suffix_of
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding, Problem
-from playthrough.music.roadmap import Roadmap
 
 
 class Unfolded:
@@ -35,15 +34,21 @@ class Unfolded:
     @property
     def written_bars(self) -> int:
         """How many bars the source has, over all its pieces."""
-        return sum(map(_bar_count, self._document.roadmaps))
+        return self._bar_counts(range(len(self._orders)))[0]
 
     @property
     def played_bars(self) -> int:
         """How many bars are played. Each stretch of a bar that a sign splits is one, as in `Route.order`."""
-        pieces = zip(self._document.roadmaps, self._orders, strict=True)
-        return sum(
-            len((order.presentation.whole or order).bars) if order else _bar_count(roadmap) for roadmap, order in pieces
-        )
+        return self._bar_counts(range(len(self._orders)))[1]
+
+    def _bar_counts(self, pieces: Iterable[int]) -> tuple[int, int]:
+        """The bars that these pieces have as written, and as played."""
+        written = played = 0
+        for piece in pieces:
+            count, order = self._document.roadmaps[piece].bar_count, self._orders[piece]
+            written += count
+            played += len((order.presentation.whole or order).bars) if order else count
+        return written, played
 
     @property
     def ids(self) -> Mapping[str, str]:
@@ -83,7 +88,3 @@ class Unfolded:
             f"format of its source, {self._format.title}; end the name in {' or '.join(self._format.all_suffixes)}",
             file=name,
         )
-
-
-def _bar_count(roadmap: Roadmap) -> int:
-    return roadmap.positions[-1] if len(roadmap) else 0

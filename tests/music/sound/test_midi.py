@@ -176,7 +176,7 @@ def duet(tmp_path):
 def test_the_command_writes_what_python_gives(run, duet):
     output = duet.with_name("alto.MID")
     result = run("music", "unfold", duet, "-o", output, "--part", "Alto", "--tempo", "3/8=50", "--repeats", "none")
-    assert (result.exit_code, result.stderr) == (0, f"wrote {output}\n")
+    assert (result.exit_code, result.stderr) == (0, f"wrote {output}: 5 bars written, 5 played\n")
     assert output.read_bytes() == bytes(score().sound(part="Alto", tempo=75, repeats="none"))
     assert "exists" in run("music", "unfold", duet, "-o", output).stderr
 

@@ -17,7 +17,7 @@ from playthrough.music.cli.flags import (
     tempo_option,
 )
 from playthrough.music.cli.listening import listen
-from playthrough.music.cli.unfold_outputs import Output, Request, output_for
+from playthrough.music.cli.unfold_outputs import Output, Request, Result, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, Paper, RouteOptions, Style, Verses
 from playthrough.music.score import load, unfold_text
@@ -144,15 +144,15 @@ def _unfold_one(source: str, output: str, kind: Output, like: str | None, reques
     result = kind.make(score, request, match)
     result.save(output, overwrite=force)
     report(source, result.problems)
-    said = [f"wrote {output}" if output != "-" else "", _summary(result) if isinstance(result, Unfolded) else ""]
-    if any(said):
-        terminal.tell(": ".join(filter(None, said)))
+    terminal.tell(_summary(result) if output == "-" else f"wrote {output}: {_summary(result)}")
     if any(problem.severity == "error" for problem in result.problems):
         raise SystemExit(1)
 
 
-def _summary(result: Unfolded) -> str:
-    return _bars(result.written_bars, result.played_bars) if result.changed else "nothing to unfold, so it is a copy"
+def _summary(result: Result) -> str:
+    if isinstance(result, Unfolded) and not result.changed:
+        return "nothing to unfold, so it is a copy"
+    return _bars(result.written_bars, result.played_bars)
 
 
 def _bars(written: int, played: int) -> str:

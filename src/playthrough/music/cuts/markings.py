@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.pass_words import Wordings
+from playthrough.music.cuts.pass_words import Wordings, names_several
 from playthrough.music.order import PlayOrder
 from playthrough.music.signs import MovementEnd
 from playthrough.music.words.expression import is_bare_level
@@ -129,7 +129,7 @@ class Markings(Generic[Ref]):
 def _by_pass(marking: Marking[Ref], wordings: Mapping[str, tuple[int, ...]]) -> Iterator[Marking[Ref]]:
     """One velocity cannot be that of several levels."""
     for text, passes in wordings.items():
-        value = None if len(wordings) > 1 and is_bare_level(text) else marking.value
+        value = None if names_several(marking.text) and is_bare_level(text) else marking.value
         yield marking._replace(text=text, value=value, passes=passes, reworded=True) if passes else marking
 
 

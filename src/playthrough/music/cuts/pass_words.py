@@ -142,6 +142,12 @@ class Wordings:
         ]
 
 
+def names_several(text: str) -> bool:
+    """Whether a direction says one thing on some passes and another on others, as "f-p" does."""
+    words = read_passes(text)
+    return words is not None and len(words.clauses) > 1
+
+
 def _wording(text: str, clauses: Sequence["Clause"]) -> Wording:
     parts = [clause.words_in(text) for clause in clauses]
     if len(clauses) != 1 or clauses[0].instead or not parts[0]:

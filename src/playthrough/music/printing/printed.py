@@ -19,6 +19,8 @@ class Printed:
 
     _pdf: bytes
     problems: tuple[Problem, ...]
+    written_bars: int
+    played_bars: int
 
     def __repr__(self) -> str:
         return f"<Printed, {self.pages} {'page' if self.pages == 1 else 'pages'}>"

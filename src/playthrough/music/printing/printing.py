@@ -10,21 +10,21 @@ from playthrough.music.printing.by_musescore import print_by_musescore
 from playthrough.music.printing.by_verovio import engrave_sheet
 from playthrough.music.printing.pages import require_extra, typeset
 from playthrough.music.printing.printed import Printed
-from playthrough.music.problems import Finding, Problem
+from playthrough.music.problems import Finding
+from playthrough.music.unfolded import Unfolded
 
 
-def print_pieces(
-    file: str, data: bytes, pieces: Sequence[int], problems: Sequence[Problem], part: str | int | None, paper: Paper
-) -> Printed:
+def print_pieces(file: str, unfolded: Unfolded, pieces: Sequence[int], part: str | int | None, paper: Paper) -> Printed:
     """The pieces one after another. Of several, one that has an error is left out, and does not stop the rest."""
+    data, problems, counts = bytes(unfolded), unfolded.problems, unfolded._bar_counts(pieces)
     form = detect(data, file)
     if form is PDF:
         if part is not None:
             raise PlaythroughError("the parts of a PDF cannot be told apart; use the score that it was made from")
-        return Printed(data, tuple(problems))
+        return Printed(data, problems, *counts)
     document = form.read(data)
     if form is MUSESCORE:
-        return Printed(print_by_musescore(document, part, paper), tuple(problems))
+        return Printed(print_by_musescore(document, part, paper), problems, *counts)
     require_extra()
     faulty = {each.piece - 1 for each in problems if each.severity == "error"}
     sheets, failures = [], []
@@ -40,4 +40,4 @@ def print_pieces(
         raise PlaythroughError(f"no piece can be printed; {first}")
     if len(sheets) == 1 and not sheets[0].credits.title and suffix_of(file):  # a page needs a name
         sheets[0] = sheets[0]._replace(credits=sheets[0].credits._replace(title=PurePath(file).stem))
-    return Printed(typeset(sheets, paper), (*problems, *failures))
+    return Printed(typeset(sheets, paper), (*problems, *failures), *counts)

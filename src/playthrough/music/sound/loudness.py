@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from playthrough.music.cuts.pass_words import Wordings
+from playthrough.music.cuts.pass_words import Wordings, names_several
 from playthrough.music.cuts.passes import time_last_played, time_through
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, Passes, is_heard
 from playthrough.music.limits import refuse_many_notes
@@ -21,6 +21,8 @@ _ACCENT = re.compile(r"[sr]f+z?p*|f+zp*|f+p+")
 _DIRECTIONS = {CRESCENDO: 1, DIMINUENDO: -1}
 _AIM = 2.0  # a hairpin leads to a level that is marked within so many quarter notes of its end
 _CUT = "cut"  # ends a hairpin, and leads nowhere
+
+_Written = tuple[int, Level]  # with its bar
 
 
 class _Mark(NamedTuple):
@@ -85,7 +87,7 @@ def loudness_of_parts(order: PlayOrder, notes: Notes, starts: Sequence[float], p
 def _by_pass(level: Level, wordings: Mapping[str, Passes]) -> Iterator[Level]:
     """A mark that names passes, as "f-p" does, is a level for each. One velocity cannot be that of several."""
     for mark, passes in wordings.items():
-        velocity = level.velocity if len(wordings) == 1 else None
+        velocity = None if names_several(level.mark) else level.velocity
         yield level._replace(mark=mark, passes=passes, velocity=velocity) if passes else level
 
 
@@ -100,8 +102,7 @@ def _played_marks(order: PlayOrder, bars: dict[int, list[Level]], starts: Sequen
     for visit, bar in enumerate(order.bars):
         time = time_through(order, visit)
         if bar != (order.bars[visit - 1] + 1 if visit else 0):
-            before = _last_before(order, standing, visit)
-            yield _Mark(starts[visit], _CUT, _velocity(before) if before else None)
+            yield _Mark(starts[visit], _CUT, _level_at_cut(order, standing, hairpins, visit))
             if hairpin := _under_way(hairpins, bar):
                 yield _Mark(starts[visit], hairpin)
         for level in bars.get(bar, ()):
@@ -109,16 +110,32 @@ def _played_marks(order: PlayOrder, bars: dict[int, list[Level]], starts: Sequen
                 yield _Mark(starts[visit] + max(level.offset, 0.0), level.mark, _velocity(level))
 
 
-def _last_before(order: PlayOrder, levels: Sequence[tuple[int, Level]], visit: int) -> Level | None:
-    """The last level written before a visit's bar that was obeyed when its own bar was last played."""
-    for index in reversed(range(bisect_left(levels, order.bars[visit], key=lambda each: each[0]))):
-        bar, level = levels[index]
-        if is_heard(level.passes, time_last_played(order, bar, visit)):
-            return level
+def _level_at_cut(order: PlayOrder, levels: Sequence[_Written], hairpins: Sequence[_Written], visit: int) -> int | None:
+    """The velocity that the bar entered expects. None if that is the level in force, as its hairpins have left it."""
+    entered = order.bars[visit]
+    if not (expected := _last_before(order, levels, entered, visit)):
+        return None
+    held = _last_before(order, levels, order.bars[visit - 1] + 1, visit) if visit else None
+    swell = _last_before(order, hairpins, entered, visit)
+    has_swelled = swell is not None and _place(swell) > _place(expected)
+    velocity = _velocity(expected[1])
+    return None if has_swelled and held and _velocity(held[1]) == velocity else velocity
+
+
+def _place(written: _Written) -> tuple[int, tuple[float, bool, bool]]:
+    return written[0], _written_order(written[1])
+
+
+def _last_before(order: PlayOrder, marks: Sequence[_Written], bar: int, visit: int) -> _Written | None:
+    """The last mark written before a bar that, up to a visit, was obeyed when its own bar was last played."""
+    for index in reversed(range(bisect_left(marks, bar, key=lambda each: each[0]))):
+        own_bar, level = marks[index]
+        if is_heard(level.passes, time_last_played(order, own_bar, visit)):
+            return marks[index]
     return None
 
 
-def _under_way(hairpins: Sequence[tuple[int, Level]], bar: int) -> str:
+def _under_way(hairpins: Sequence[_Written], bar: int) -> str:
     """The hairpin that begins before a bar and ends after its first note, or an empty text."""
     index = bisect_left(hairpins, bar, key=lambda each: each[0])
     if not 0 < index < len(hairpins):

@@ -11,8 +11,9 @@ from playthrough.music.order import PlayOrder
 from playthrough.music.routed import RoutedPiece
 from playthrough.music.sound.events import Beats, Lyric, Marker, Player, Tone
 from playthrough.music.sound.instruments import INSTRUMENTS, program_of
-from playthrough.music.sound.loudness import loudness_of_parts
+from playthrough.music.sound.loudness import Loudness, loudness_of_parts
 from playthrough.music.sound.lyrics import sung
+from playthrough.music.sound.singers import find_singers
 from playthrough.music.sound.sound import Sound
 from playthrough.music.sound.walk import Struck, sounding
 from playthrough.music.timeline.timeline import Timeline, make_timeline
@@ -27,22 +28,31 @@ def make_sound(routed: RoutedPiece, tempo: float | str | None) -> Sound:
     clock = _Clock(timeline)
     struck = sounding(order, notes, [float(each.length) for each in times])
     loudness = loudness_of_parts(order, notes, [row.start_quarters for row in timeline.rows], len(parts))
-    tones = [
-        Tone(round(start, 6), round(end, 6), each.note.pitch, loudness[each.note.part].at(each.start), each.note.part)
+    names = part_names(parts)
+    find_singers(struck, names)
+    tones = sorted(
+        (_tone(each, start, end, loudness[each.note.part]), each.singers)
         for each, start, end in _timed(struck, clock)
         if end > start
-    ]
+    )
     return Sound(
         routed.roadmap.title,
         timeline.seconds,
-        tuple(map(_player, part_names(parts), parts)),
-        tuple(sorted(tones)),
+        tuple(map(_player, names, parts)),
+        tuple(tone for tone, _ in tones),
         tuple(sorted(_lyrics(order, notes, timeline, clock), key=lambda lyric: (lyric.start, lyric.part))),
         tuple(_markers(order, timeline)),
         timeline.problems,
         timeline.notes,
+        routed.roadmap.bar_count,
+        len(order.bars),
         tuple(Beats(times[bar].metre, strides) for bar, strides in zip(order.bars, timeline._strides, strict=True)),
+        tuple(singers for _, singers in tones),
     )
+
+
+def _tone(struck: Struck, start: float, end: float, loudness: Loudness) -> Tone:
+    return Tone(round(start, 6), round(end, 6), struck.note.pitch, loudness.at(struck.start), struck.note.part)
 
 
 class _Clock:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
-from playthrough.music.formats.parts import choose_part
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
 from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_notes
 from playthrough.music.problems import Problem
 from playthrough.music.sound.events import Beats, Lyric, Marker, Player, Tone
+from playthrough.music.sound.singers import choose_singer
 from playthrough.music.timeline.tempo import Stride
+
+_FORWARD, _BACKGROUND = 85, 20  # the least loudness of a part that is brought forward, and of the others
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -26,7 +28,10 @@ class Sound:
     markers: tuple[Marker, ...]
     problems: tuple[Problem, ...]
     remarks: tuple[str, ...]
+    written_bars: int
+    played_bars: int
     _bars: tuple[Beats, ...] = field(compare=False)
+    _singers: tuple[str, ...] = field(compare=False)  # for each note, the initials of those who sing it
 
     def __repr__(self) -> str:
         return f"<Sound of {len(self.notes):,} notes, {self.seconds:.1f} s>"
@@ -57,13 +62,13 @@ class Sound:
     def bring_forward(self, part: str | int) -> "Sound":
         """This sound with one part, given by its name or its number from 1, louder than all the others.
 
-        Each part keeps its dynamics, in a narrower range.
+        Each part keeps its dynamics, in a narrower range. Of a part such as "Soprano Alto", one singer may be named.
         """
-        chosen = choose_part([each.name for each in self.parts], part)
-        notes = (
-            note._replace(loudness=85 + note.loudness // 3 if note.part == chosen else 20 + note.loudness // 3)
-            for note in self.notes
-        )
+        chosen, singer = choose_singer([each.name for each in self.parts], part)
+        notes = []
+        for note, singers in zip(self.notes, self._singers, strict=True):
+            floor = _FORWARD if note.part == chosen and singer in singers else _BACKGROUND
+            notes.append(note._replace(loudness=floor + note.loudness // 3))
         return replace(self, notes=tuple(notes))
 
     @staticmethod
@@ -90,7 +95,10 @@ class Sound:
             tuple(marker for each in placed for marker in each.markers),
             tuple(problem for each in placed for problem in each.problems),
             tuple(dict.fromkeys(remark for each in placed for remark in each.remarks)),
+            sum(each.written_bars for each in placed),
+            sum(each.played_bars for each in placed),
             tuple(bar for each in placed for bar in each._bars),
+            tuple(singers for each in placed for singers in each._singers),
         )
 
     def _placed(self, after: float, gap: float, parts: tuple[Player, ...]) -> "Sound":

@@ -20,6 +20,7 @@ class Struck:
     note: Note
     start: float
     end: float
+    singers: str = ""  # their initials, in a part that several share
 
 
 def sounding(order: PlayOrder, notes: Notes, lengths: Sequence[float]) -> list[Struck]:
