@@ -1,6 +1,6 @@
 import pytest
 
-from tests.music.app.running import Running
+from tests.music.app.running import SONG, Running
 from tests.music.browsing import spy_on_sound
 
 for _needed in ("starlette", "uvicorn", "verovio"):
@@ -10,6 +10,17 @@ for _needed in ("starlette", "uvicorn", "verovio"):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with Running(tmp_path_factory.mktemp("app")) as running:
+        yield running
+
+
+@pytest.fixture
+def hanging_app(tmp_path):
+    """An app that opens with the song, and whose MuseScore never ends."""
+    program, folder = tmp_path / "musescore", tmp_path / "temporary"
+    program.write_text("#!/bin/sh\nexec sleep 300\n")
+    program.chmod(0o755)
+    folder.mkdir()
+    with Running(folder, SONG, PLAYTHROUGH_MUSESCORE=str(program)) as running:
         yield running
 
 

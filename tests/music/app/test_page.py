@@ -99,6 +99,20 @@ def test_a_bad_file_gets_a_message_and_the_app_goes_on(page):
     assert page.locator("b, img[src=x]").count() == 0
 
 
+def test_an_engraver_that_hangs_can_be_cancelled(new_tab, hanging_app, examples):
+    page, score = new_tab(hanging_app.link), examples / "music" / "round.mscx"
+    expect_route(page, AS_WRITTEN)
+    page.set_input_files("#score-input", score)
+    expect_route(page, str(music.load(score).route()))
+    page.locator(".working").filter(has_text="Engraving").get_by_text("Cancel").click()
+    expect(page.locator("#remark")).to_have_text("The engraving was cancelled.")
+    expect(page.locator("#score .bar")).to_have_count(len(music.load(score).pieces[0].labels))
+
+    hanging_app.stop()
+    page.get_by_label("The whole piece: more times").click()
+    expect(page.get_by_role("alert")).to_contain_text("The app has been stopped")
+
+
 def test_choose_undo_and_reload(page, new_tab):
     choose(page, SONG)
     engravings = []

@@ -15,7 +15,7 @@ from playthrough.music import app, limits
 from playthrough.music.app import guard, serving
 from playthrough.music.app.shelf import UPLOAD_LIMITS, Shelf
 from playthrough.music.matching.performance import MAX_PIPED_BYTES
-from tests.music.app.running import SONG, Running
+from tests.music.app.running import SONG
 
 
 def until(condition):
@@ -119,22 +119,15 @@ def test_a_full_shelf_drops_the_file_that_was_used_least_lately(tmp_path):
 
 
 @pytest.fixture
-def stuck(tmp_path, examples):
-    """An app whose MuseScore never ends, and a way to set it to work, which gives the request and that process."""
-    program, folder = tmp_path / "musescore", tmp_path / "temporary"
-    program.write_text("#!/bin/sh\nexec sleep 300\n")
-    program.chmod(0o755)
-    folder.mkdir()
-    with Running(folder, SONG, PLAYTHROUGH_MUSESCORE=str(program)) as running:
+def stuck(hanging_app, examples):
+    """An app whose engraver hangs, and a way to set it to work, which gives the request and that process."""
 
-        def engrave():
-            request = running.send("jobs/engrave", json.dumps(running.upload(examples / "music" / "round.mscx")))
-            family = psutil.Process(running.process.pid)
-            return request, until(lambda: [each for each in family.children(recursive=True) if each.name() == "sleep"])[
-                0
-            ]
+    def engrave():
+        score = hanging_app.upload(examples / "music" / "round.mscx")
+        request, family = hanging_app.send("jobs/engrave", json.dumps(score)), psutil.Process(hanging_app.process.pid)
+        return request, until(lambda: [each for each in family.children(recursive=True) if each.name() == "sleep"])[0]
 
-        yield running, engrave
+    return hanging_app, engrave
 
 
 def test_work_that_hangs_or_crashes_stops_nothing_else(stuck):

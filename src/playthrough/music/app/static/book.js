@@ -8,7 +8,12 @@ const SEARCHED_FROM = 9;
 
 export function bookSection(session, onChosen) {
   const heading = h("h2");
-  const search = h("input.search", { type: "search", placeholder: "Find a tune", "aria-label": "Find a tune", oninput: draw });
+  const search = h("input.search", {
+    type: "search",
+    placeholder: "Find a tune",
+    "aria-label": "Find a tune",
+    oninput: draw,
+  });
   const list = h("div");
 
   function row({ number, title, bars }) {
@@ -18,16 +23,27 @@ export function bookSection(session, onChosen) {
     };
     const current = number === session.choices.piece && { "aria-current": "true" };
     const words = h("span.grow", {}, h("strong", {}, title || `Tune ${number}`), h("small", {}, counted(bars, "bar")));
-    return h("li", {}, h("button.entry.tune", { "data-key": number, onclick, ...current }, h("span.number", {}, number), words));
+    return h(
+      "li",
+      {},
+      h("button.entry.tune", { "data-key": number, onclick, ...current }, h("span.number", {}, number), words),
+    );
   }
 
   function draw() {
     const wanted = folded(search.value.trim());
-    const found = session.pieces.filter(({ number, title }) => folded(title).includes(wanted) || String(number) === wanted);
-    const rest = found.length > MOST_ROWS && `And ${counted(found.length - MOST_ROWS, "more tune")}; type a part of a title.`;
+    const found = session.pieces.filter(
+      ({ number, title }) => folded(title).includes(wanted) || String(number) === wanted,
+    );
+    const rest =
+      found.length > MOST_ROWS && `And ${counted(found.length - MOST_ROWS, "more tune")}; type a part of a title.`;
     heading.textContent = counted(session.pieces.length, "tune");
     search.hidden = session.pieces.length < SEARCHED_FROM;
-    fill(list, h("ol.rows", {}, found.slice(0, MOST_ROWS).map(row)), h("p.note", {}, found.length ? rest : "No tune has that title."));
+    fill(
+      list,
+      h("ol.rows", {}, found.slice(0, MOST_ROWS).map(row)),
+      h("p.note", {}, found.length ? rest : "No tune has that title."),
+    );
   }
 
   session.addEventListener("open", () => (search.value = ""));
@@ -36,5 +52,8 @@ export function bookSection(session, onChosen) {
 }
 
 function folded(text) {
-  return text.normalize("NFD").replace(/\p{Mark}/gu, "").toLowerCase();
+  return text
+    .normalize("NFD")
+    .replace(/\p{Mark}/gu, "")
+    .toLowerCase();
 }

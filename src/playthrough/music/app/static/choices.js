@@ -9,11 +9,22 @@ const AT_REPEATS = ["repeats", "times", "skip_jump", "after_jump"];
 const TYPED = { ending: "ending 1", jump: "D.C." };
 
 export const SIGNS = [
-  ["start repeat", "Start repeat"], ["end repeat", "End repeat"],
-  ["ending", "1st ending"], ["ending", "2nd ending"], ["ending", "3rd ending"], ["fine", "Fine"],
-  ["segno", "Segno"], ["coda", "Coda"], ["to coda", "To Coda"], ["end of movement", "End of movement"],
-  ["jump", "D.C."], ["jump", "D.S."], ["jump", "D.C. al Fine"], ["jump", "D.S. al Fine"],
-  ["jump", "D.C. al Coda"], ["jump", "D.S. al Coda"],
+  ["start repeat", "Start repeat"],
+  ["end repeat", "End repeat"],
+  ["ending", "1st ending"],
+  ["ending", "2nd ending"],
+  ["ending", "3rd ending"],
+  ["fine", "Fine"],
+  ["segno", "Segno"],
+  ["coda", "Coda"],
+  ["to coda", "To Coda"],
+  ["end of movement", "End of movement"],
+  ["jump", "D.C."],
+  ["jump", "D.S."],
+  ["jump", "D.C. al Fine"],
+  ["jump", "D.S. al Fine"],
+  ["jump", "D.C. al Coda"],
+  ["jump", "D.S. al Coda"],
 ].map(([kind, text]) => ({ kind, text }));
 
 export function without(object = {}, ...names) {
@@ -40,8 +51,14 @@ export function byHand(choices, route) {
   const name = (sign) => route.bars[sign.bar].name;
   return {
     ...without(choices, ...WHOLE_ROUTE),
-    times: Object.fromEntries(played("end repeat").filter((sign) => sign.times === 1).map((sign) => [name(sign), 1])),
-    skip_jump: played("jump").filter((sign) => !sign.times).map(name),
+    times: Object.fromEntries(
+      played("end repeat")
+        .filter((sign) => sign.times === 1)
+        .map((sign) => [name(sign), 1]),
+    ),
+    skip_jump: played("jump")
+      .filter((sign) => !sign.times)
+      .map(name),
   };
 }
 
@@ -97,7 +114,10 @@ function struck(bar, kind) {
 /** What was chosen at a repeat or a jump goes with its sign. */
 function withoutAdded(choices, bar, kind) {
   const typed = SIGNS.filter((each) => each.kind === kind).map(({ text }) => `${bar}: ${text}`);
-  const cleared = { ...without(choices, "order", "recording"), sign: (choices.sign ?? []).filter((each) => !typed.includes(each)) };
+  const cleared = {
+    ...without(choices, "order", "recording"),
+    sign: (choices.sign ?? []).filter((each) => !typed.includes(each)),
+  };
   if (kind === "end repeat") return { ...withKept(cleared, bar, false), times: without(choices.times, bar) };
   return kind === "jump" ? { ...cleared, skip_jump: toggled(choices.skip_jump, bar, false) } : cleared;
 }

@@ -30,10 +30,13 @@ export function stepper(what, shown, now, set) {
 
 export function repeatStepper(session, sign) {
   const now = () => session.choices.times?.[nameOf(session, sign)] ?? sign.times;
-  return stepper(`Repeat in bar ${session.route.label(sign.bar)}`, sign.times, now, (times) => setTimes(session, sign, times));
+  return stepper(`Repeat in bar ${session.route.label(sign.bar)}`, sign.times, now, (times) =>
+    setTimes(session, sign, times),
+  );
 }
 
 export function jumpSwitch(session, sign, label) {
-  const take = (isTaken) => session.choose(withJump(byHand(session.choices, session.route), nameOf(session, sign), isTaken));
+  const take = (isTaken) =>
+    session.choose(withJump(byHand(session.choices, session.route), nameOf(session, sign), isTaken));
   return tick(`jump ${sign.bar}`, label, sign.times > 0, take, { role: "switch" });
 }

@@ -48,7 +48,10 @@ export class Engraver {
     const fields = { width: this.#width, choices: { piece: this.#session.choices.piece }, within: undefined };
     const onNews = ({ opening }) => !this.#isWhole && opening?.systems.length && this.#show(opening);
     const work = ({ signal }) => this.#session.run("engrave", fields, { signal, onNews });
-    const failed = (error) => ({ systems: [], remark: error.name === "AbortError" ? "the engraving was cancelled" : error.message });
+    const failed = (error) => ({
+      systems: [],
+      remark: error.name === "AbortError" ? "the engraving was cancelled" : error.message,
+    });
     const engraving = await withProgress("Engraving the score", work, controller).catch(failed);
     if (controller !== this.#controller || (this.#isWhole && !engraving.systems.length)) return;
     this.#isWhole = engraving.systems.length > 0;

@@ -7,7 +7,19 @@ import { complain, tell, withProgress } from "./notices.js";
 import { Recording } from "./recording.js";
 import { upload } from "./server.js";
 
-export const RECORDING_SUFFIXES = [".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aiff", ".aif", ".mid", ".midi"];
+export const RECORDING_SUFFIXES = [
+  ".wav",
+  ".flac",
+  ".mp3",
+  ".ogg",
+  ".oga",
+  ".opus",
+  ".m4a",
+  ".aiff",
+  ".aif",
+  ".mid",
+  ".midi",
+];
 
 /** Give the player its source whenever the route changes. The notes are fetched for the latest route only. */
 export function supplySound(session, player, engraver) {
@@ -15,12 +27,14 @@ export function supplySound(session, player, engraver) {
 
   async function supply(route) {
     const isLatest = () => route === session.route;
-    const recording = isLatest() && session.recording && (await Recording.open(session.choices.recording).catch(() => null));
+    const recording =
+      isLatest() && session.recording && (await Recording.open(session.choices.recording).catch(() => null));
     if (!isLatest()) return;
     if (recording) return player.setSource(recording);
     try {
       const sound = await session.run("sound");
-      if (isLatest()) player.setSound(session.recording ? asPerformed(sound, session.view.route.seconds, route) : sound);
+      if (isLatest())
+        player.setSound(session.recording ? asPerformed(sound, session.view.route.seconds, route) : sound);
     } catch (error) {
       if (isLatest()) player.setSilence(error.message);
     }
@@ -36,7 +50,10 @@ export function supplySound(session, player, engraver) {
 /** A browser plays no MIDI file, so the score's own notes stand in for one, moved to its times. */
 function asPerformed(sound, written, { seconds }) {
   function moved(time) {
-    const visit = Math.min(written.findLastIndex((start) => start <= time), written.length - 2);
+    const visit = Math.min(
+      written.findLastIndex((start) => start <= time),
+      written.length - 2,
+    );
     const share = (time - written[visit]) / (written[visit + 1] - written[visit] || 1);
     return seconds[visit] + share * (seconds[visit + 1] - seconds[visit]);
   }
@@ -59,7 +76,9 @@ export async function follow(session, file) {
     session.choose(withRecording(choices, key, route.ranges));
     tell(`The score now follows ${file.name}.`);
   };
-  await withProgress(`Listening to ${file.name}`, work).catch((error) => complain(`${file.name} could not be followed`, error));
+  await withProgress(`Listening to ${file.name}`, work).catch((error) =>
+    complain(`${file.name} could not be followed`, error),
+  );
 }
 
 export function recordingSection(session) {
@@ -77,9 +96,26 @@ export function recordingSection(session) {
       element,
       h("h2", {}, "Recording"),
       recording
-        ? h(".row", {}, icon("note"), h("strong.grow", {}, recording.name), h("button.chip", { "data-key": "recording", onclick: leave }, "Stop following"))
-        : h("button.wide", { "data-key": "recording", onclick: () => input.click() }, icon("note"), "Follow a recording"),
-      h("p.note", {}, recording ? "Click a bar to hear the recording from there." : "Or drop one on the page. The score finds the repeats that it takes, and follows it bar by bar."),
+        ? h(
+            ".row",
+            {},
+            icon("note"),
+            h("strong.grow", {}, recording.name),
+            h("button.chip", { "data-key": "recording", onclick: leave }, "Stop following"),
+          )
+        : h(
+            "button.wide",
+            { "data-key": "recording", onclick: () => input.click() },
+            icon("note"),
+            "Follow a recording",
+          ),
+      h(
+        "p.note",
+        {},
+        recording
+          ? "Click a bar to hear the recording from there."
+          : "Or drop one on the page. The score finds the repeats that it takes, and follows it bar by bar.",
+      ),
       input,
     );
   });

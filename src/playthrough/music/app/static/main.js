@@ -21,13 +21,18 @@ const backToScore = () => workspace.desk.focus();
 const workspace = new Workspace({
   onResize: () => engraver.refit(),
   onSign: (sign, button) => openChoiceMenu(session, sign, button, backToScore),
-  barExtras: (bar, anchor) => h("button", { onclick: () => openBarMenu(session, bar, anchor, backToScore) }, icon("segno"), "Signs"),
+  barExtras: (bar, anchor) =>
+    h("button", { onclick: () => openBarMenu(session, bar, anchor, backToScore) }, icon("segno"), "Signs"),
 });
 const { player, desk, panel, sections } = workspace;
 const engraver = new Engraver(session, desk);
 const welcome = document.getElementById("welcome");
 
-const tunesTab = panel.add("Tunes", "book", bookSection(session, () => panel.makeWay()));
+const tunesTab = panel.add(
+  "Tunes",
+  "book",
+  bookSection(session, () => panel.makeWay()),
+);
 panel.add("Route", "route", sections.problems, versesSection(session), repeatsSection(session), sections.legs);
 panel.add("Sound", "sound", sections.mixer, recordingSection(session));
 panel.add("Save", "save", savingSections(session, player.synthesiser));
@@ -42,7 +47,7 @@ function showWelcome(isShown) {
 
 function playFromIt() {
   player.pause();
-  openStand(session, desk.zoom);
+  openStand(session, desk.zoom, backToScore);
 }
 
 workspace.element.prepend(masthead(session, { onOpen: () => showWelcome(true), onStand: playFromIt }));
@@ -55,6 +60,7 @@ session.addEventListener("open", () => {
   tunesTab.hidden = session.pieces.length < 2;
   if (tunesTab.hidden) panel.reset();
   else panel.show("Tunes");
+  backToScore();
 });
 session.addEventListener("piece", () => {
   document.title = `${session.route.title} · playthrough`;

@@ -28,6 +28,11 @@ export function masthead(session, { onOpen, onStand }) {
     name,
     undo,
     redo,
-    h("button.primary", { onclick: onStand, title: "The written-out music on the whole screen" }, icon("stand"), "Play from it"),
+    h(
+      "button.primary",
+      { onclick: onStand, title: "The written-out music on the whole screen" },
+      icon("stand"),
+      "Play from it",
+    ),
   );
 }

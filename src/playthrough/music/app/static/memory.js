@@ -15,7 +15,15 @@ export function remember(session, { player, desk }) {
   function keep() {
     if (!session.file) return;
     const { visit, rate, loop, countsIn, synthesiser } = player;
-    const settings = { visit, rate, loop, countsIn, muted: [...synthesiser.muted], forward: synthesiser.forward, zoom: desk.zoom };
+    const settings = {
+      visit,
+      rate,
+      loop,
+      countsIn,
+      muted: [...synthesiser.muted],
+      forward: synthesiser.forward,
+      zoom: desk.zoom,
+    };
     try {
       sessionStorage.setItem(KEY, JSON.stringify({ ...session.saved, settings }));
     } catch (error) {

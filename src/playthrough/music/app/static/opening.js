@@ -21,7 +21,9 @@ export function listenForFiles(session) {
         .catch((error) => complain(`${name} could not be opened`, error));
   }
 
-  const veil = document.body.appendChild(h(".veil", { hidden: true }, h("p", {}, "Drop a score, or a recording of it")));
+  const veil = document.body.appendChild(
+    h(".veil", { hidden: true }, h("p", {}, "Drop a score, or a recording of it")),
+  );
   addEventListener("dragover", (event) => {
     event.preventDefault();
     veil.hidden = !event.dataTransfer.types.includes("Files");
@@ -40,7 +42,8 @@ async function take(session, files) {
   const score = files.find((file) => !isRecording(file));
   if (score) await session.open(score);
   if (recording && session.file) follow(session, recording);
-  else if (recording && !score) complain(`${recording.name} is a recording`, new Refusal("open its score first, and then drop it again"));
+  else if (recording && !score)
+    complain(`${recording.name} is a recording`, new Refusal("open its score first, and then drop it again"));
 }
 
 function isRecording({ name, type }) {

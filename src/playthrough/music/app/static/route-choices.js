@@ -15,17 +15,21 @@ export function versesSection(session) {
     const { verses } = session.view;
     if (verses.length < 2) return null;
     // Until verses are ticked, each hearing has the next.
-    const hearings = session.route.visits.reduce((most, { hearing }) => Math.max(most, hearing), 0) / (session.choices.rounds ?? 1);
+    const hearings =
+      session.route.visits.reduce((most, { hearing }) => Math.max(most, hearing), 0) / (session.choices.rounds ?? 1);
     const sung = session.choices.sing ?? verses.slice(0, hearings).map((verse) => verse.number);
     const toggle = (number) => (isSung) => {
       const chosen = session.choices.sing ?? sung;
-      const numbers = verses.map((verse) => verse.number).filter((each) => (each === number ? isSung : chosen.includes(each)));
+      const numbers = verses
+        .map((verse) => verse.number)
+        .filter((each) => (each === number ? isSung : chosen.includes(each)));
       session.choose(withVerses(session.choices, numbers));
     };
     const row = ({ number, first_words: words }) => {
       const isSung = sung.includes(number);
       // A PDF tells its syllables, but not which of them make a word.
-      const label = session.format === "pdf" ? `Verse ${number}` : [h("strong", {}, number), " ", h("em", {}, `${words}…`)];
+      const label =
+        session.format === "pdf" ? `Verse ${number}` : [h("strong", {}, number), " ", h("em", {}, `${words}…`)];
       return tick(`verse ${number}`, label, isSung, toggle(number), { disabled: isSung && sung.length === 1 });
     };
     return [h("h2", {}, "Verses"), h(".verses", { role: "group", "aria-label": "Verses" }, verses.map(row))];
@@ -46,11 +50,17 @@ export function repeatsSection(session) {
     const areTaken = choices.repeats !== "none";
     const repeats = signs.filter((sign) => sign.kind === "end repeat");
     const rounds = () => session.choices.rounds ?? 1;
-    const setRounds = (count) => session.choose({ ...without(session.choices, "order", "recording"), rounds: count > 1 ? count : undefined });
+    const setRounds = (count) =>
+      session.choose({ ...without(session.choices, "order", "recording"), rounds: count > 1 ? count : undefined });
     return [
       h(".section-head", {}, h("h2", {}, "Repeats and jumps"), !isAsWritten(choices) && reset),
-      repeats.length > 1 && tick("repeats", "Take the repeats", areTaken, (on) => session.choose(withRepeats(session.choices, on)), { role: "switch" }),
-      rows.length > MOST_ROWS ? h("details", { open }, h("summary", {}, `Choose at each of ${rows.length} signs`), rows) : rows,
+      repeats.length > 1 &&
+        tick("repeats", "Take the repeats", areTaken, (on) => session.choose(withRepeats(session.choices, on)), {
+          role: "switch",
+        }),
+      rows.length > MOST_ROWS
+        ? h("details", { open }, h("summary", {}, `Choose at each of ${rows.length} signs`), rows)
+        : rows,
       h(".row", {}, h("span.grow", {}, "The whole piece"), stepper("The whole piece", rounds(), rounds, setRounds)),
       route.seconds && repeats.length > 0 && timeLimit(session),
     ];
@@ -59,8 +69,15 @@ export function repeatsSection(session) {
 
 function timeLimit(session) {
   const { within = "" } = session.choices;
-  const onchange = ({ target }) => target.isConnected && session.choose(withLimit(session.choices, target.value.trim() || undefined));
-  const input = h("input.time", { "data-key": "within", value: within, placeholder: "m:ss", autocomplete: "off", onchange });
+  const onchange = ({ target }) =>
+    target.isConnected && session.choose(withLimit(session.choices, target.value.trim() || undefined));
+  const input = h("input.time", {
+    "data-key": "within",
+    value: within,
+    placeholder: "m:ss",
+    autocomplete: "off",
+    onchange,
+  });
   return [
     h("label.row", {}, h("span.grow", {}, "Time limit"), input),
     within && h("p.note", { role: "status" }, `It fits, at ${clock(session.route.length)}.`),

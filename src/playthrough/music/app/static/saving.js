@@ -44,27 +44,51 @@ function printingChoices(session, parts) {
   const select = (name, label, entries, read) => {
     const option = ([value, text]) => h("option", { value, selected: value === session.choices[name] }, text);
     const onchange = ({ target }) => session.choose({ ...session.choices, [name]: read(target.value) || undefined });
-    return h("label.row", {}, h("span.grow", {}, label), h("select", { "data-key": name, onchange }, entries.map(option)));
+    return h(
+      "label.row",
+      {},
+      h("span.grow", {}, label),
+      h("select", { "data-key": name, onchange }, entries.map(option)),
+    );
   };
   const forPart = ["Part", h("small", {}, "Alone in the PDF, forward in the MIDI file")];
   return [
-    parts.length > 1 && select("part", forPart, [[0, "All"], ...parts.map(({ name }, index) => [index + 1, name])], Number),
-    select("paper", "Paper", [["", "A4"], ["letter", "Letter"]], String),
+    parts.length > 1 &&
+      select("part", forPart, [[0, "All"], ...parts.map(({ name }, index) => [index + 1, name])], Number),
+    select(
+      "paper",
+      "Paper",
+      [
+        ["", "A4"],
+        ["letter", "Letter"],
+      ],
+      String,
+    ),
   ];
 }
 
 function downloadButton(session, kind) {
   const { drawing, title, about } = KINDS[kind];
   const words = h("span.grow", {}, h("strong", {}, title), h("small", {}, about(session.format)));
-  return h("button.download", { "data-key": kind, onclick: () => save(session, kind) }, h("span.tile", {}, icon(drawing)), words, icon("save"));
+  return h(
+    "button.download",
+    { "data-key": kind, onclick: () => save(session, kind) },
+    h("span.tile", {}, icon(drawing)),
+    words,
+    icon("save"),
+  );
 }
 
 async function save(session, kind) {
   const { name } = session.view.downloads[kind];
   try {
-    const { key, remarks } = await withProgress(`Making ${name}`, (progress) => session.run("download", { kind }, progress));
+    const { key, remarks } = await withProgress(`Making ${name}`, (progress) =>
+      session.run("download", { kind }, progress),
+    );
     h("a", { href: `files/${key}`, download: name }).click();
-    tell([`${name} is in your downloads.`, ...remarks.slice(0, 3).map(sentence)].join(" "), { stays: remarks.length > 0 });
+    tell([`${name} is in your downloads.`, ...remarks.slice(0, 3).map(sentence)].join(" "), {
+      stays: remarks.length > 0,
+    });
   } catch (error) {
     complain(`${name} could not be made`, error);
   }
@@ -74,5 +98,10 @@ function command(kind, text) {
   const copy = () => navigator.clipboard.writeText(text).then(() => tell("The command is copied."));
   const label = `Copy the command for the ${KINDS[kind].title}`;
   const button = navigator.clipboard && h("button.link", { "aria-label": label, onclick: copy }, "Copy");
-  return h(".command", {}, h(".section-head", {}, h("small", {}, KINDS[kind].title), button), h("code", { "data-kind": kind }, text));
+  return h(
+    ".command",
+    {},
+    h(".section-head", {}, h("small", {}, KINDS[kind].title), button),
+    h("code", { "data-kind": kind }, text),
+  );
 }

@@ -28,13 +28,17 @@ export class Session extends EventTarget {
 
   /** All that a reload needs. */
   get saved() {
-    const used = Object.entries(this.recordings).filter(([key]) => this.history.steps.some((step) => step.recording === key));
+    const used = Object.entries(this.recordings).filter(([key]) =>
+      this.history.steps.some((step) => step.recording === key),
+    );
     return { file: this.file, history: this.history, recordings: Object.fromEntries(used) };
   }
 
   /** Open a file of the user's. If that fails, what was open stays. */
   open(file) {
-    return this.#load(file.name, async (progress) => ({ file: { key: await upload(file, "score", progress), name: file.name } }));
+    return this.#load(file.name, async (progress) => ({
+      file: { key: await upload(file, "score", progress), name: file.name },
+    }));
   }
 
   /** Open a file that the server holds. */
@@ -70,7 +74,9 @@ export class Session extends EventTarget {
       this.dispatchEvent(new Event("open"));
       this.#show(steps, view);
     };
-    await withProgress(`Opening ${name}`, work, this.#opening).catch((error) => complain(`${name} could not be opened`, error));
+    await withProgress(`Opening ${name}`, work, this.#opening).catch((error) =>
+      complain(`${name} could not be opened`, error),
+    );
   }
 
   /** One question is under way at a time. Choices that are refused, or cancelled, are taken back. */
@@ -82,7 +88,9 @@ export class Session extends EventTarget {
     while (this.history !== this.#shown) {
       const asked = this.history;
       try {
-        const view = await withProgress("Working out the route", (progress) => this.run("route", requestFor(asked.current), progress));
+        const view = await withProgress("Working out the route", (progress) =>
+          this.run("route", requestFor(asked.current), progress),
+        );
         if (asked === this.history) this.#show(asked, view);
       } catch (error) {
         if (asked !== this.history) continue;
@@ -100,7 +108,10 @@ export class Session extends EventTarget {
     this.view = view;
     const { keep_repeat: kept = [], keep_repeats: areAllKept } = history.current;
     this.route = new Route(this.recording?.route ?? view.route);
-    this.route.signs = this.route.signs.map((sign) => ({ ...sign, kept: areAllKept || kept.includes(this.route.bars[sign.bar].name) }));
+    this.route.signs = this.route.signs.map((sign) => ({
+      ...sign,
+      kept: areAllKept || kept.includes(this.route.bars[sign.bar].name),
+    }));
     if (isAnotherPiece) this.dispatchEvent(new Event("piece"));
     this.dispatchEvent(new Event("change"));
   }

@@ -12,13 +12,21 @@ export function openChoiceMenu(session, { bar, kind, text }, anchor, onClose) {
   const content = () => {
     const { route } = session;
     const sign = route.signs.find((each) => each.bar === bar && each.kind === kind && each.times !== null);
-    const length = [route.length && clock(route.length), counted(route.visits.length, "bar")].filter(Boolean).join(", ");
+    const length = [route.length && clock(route.length), counted(route.visits.length, "bar")]
+      .filter(Boolean)
+      .join(", ");
     return [
       sign && (kind === "jump" ? jumpSwitch(session, sign, `Take the ${text}`) : repeatControls(session, sign)),
       h("p.note", { role: "status" }, `The piece is now ${length}.`),
     ];
   };
-  openMenu(session, anchor, `${kind === "jump" ? "Jump" : "Repeat"} in bar ${session.route.label(bar)}`, content, onClose);
+  openMenu(
+    session,
+    anchor,
+    `${kind === "jump" ? "Jump" : "Repeat"} in bar ${session.route.label(bar)}`,
+    content,
+    onClose,
+  );
 }
 
 function repeatControls(session, sign) {
@@ -44,9 +52,17 @@ export function openBarMenu(session, bar, anchor, onClose) {
     const problems = route.problems.filter((problem) => problem.bar === position);
     return [
       problems.map(({ severity, message }) => h(`p.advice.${severity}`, {}, sentence(message))),
-      h("ul.rows", {}, present.map((sign) => presentSign(sign, change))),
+      h(
+        "ul.rows",
+        {},
+        present.map((sign) => presentSign(sign, change)),
+      ),
       h("p.note", {}, "Add a sign"),
-      h(".palette", {}, SIGNS.map((sign) => h("button.chip", { onclick: change(withSign, sign) }, drawing(sign), sign.text))),
+      h(
+        ".palette",
+        {},
+        SIGNS.map((sign) => h("button.chip", { onclick: change(withSign, sign) }, drawing(sign), sign.text)),
+      ),
     ];
   };
   openMenu(session, anchor, `Signs in bar ${session.route.label(bar)}`, content, onClose);

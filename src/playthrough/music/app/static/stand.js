@@ -7,17 +7,30 @@ import { complain, withProgress } from "./notices.js";
 import { Refusal } from "./server.js";
 
 // Pedals send one of these pairs, as they are set.
-const TURNS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, Enter: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Backspace: -1, Home: -Infinity };
+const TURNS = {
+  ArrowRight: 1,
+  ArrowDown: 1,
+  PageDown: 1,
+  " ": 1,
+  Enter: 1,
+  ArrowLeft: -1,
+  ArrowUp: -1,
+  PageUp: -1,
+  Backspace: -1,
+  Home: -Infinity,
+};
 const BACK_EDGE = 0.15; // the share of the screen, on the left, in which a tap turns back
 const SCALE = { phone: 3.4, desk: 4.6 }; // pixels a millimetre
 const PHONE = 560; // pixels
 const GAP = 3; // millimetres under each system
+const TALLEST_WORDS = 40; // millimetres
 const SQUEEZE = 0.82; // a screenful may shrink to this, to take one more system
 
-export async function openStand(session, zoom) {
+export async function openStand(session, zoom, onClose) {
   const stand = new Stand(session.route.title);
   const controller = new AbortController();
   stand.element.addEventListener("close", () => controller.abort());
+  stand.element.addEventListener("close", onClose);
   await stand.open();
   const scale = (innerWidth < PHONE ? SCALE.phone : SCALE.desk) * zoom;
   const width = clamp(Math.round(innerWidth / scale), 60, 500);
@@ -114,9 +127,17 @@ function screensOf(systems, scale, room) {
   const screens = [];
   systems.forEach((system, index) => {
     const last = screens.at(-1);
-    if (!last || (last.height + system.height + GAP) * scale * SQUEEZE > room) screens.push({ first: index, systems: [], height: 0 });
+    const isTooMuch = last && (last.height + system.height + GAP) * scale * SQUEEZE > room;
+    const isLastWords = index === systems.length - 1 && !isMusic(system);
+    if (!last || (isTooMuch && last.systems.some(isMusic) && !isLastWords))
+      screens.push({ first: index, systems: [], height: 0 });
     screens.at(-1).systems.push(system);
     screens.at(-1).height += system.height + GAP;
   });
   return screens.map((screen) => ({ ...screen, scale: Math.min(scale, room / screen.height) }));
+}
+
+/** A PDF's heading or footer is not worth a turn of its own. */
+function isMusic({ page, bars, height }) {
+  return page === null || bars.length > 0 || height > TALLEST_WORDS;
 }

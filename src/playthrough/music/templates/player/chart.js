@@ -18,7 +18,12 @@ export function overviewSystems(route, width) {
     const spare = Math.max(width - line.length * LEAST_BLOCK, 0);
     const bars = line.flat().length;
     const room = (block) => (LEAST_BLOCK + (spare * block.length) / bars) / block.length;
-    return chartLine(route, line.flatMap((block) => block.map((bar) => [bar, room(block)])), width, line.map(([bar]) => bar));
+    return chartLine(
+      route,
+      line.flatMap((block) => block.map((bar) => [bar, room(block)])),
+      width,
+      line.map(([bar]) => bar),
+    );
   });
 }
 
@@ -26,7 +31,13 @@ export function overviewSystems(route, width) {
 export function chartSystems(route, width) {
   const perLine = width < 8 * CHART_BAR ? 4 : 8;
   return inGroups([...route.bars.keys()], perLine).map((bars) =>
-    chartLine(route, bars.map((bar) => [bar, 1]), width, bars, bars.length / perLine),
+    chartLine(
+      route,
+      bars.map((bar) => [bar, 1]),
+      width,
+      bars,
+      bars.length / perLine,
+    ),
   );
 }
 
@@ -43,14 +54,22 @@ function blocksOf(route) {
 }
 
 function inGroups(items, size) {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
 }
 
 /** `weighted` holds each bar with its relative width, and `firsts` the bars that open a block. */
 function chartLine(route, weighted, width, firsts, share = 1) {
   const total = weighted.reduce((sum, [, weight]) => sum + weight, 0);
   let edge = 0;
-  const cells = weighted.map(([bar, weight]) => ({ bar, left: edge, right: (edge += (100 * weight) / total), top: 0, height: 100 }));
+  const cells = weighted.map(([bar, weight]) => ({
+    bar,
+    left: edge,
+    right: (edge += (100 * weight) / total),
+    top: 0,
+    height: 100,
+  }));
   const pixel = 100 / (width * share);
   const opens = new Set(firsts);
   const numbered = landmarks(route, cells, opens, pixel);
@@ -79,6 +98,8 @@ function barlines(route, cells) {
   return route.signs.flatMap(({ kind, bar, state }) => {
     const cell = cells[bar - cells[0].bar];
     if (!cell || state === "struck" || !(kind.endsWith("repeat") || kind === "end of movement")) return [];
-    return h(`.barline.${kind.replaceAll(" ", "-")}`, { style: { left: `${kind === "start repeat" ? cell.left : cell.right}%` } });
+    return h(`.barline.${kind.replaceAll(" ", "-")}`, {
+      style: { left: `${kind === "start repeat" ? cell.left : cell.right}%` },
+    });
   });
 }

@@ -7,8 +7,9 @@ import { Sheet } from "./sheet.js";
 import { clock, counted, sentence } from "./words.js";
 
 // Pixels for a millimetre of the engraving.
-const SCALE = { phone: 3.3, desk: 4.1, least: 2.9, leastOfPdf: 3.4 };
+const SCALE = { phone: 3.3, desk: 4.1, least: 2.9, leastOfPdf: 3.2, mostOfPdf: 4.4 };
 const PHONE = 560; // pixels
+const WORTH_SCROLLING = 1.08;
 const MARGIN = 12;
 const KEYS_HELP = "Score. The arrow keys step by bar and by leg, Space plays, and Enter opens the menu of the bar.";
 
@@ -59,7 +60,10 @@ export class Desk {
     const { route } = this.#player;
     if (!route) return;
     this.#title.textContent = route.title;
-    fill(this.#summary, summary(route).map((fact) => h("span", {}, fact)));
+    fill(
+      this.#summary,
+      summary(route).map((fact) => h("span", {}, fact)),
+    );
     this.#remark.textContent = this.#engraving?.remark ? sentence(this.#engraving.remark) : "";
     this.overview.setSystems(overviewSystems(route, this.overview.element.clientWidth || 1));
     this.overview.annotate(route, { ...this.#options, shows: "map" });
@@ -92,16 +96,23 @@ export class Desk {
     const isDrawn = engraving?.systems.length > 0;
     const isPdf = isDrawn && engraving.systems[0].page !== null;
     const room = this.#frame.clientWidth;
-    let width = room;
-    if (isPdf) width = Math.max(room, widthOf(engraving) * SCALE.leastOfPdf) * this.zoom;
-    else if (isDrawn) width = widthOf(engraving) * SCALE.least * this.zoom;
-    this.sheet.element.style.minWidth = width > room * 1.08 ? `${Math.round(width)}px` : "";
+    this.sheet.element.style.width = isDrawn
+      ? `${Math.floor(this.#sheetWidth(widthOf(engraving), room, isPdf))}px`
+      : "";
     this.#frame.classList.toggle("waiting", engraving === null);
     const bars = `${route.bars.length} bars`;
     if (!isDrawn) this.sheet.setSystems(engraving ? chartSystems(route, room) : []);
-    else if (this.#laidOut !== bars) this.sheet.setSystems(engravedSystems(engraving, route, lazyPictures(this.element)));
+    else if (this.#laidOut !== bars)
+      this.sheet.setSystems(engravedSystems(engraving, route, lazyPictures(this.element)));
     this.#laidOut = bars;
     this.sheet.annotate(route, { ...this.#options, shows: isDrawn && !isPdf ? "choices" : "all" });
+  }
+
+  /** An engraving fills the room, unless its notes would be too small to read. A PDF cannot be set anew, so it zooms. */
+  #sheetWidth(millimetres, room, isPdf) {
+    if (isPdf) return clamp(room, millimetres * SCALE.leastOfPdf, millimetres * SCALE.mostOfPdf) * this.zoom;
+    const least = millimetres * SCALE.least * this.zoom;
+    return least > room * WORTH_SCROLLING ? least : room;
   }
 
   #shade() {

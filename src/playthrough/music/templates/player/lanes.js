@@ -20,7 +20,9 @@ function spanOf(leg, cells, pixel) {
   if (!covered.length) return [];
   const [first, last] = [covered[0], covered.at(-1)];
   const right = Math.max(last.right, first.left + BADGE * pixel);
-  return [{ leg, left: first.left, end: last.right, right, begins: first.bar === leg.start, ends: last.bar === leg.stop - 1 }];
+  return [
+    { leg, left: first.left, end: last.right, right, begins: first.bar === leg.start, ends: last.bar === leg.stop - 1 },
+  ];
 }
 
 function lane({ leg, left, end, begins, ends }, route, withOnward) {

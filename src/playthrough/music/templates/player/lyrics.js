@@ -16,9 +16,15 @@ export function lyricsLine(player) {
   function show() {
     element.hidden = !lines.length || (player.source !== null && player.source !== synthesiser);
     const line = lines.findLast(([first]) => first.start - READ_AHEAD <= player.seconds) ?? lines[0] ?? [];
-    if (line !== shown) fill(element, line.map(({ text, ends_word }) => h("span", {}, ends_word ? `${text} ` : text)));
+    if (line !== shown)
+      fill(
+        element,
+        line.map(({ text, ends_word }) => h("span", {}, ends_word ? `${text} ` : text)),
+      );
     shown = line;
-    line.forEach(({ start }, index) => element.children[index].classList.toggle("sung", player.isPlaying && start <= player.seconds));
+    line.forEach(({ start }, index) =>
+      element.children[index].classList.toggle("sung", player.isPlaying && start <= player.seconds),
+    );
   }
 
   synthesiser.addEventListener("change", () => {
@@ -43,7 +49,10 @@ function inLines(syllables) {
   syllables.forEach((syllable, index) => {
     const before = syllables[index - 1];
     const endsPhrase = letters >= SHORTEST_LINE && /[,.;:!?]\W*$/.test(before.text);
-    if (!before || (before.ends_word && (endsPhrase || letters >= LONGEST_LINE || syllable.start - before.start > LONG_REST))) {
+    if (
+      !before ||
+      (before.ends_word && (endsPhrase || letters >= LONGEST_LINE || syllable.start - before.start > LONG_REST))
+    ) {
       lines.push([]);
       letters = 0;
     }

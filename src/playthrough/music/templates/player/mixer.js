@@ -33,7 +33,8 @@ export function mixer(player) {
       player.silence && h("p.note", {}, sentence(player.silence)),
       h("ul.rows", {}, parts.map(row)),
       parts.length > 1 && h("p.note", {}, "Bring your part forward to learn it. Mute it to sing it alone."),
-      parts.length > 0 && tick("count-in", "Count a bar in", player.countsIn, (isOn) => player.setCountIn(isOn), { role: "switch" }),
+      parts.length > 0 &&
+        tick("count-in", "Count a bar in", player.countsIn, (isOn) => player.setCountIn(isOn), { role: "switch" }),
     );
   }
 

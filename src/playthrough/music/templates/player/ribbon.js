@@ -21,7 +21,9 @@ export function ribbon(player) {
     const { left, width } = element.getBoundingClientRect();
     const share = clamp((clientX - left) / width, 0, 1);
     const { route } = player;
-    const visit = route.length ? route.visitAt(route.seconds[0] + share * route.length) : Math.floor(share * route.visits.length);
+    const visit = route.length
+      ? route.visitAt(route.seconds[0] + share * route.length)
+      : Math.floor(share * route.visits.length);
     if (visit !== player.visit) player.goTo(visit);
   }
 
@@ -32,7 +34,8 @@ export function ribbon(player) {
   element.addEventListener("pointermove", (event) => element.hasPointerCapture(event.pointerId) && seek(event));
 
   player.addEventListener("route", () => {
-    const band = (leg) => h("span", { style: { ...across(startOf(leg.firstVisit), startOf(leg.stopVisit)), "--leg": leg.colour } });
+    const band = (leg) =>
+      h("span", { style: { ...across(startOf(leg.firstVisit), startOf(leg.stopVisit)), "--leg": leg.colour } });
     fill(legs, player.route.legs.slice(0, MOST_LEGS).map(band));
     element.setAttribute("aria-valuemax", player.route.visits.length);
   });

@@ -8,10 +8,19 @@ export class Room {
   constructor(context) {
     this.context = context;
     this.input = new GainNode(context);
-    const limiter = new DynamicsCompressorNode(context, { threshold: -12, knee: 10, ratio: 12, attack: 0.003, release: 0.2 });
+    const limiter = new DynamicsCompressorNode(context, {
+      threshold: -12,
+      knee: 10,
+      ratio: 12,
+      attack: 0.003,
+      release: 0.2,
+    });
     const hall = new ConvolverNode(context, { buffer: echo(context) });
     this.input.connect(limiter);
-    this.input.connect(hall).connect(new GainNode(context, { gain: WET })).connect(limiter);
+    this.input
+      .connect(hall)
+      .connect(new GainNode(context, { gain: WET }))
+      .connect(limiter);
     limiter.connect(new GainNode(context, { gain: 0.85 })).connect(context.destination);
 
     const sway = new OscillatorNode(context, { frequency: VIBRATO.hertz });

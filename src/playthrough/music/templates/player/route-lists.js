@@ -21,14 +21,22 @@ export function legList(player) {
 
   function mark() {
     element.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    element.querySelector(`[data-leg="${player.route.visits[player.visit].leg}"]`)?.setAttribute("aria-current", "step");
+    element
+      .querySelector(`[data-leg="${player.route.visits[player.visit].leg}"]`)
+      ?.setAttribute("aria-current", "step");
   }
 
   player.addEventListener("visit", mark);
   player.addEventListener("route", () => {
     const { legs, remarks } = player.route;
     const notes = remarks.map((remark) => h("p.note", {}, sentence(remark)));
-    fill(element, h("h2", {}, "Playing order"), h("ol.rows", {}, legs.slice(0, MOST_ROWS).map(row)), rest(legs, "leg"), notes);
+    fill(
+      element,
+      h("h2", {}, "Playing order"),
+      h("ol.rows", {}, legs.slice(0, MOST_ROWS).map(row)),
+      rest(legs, "leg"),
+      notes,
+    );
     mark();
   });
   return element;

@@ -68,7 +68,10 @@ export class Route {
     const beat = (this.seconds[visit + 1] - this.seconds[visit]) / held;
     if (!(beat > 0 && beat * counted < LONGEST_COUNT)) return [];
     const lead = counted + Math.max(counted - held, 0);
-    return Array.from({ length: Math.ceil(lead - 1e-6) }, (_, index) => ({ before: (lead - index) * beat, isFirst: index % counted === 0 }));
+    return Array.from({ length: Math.ceil(lead - 1e-6) }, (_, index) => ({
+      before: (lead - index) * beat,
+      isFirst: index % counted === 0,
+    }));
   }
 
   describe(visit) {

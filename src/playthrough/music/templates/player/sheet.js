@@ -22,8 +22,12 @@ export class Sheet {
   setSystems(views) {
     this.#views = views;
     this.#viewOf = new Map(views.flatMap((view) => view.cells.map((cell) => [cell.bar, view])));
-    const pageBreak = (view, index) => index > 0 && view.page !== views[index - 1].page && h(".page-break", {}, `Page ${view.page}`);
-    fill(this.element, views.map((view, index) => [pageBreak(view, index), view.element]));
+    const pageBreak = (view, index) =>
+      index > 0 && view.page !== views[index - 1].page && h(".page-break", {}, `Page ${view.page}`);
+    fill(
+      this.element,
+      views.map((view, index) => [pageBreak(view, index), view.element]),
+    );
   }
 
   annotate(route, options) {

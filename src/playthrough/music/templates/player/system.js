@@ -38,7 +38,10 @@ export class SystemView {
 
   /** Mark the bars of a loop. */
   shade(bars) {
-    fill(this.#shades, this.cells.map((cell) => bars.has(cell.bar) && h(".looped", { style: boxOf(cell) })));
+    fill(
+      this.#shades,
+      this.cells.map((cell) => bars.has(cell.bar) && h(".looped", { style: boxOf(cell) })),
+    );
   }
 
   /** Put an element over a bar. */

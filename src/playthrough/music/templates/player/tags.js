@@ -43,7 +43,13 @@ export function tags(route, cells, pixel, { shows, onSign, onProblem }) {
     return cell ? [place(flag(problem, onProblem), cell, false)] : [];
   });
   const rows = inRows([...brackets, ...words, ...flags], MOST_ROWS);
-  return rows.map((row) => h(".tag-row", {}, row.map((each) => each.element)));
+  return rows.map((row) =>
+    h(
+      ".tag-row",
+      {},
+      row.map((each) => each.element),
+    ),
+  );
 }
 
 function isShown(sign, shows) {

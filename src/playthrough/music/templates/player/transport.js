@@ -45,7 +45,14 @@ export function transport(player) {
   });
 
   const place = h(".place", {}, status, time);
-  return h("footer.transport", { "aria-label": "Player" }, ribbon(player), steps, h(".now-playing", {}, lyricsLine(player), place), pace);
+  return h(
+    "footer.transport",
+    { "aria-label": "Player" },
+    ribbon(player),
+    steps,
+    h(".now-playing", {}, lyricsLine(player), place),
+    pace,
+  );
 }
 
 function setText(element, text) {

@@ -28,7 +28,11 @@ export class Workspace {
     const onBar = (bar, event) => this.barTools.click(bar, event);
     this.desk = new Desk(player, { onBar, onSign, onProblem: (problem) => this.#showProblem(problem) });
     this.barTools = new BarTools(player, this.desk, barExtras);
-    this.sections = { problems: problemList(player, (bar) => this.showBar(bar)), legs: legList(player), mixer: mixer(player) };
+    this.sections = {
+      problems: problemList(player, (bar) => this.showBar(bar)),
+      legs: legList(player),
+      mixer: mixer(player),
+    };
     const zoom = h(
       ".zoom",
       {},
