@@ -47,6 +47,12 @@ def test_a_narrow_engraving_has_more_systems(song):
     assert len(narrow) > len(wide)
 
 
+def test_a_tune_with_an_upbeat_is_numbered_as_its_route_is():
+    tune = music.load(b"X:1\nM:2/4\nL:1/8\nK:G\nD |" + b"GABc |" * 20, name="tune.abc")
+    first, second, *_ = tune.engrave(width=100).systems
+    assert f">{tune.pieces[0].labels[len(first.bars)]}<" in second.svg
+
+
 def test_the_opening_leaves_the_rest_out():
     bars = "".join(f"={number}\n2c\n2e\n" for number in range(1, 61))
     score = music.load(f"**kern\n*M4/4\n{bars}==\n*-\n".encode(), name="long.krn")

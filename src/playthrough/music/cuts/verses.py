@@ -113,6 +113,7 @@ class _Words:
         self._passage_of = {bar: passage for passage in order.passages for bar in passage}
         self._lines, self._refrains = cache(text.lines_in), cache(self._find_refrains)
         self._line_set = cache(lambda passage: set(self._lines(passage)))
+        self._lines_in_turn = cache(self._find_lines_in_turn)
         self._in_turn: Counter[tuple[Turn, int]] = Counter()  # how often each turn plays each bar
         self._hearings_in_turn = []
         for key in zip(order.singing.turns, order.bars, strict=False):
@@ -126,7 +127,7 @@ class _Words:
     def stays_stacked(self, visit: int) -> bool:
         """Whether there is no telling which line this visit sings."""
         order, bar = self._order, self._order.bars[visit]
-        return not order.singing.turns and len(self._lines(self._passage_of[bar])) > order.totals[bar]
+        return not order.singing.turns and len(self._lines_in_turn(self._passage_of[bar])) > order.totals[bar]
 
     def sung(self, visit: int) -> list[Lyric]:
         bar = self._order.bars[visit]
@@ -147,6 +148,7 @@ class _Words:
         if not (lines := self._lines(self._passage_of[bar])):
             return None
         if not order.singing.turns:
+            lines = self._lines_in_turn(self._passage_of[bar])
             begins_again = len(lines) <= len(order.visits_in_round(visit))  # or the next round sings the next verses
             hearing = order.hearing_in_round(visit) if begins_again else order.hearings[visit]
             return lines[(hearing - 1) % len(lines)]
@@ -161,6 +163,18 @@ class _Words:
             return own
         is_an_ending = turn.next_verse and bar in order.singing.endings
         return None if is_an_ending else lines[(turn.verse - 1) % len(lines)]
+
+    def _find_lines_in_turn(self, passage: range) -> list[int]:
+        """The lines that the hearings take one after another.
+
+        An ending for the later verses may run on into a refrain on the first line, which then takes no turn.
+        """
+        order, lines = self._order, self._lines(passage)
+        hearings = len(order.visits_in_round(order.visits[passage.start][0]))
+        if hearings < 2 or len(lines) != hearings + 1:
+            return lines
+        bars = (self._text.bars.get(bar, ()) for bar in passage)
+        return lines if any(lines[0] in own and len(own) > 1 for own in bars) else lines[1:]
 
     def _find_refrains(self, passage: range) -> dict[int, list[Lyric]]:
         """The verses may begin before a passage, in an upbeat, or go on after it, in an ending."""

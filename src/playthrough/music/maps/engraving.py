@@ -9,10 +9,13 @@ from importlib.util import find_spec
 from itertools import takewhile
 from typing import NamedTuple
 
+from lxml import etree
+
 from playthrough.errors import PlaythroughError
 from playthrough.music.engraver.inputs import INPUTS
 from playthrough.music.engraver.process import FAILURE, Drawing, Edges, draw
 from playthrough.music.formats.document import Document, SystemPicture
+from playthrough.music.formats.xml import parse_xml
 
 _NARROWEST, _WIDEST = 50, 1000  # millimetres
 _OPENING_BARS = 20
@@ -72,7 +75,8 @@ def _from_pictures(pictures: Iterable[SystemPicture], opening: bool) -> Engravin
 
 def _by_verovio(document: Document, piece: int, format_name: str, width: float, written: int, cut: bool) -> Engraving:
     kind, text_of = INPUTS[format_name]
-    drawings = draw(kind, text_of(document, piece, _OPENING_BARS if cut else None), width)
+    text = text_of(document, piece, _OPENING_BARS if cut else None)
+    drawings = draw(kind, _labelled(text, document.roadmaps[piece].labels) if format_name == "abc" else text, width)
     drawn, positions = sum(len(each.bars) for each in drawings), document.roadmaps[piece].positions
     if not drawn:
         return Engraving(remark=FAILURE)
@@ -85,6 +89,14 @@ def _by_verovio(document: Document, piece: int, format_name: str, width: float, 
         remark = f"Verovio draws {found} bars where there are {written}, so none is lit"
         return Engraving(tuple(each._replace(bars=()) for each in systems), remark)
     return Engraving(systems)
+
+
+def _labelled(mei: str, labels: Iterable[str]) -> str:
+    """ABC has no bar numbers of its own. Beside a route they must be those by which the route names its bars."""
+    root = parse_xml(mei.encode())
+    for measure, label in zip(root.iter("{*}measure"), labels, strict=False):
+        measure.set("n", label)
+    return etree.tostring(root, encoding="unicode")
 
 
 def _systems(drawings: Iterable[Drawing], positions: Iterable[int]) -> Iterator[System]:

@@ -8,6 +8,10 @@ RULES = {
     "more verses than hearings stay stacked": Rule("|: c=a/b/c :|", "c=a/b/c | c=a/b/c"),
     "fewer verses come round again": Rule("|: c=a/b :|", "c=a | c=b | c=a", {"times": {1: 3}}),
     "a lone later line moves up": Rule("|: c=a/b | [1 d=x :| [2 e=_/y ]", "c=a | d=x | c=b | e=y"),
+    "an ending for two verses runs on into the refrain": Rule(
+        '|: c=a/b/c | [1 d=x :| [2 e=_/y/z ] | f=all "Fine" || g "D.C. al Fine" |]',
+        "c=a | d=x | c=b | e=y | f=all | g | c=c | e=z | f=all",
+    ),
     "the last verse asked for takes the last ending": Rule(
         FOUR, "c=one | d=on | c=two | d=on | c=four | e=end", {"sing": "1,2,4"}
     ),
