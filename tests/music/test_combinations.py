@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from lxml import etree
 
-from playthrough import music
+from playthrough import PlaythroughError, music
 from tests.music.cuts import notation, table
 from tests.music.cuts.spellings import musescore
 
@@ -107,3 +107,20 @@ def test_a_later_abc_ending_takes_no_accidental_from_the_first():
 
 def test_a_tune_with_no_bars_is_silent():
     assert music.Score("book.abc", b"X:1\nK:C\n\nX:2\nK:C\nC|]\n").sound(piece=1).notes == ()
+
+
+def test_an_abc_tie_after_a_kept_sign_stays():
+    score = music.Score("tune.abc", b'X:1\nM:2/4\nL:1/4\nK:C\nc2 |: -c d :| e2 "Fine" || f2 "D.C. al Fine" |]\n')
+    assert b"|: -c d :|" in bytes(score.unfold(keep_repeats=True))
+
+
+def test_a_correction_says_that_it_sets_a_stated_order_aside():
+    kern = "**kern\n*>[A,B,A]\n*>A\n=1\n2c\n*>B\n=2\n2d\n==\n*-\n"
+    route = music.Score("dance.krn", kern.encode()).route(sign="2: end repeat")
+    assert (str(route), [each.code for each in route.problems]) == ("1-2, 1-2", ["plan-ignored"])
+
+
+def test_a_performance_is_timed_by_its_own_route_alone(song):
+    score = music.load(song)
+    with pytest.raises(PlaythroughError, match="a performance has its own route"):
+        score.timeline(like=bytes(score.sound()), rounds=2)

@@ -1,7 +1,7 @@
 """The bars and signs of one piece, free of any format."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -60,14 +60,22 @@ class Roadmap:
 
     @cached_property
     def under_endings(self) -> Collection[int]:
-        """The bars under an ending's bracket. One with no length runs to the next end repeat."""
+        """The bars under an ending's bracket."""
+        return {bar for bars in self._brackets() for bar in bars}
+
+    @cached_property
+    def endings_that_return(self) -> Mapping[int, int]:
+        """For each bar of an ending that an end repeat closes, the bar written after that ending."""
+        closings = {each.bar for each in self.marks if isinstance(each.sign, RepeatEnd)}
+        return {bar: bars.stop for bars in self._brackets() if bars[-1] in closings for bar in bars}
+
+    def _brackets(self) -> Iterator[range]:
+        """The bars of each ending. One with no length runs to the next end repeat."""
         closings = [*sorted(each.bar for each in self.marks if isinstance(each.sign, RepeatEnd)), len(self)]
-        bars: set[int] = set()
         for mark in self.marks:
             if isinstance(mark.sign, Ending):
                 next_closing = closings[bisect_left(closings, mark.bar)]
-                bars.update(range(mark.bar, mark.bar + mark.sign.length if mark.sign.length else next_closing + 1))
-        return bars
+                yield range(mark.bar, mark.bar + mark.sign.length if mark.sign.length else next_closing + 1)
 
     def bars_at(self, position: int) -> range:
         return range(bisect_left(self.positions, position), bisect_right(self.positions, position))

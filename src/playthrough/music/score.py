@@ -165,7 +165,9 @@ class Score:
         options, match = self._following(like, options)
         routed = self._book.play(options)
         if match and len(match.seconds) != len(routed.order.bars):
-            raise PlaythroughError("this match was made with another score", file=self.file)
+            changed = options.get("sing") is not None or options.get("rounds", 1) not in (None, 1)
+            cause = "a performance has its own route; leave out the `sing` and `rounds` options"
+            raise PlaythroughError(cause if changed else "this match was made with another score", file=self.file)
         with located(file=self.file):
             return make_timeline(
                 routed.require_route(),

@@ -37,8 +37,6 @@ def corrected(roadmap: Roadmap, added: Sequence[str], struck: Sequence[str]) -> 
     return replace(
         roadmap,
         marks=sorted(marks, key=lambda each: each.place),
-        # An order that the file states in place of its signs would overrule the corrections.
-        plans=[plan if plan.takes_repeats else plan._replace(default=False) for plan in roadmap.plans],
         findings=[each for each in roadmap.findings if not (each.code in _DOUBTS and each.bar in settled)],
     )
 

@@ -20,7 +20,7 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
     if not markings.bars:
         return {}
     route_cuts, markings = cuts(order), markings.along(order)
-    log: StateLog[str, InForce[Ref]] = StateLog(order)
+    log: StateLog[str, InForce[Ref]] = StateLog(order, ends_with_ending=True)
     for bar, opening, passes, together in markings.moments(route_cuts, _counts, markings.bars_near(route_cuts, _level)):
         if levels := list({each.staff: each for each in together if _level(each)}.values()):
             log.record(bar, _LEVEL, InForce(frozenset(map(_level, levels)), levels), opening=opening, passes=passes)

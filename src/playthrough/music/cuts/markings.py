@@ -77,11 +77,12 @@ class Markings(Generic[Ref]):
         self._read_bars: dict[int, list[Marking[Ref]]] = {}
         self.bars = sorted(self._places)
         self._wordings: Wordings | None = None
+        self._in_first_endings: Collection[int] = ()
 
     def along(self, order: PlayOrder) -> "Markings[Ref]":
         """These markings with words that name a pass taken apart, so that "f-p" is two levels with their passes."""
         markings = copy(self)
-        markings._wordings = Wordings(order)
+        markings._wordings, markings._in_first_endings = Wordings(order), order.roadmap.endings_that_return
         return markings
 
     def in_bar(self, bar: int) -> Sequence[Marking[Ref]]:
@@ -121,7 +122,7 @@ class Markings(Generic[Ref]):
                 is_open = True
             if is_open or bar in entered:
                 near.append(bar)
-            if is_open:
+            if is_open and bar not in self._in_first_endings:
                 is_open = not any(decides(each) and not each.passes for each in self.in_bar(bar))
         return near[::-1]
 

@@ -42,11 +42,13 @@ class StateLog(Generic[Key, Value]):
     """Whatever holds until it is changed, such as a key, a clef or a tempo.
 
     Record each key's changes in written order, with those of a header in bar -1. The `order` is needed only to judge
-    changes that belong to some passes.
+    changes that belong to some passes, and for a log that `ends_with_ending`: what it notes under a first ending
+    does not reach the bars after it, since no player comes to them that way.
     """
 
-    def __init__(self, order: PlayOrder | None = None) -> None:
+    def __init__(self, order: PlayOrder | None = None, *, ends_with_ending: bool = False) -> None:
         self._order = order
+        self._endings = order.roadmap.endings_that_return if order and ends_with_ending else {}
         self._changes: defaultdict[Key, list[_Change[Value]]] = defaultdict(list)
         self._drifts: defaultdict[Key, list[_Change[bool]]] = defaultdict(list)
         self._has_passes = False
@@ -56,7 +58,7 @@ class StateLog(Generic[Key, Value]):
     def record(self, bar: int, key: Key, value: Value, *, opening: bool, passes: Collection[int] = ()) -> None:
         """Note a change that a bar states. `opening` says that it acts from the bar's first note."""
         self._change(key, _moment(bar, _OPENING if opening else _LATER), value, passes)
-        self._has_passes |= bool(passes)
+        self._has_passes |= bool(passes) or bar in self._endings
         if key in self._drifts:
             self.settle(bar, key, opening=opening, passes=passes)
 
@@ -150,6 +152,8 @@ class StateLog(Generic[Key, Value]):
         while index:
             index -= 1
             change = changes[index]
+            if change.bar in self._endings and moment > _moment(self._endings[change.bar], _BARLINE):
+                continue
             if not change.passes or self._time_last_played(change.bar, visit) in change.passes:
                 return change
         return None

@@ -23,7 +23,7 @@ def techniques_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, R
     if not moments:
         return {}
     usual: dict[str, InForce[Ref]] = {aspect: InForce(state) for aspect, state in USUAL_TECHNIQUES.items()}
-    log: StateLog[str, InForce[Ref]] = StateLog(order)
+    log: StateLog[str, InForce[Ref]] = StateLog(order, ends_with_ending=True)
     movements = sorted(movement_starts(order), reverse=True)
 
     def begin_movements(bar: int) -> None:

@@ -30,7 +30,7 @@ def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]
             return short
     elif default is None or default.takes_repeats:
         return default
-    elif options.get("after_jump", "written") == "written" and not options.get("skip_jump"):
+    elif not _needs_the_signs(options):
         recounted = _recounted(roadmap, default, options) if recounts else default
         if recounted:
             return recounted
@@ -40,6 +40,11 @@ def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]
             Finding("plan-ignored", 0, f"{message}; use the `order` option if they do not tell the whole route")
         )
     return None
+
+
+def _needs_the_signs(options: RouteOptions) -> bool:
+    """Whether the options change what a plan cannot show: a jump, or the signs themselves."""
+    return options.get("after_jump", "written") != "written" or any(map(options.get, ("skip_jump", "sign", "no_sign")))
 
 
 def _named_plan(roadmap: Roadmap, name: str) -> Plan:

@@ -115,7 +115,7 @@ def _level_at_cut(order: PlayOrder, levels: Sequence[_Written], hairpins: Sequen
     entered = order.bars[visit]
     if not (expected := _last_before(order, levels, entered, visit)):
         return None
-    held = _last_before(order, levels, order.bars[visit - 1] + 1, visit) if visit else None
+    held = _last_before(order, levels, order.bars[visit - 1] + 1, visit, leaving=True) if visit else None
     swell = _last_before(order, hairpins, entered, visit)
     has_swelled = swell is not None and _place(swell) > _place(expected)
     velocity = _velocity(expected[1])
@@ -126,10 +126,18 @@ def _place(written: _Written) -> tuple[int, tuple[float, bool, bool]]:
     return written[0], _written_order(written[1])
 
 
-def _last_before(order: PlayOrder, marks: Sequence[_Written], bar: int, visit: int) -> _Written | None:
-    """The last mark written before a bar that, up to a visit, was obeyed when its own bar was last played."""
+def _last_before(
+    order: PlayOrder, marks: Sequence[_Written], bar: int, visit: int, *, leaving: bool = False
+) -> _Written | None:
+    """The last mark written before a bar that, up to a visit, was obeyed when its own bar was last played.
+
+    One under a first ending holds only within it, and for one who is `leaving` it.
+    """
+    endings, reached = order.roadmap.endings_that_return, bar - 1 if leaving else bar
     for index in reversed(range(bisect_left(marks, bar, key=lambda each: each[0]))):
         own_bar, level = marks[index]
+        if own_bar in endings and endings[own_bar] <= reached:
+            continue
         if is_heard(level.passes, time_last_played(order, own_bar, visit)):
             return marks[index]
     return None

@@ -48,8 +48,13 @@ class _Bars:
         )
 
     def tied(self, bar: int, side: Side) -> list[EdgeNote[int]]:
+        """A note that is tied from a grace note has no tie over the barline."""
         notes = self.notes(bar)
-        return [edge for edge in self._edges(bar, side) if _is_tied(notes[edge.ref], side)]
+        edges = [edge for edge in self._edges(bar, side) if _is_tied(notes[edge.ref], side)]
+        if side == "last":
+            return edges
+        graces = {(note.part, note.pitch) for note in notes if note.grace and note.tied_out and note.offset < INSTANT}
+        return [edge for edge in edges if notes[edge.ref].grace or edge.pitch not in graces]
 
     def touching(self, bar: int, side: Side) -> list[EdgeNote[int]]:
         notes = self.notes(bar)

@@ -1,6 +1,13 @@
 from tests.music.cuts.table import Instead, Rule
 
 RULES = {
+    "a level under a first ending does not reach the second": Rule(
+        "!p c |: d | [1 !f e :| [2 g ]", "!p c | d | !f e | !p d | g"
+    ),
+    "nor the bars that a jump enters after it": Rule(
+        '!p c |: d | [1 !f e :| [2 g ] | "Segno" a "Fine" || !mf b "D.S. al Fine" |]',
+        "!p c | d | !f e | !p d | g | a | !mf b | !p a",
+    ),
     "the level returns": Rule("!p c |: d | !f e :|", "!p c | d | !f e | !p d | !f e"),
     "a level that still holds is not restated": Rule("!p c |: d | e :|", "!p c | d | e | d | e"),
     "fp leaves p": Rule("!f c | !fp d |: e | !ff f :|", "!f c | !fp d | e | !ff f | !p e | !ff f"),

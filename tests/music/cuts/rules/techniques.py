@@ -1,6 +1,9 @@
 from tests.music.cuts.table import Rule
 
 RULES = {
+    "a technique under a first ending does not reach the second": Rule(
+        '|: c | [1 "pizz." d :| [2 e ]', 'c | "pizz." d | "arco" c | e'
+    ),
     "pizz. is taken back": Rule('|: c | "pizz." d :|', 'c | "pizz." d | "arco" c | "pizz." d'),
     "pizz. returns": Rule('"pizz." c |: d | "arco" e :|', '"pizz." c | d | "arco" e | "pizz." d | "arco" e'),
     "a mute comes off": Rule('|: c | "con sord." d :|', 'c | "con sord." d | "senza sord." c | "con sord." d'),

@@ -27,7 +27,8 @@ class Head(NamedTuple):
 
 def tie_joins(voice: Voice, order: PlayOrder) -> dict[int, TieJoin[Head]]:
     """The ties that need mending, by the visit that follows them."""
-    return dict(ties_along(order, partial(_tied, voice), partial(_sounding, voice), marks_one_end=True))
+    joins = ties_along(order, partial(_tied, voice), partial(_sounding, voice), marks_one_end=True)
+    return {visit: join for visit, join in joins if any(join)}
 
 
 def mend_ties(join: TieJoin[Head], left: list[Token], entered: list[Token]) -> None:

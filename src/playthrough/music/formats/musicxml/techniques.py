@@ -34,7 +34,7 @@ class Playback:
     """The changes within one part; the part list says how each instrument begins."""
 
     def __init__(self, root: Element, found: Survey, onsets: Onsets, order: PlayOrder) -> None:
-        self._log: StateLog[Key, Setting] = StateLog(order)
+        self._log: StateLog[Key, Setting] = StateLog(order, ends_with_ending=True)
         changes = [
             (bar, onsets.of(bar, element), passes_of(element), key, setting)
             for tag in ("sound", *SET_UPS)
