@@ -13,7 +13,9 @@ demo: $(VENV)/.app
 app: $(VENV)/.app
 	@"$(BIN)/playthrough" music app $(ARGS)
 
+# Many tests start the command, which is slow without compiled modules.
 test: $(VENV)/.dev
+	@"$(BIN)/python" -m compileall -q src
 	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
