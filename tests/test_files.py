@@ -143,3 +143,8 @@ def test_a_mistake_in_settings_names_its_key(tmp_path):
     (tmp_path / "a.toml").write_text("[rules]\nlifes = 2")
     with pytest.raises(PlaythroughError, match=r"a\.toml: rules\.lifes: unknown key; did you mean 'lives'"):
         read_settings(tmp_path / "a.toml").table("rules").allow(["lives"])
+
+
+def test_words_about_an_encoding_do_not_choose_one():
+    text = "% coding: latin-1\nT:Café\n"
+    assert decode(text.encode())[0] == text

@@ -82,7 +82,11 @@ def decode(data: bytes, declared: str | None = None) -> tuple[str, Encoding]:
     mark = next((mark for mark in _BYTE_ORDER_MARKS if data.startswith(mark)), b"")
     declared = _BYTE_ORDER_MARKS.get(mark, declared)
     # Notation is no prose, so no reading is dropped for looking like a mess, and the manual's order ranks them.
-    readings = from_bytes(data, cp_isolation=[declared] if declared else list(_RANKS), threshold=inf)
+    # Each is still decoded in full; only the sample that is judged for language is short.
+    encodings = [declared] if declared else list(_RANKS)
+    readings = from_bytes(
+        data, cp_isolation=encodings, threshold=inf, steps=1, chunk_size=64, preemptive_behaviour=False
+    )
     for reading in sorted(readings, key=lambda each: _RANKS.get(each.encoding, 0)):
         text = str(reading)
         garbled = text.count("\n") * 2 < data.count(b"\n") and not declared  # as any bytes are, taken for UTF-16
