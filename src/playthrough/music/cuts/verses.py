@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from playthrough.music.cuts.lyrics import Lines, Lyric, Lyrics
@@ -111,9 +110,10 @@ class _Words:
             marks = (lyric for lyrics in text.bars[bar].values() for lyric in lyrics)
             self._leave_out(bar, {lyric for lyric in marks if (bar, lyric) in self._similes.marks})
         self._passage_of = {bar: passage for passage in order.passages for bar in passage}
-        self._lines, self._refrains = cache(text.lines_in), cache(self._find_refrains)
-        self._line_set = cache(lambda passage: set(self._lines(passage)))
-        self._lines_in_turn = cache(self._find_lines_in_turn)
+        self._lines = {passage: text.lines_in(passage) for passage in order.passages}
+        self._line_set = {passage: set(lines) for passage, lines in self._lines.items()}
+        self._lines_in_turn = {passage: self._find_lines_in_turn(passage) for passage in order.passages}
+        self._refrains: dict[range, dict[int, list[Lyric]]] = {}
         self._in_turn: Counter[tuple[Turn, int]] = Counter()  # how often each turn plays each bar
         self._hearings_in_turn = []
         for key in zip(order.singing.turns, order.bars, strict=False):
@@ -127,7 +127,7 @@ class _Words:
     def stays_stacked(self, visit: int) -> bool:
         """Whether there is no telling which line this visit sings."""
         order, bar = self._order, self._order.bars[visit]
-        return not order.singing.turns and len(self._lines_in_turn(self._passage_of[bar])) > order.totals[bar]
+        return not order.singing.turns and len(self._lines_in_turn[self._passage_of[bar]]) > order.totals[bar]
 
     def sung(self, visit: int) -> list[Lyric]:
         bar = self._order.bars[visit]
@@ -139,16 +139,18 @@ class _Words:
 
     def _verse(self, bar: int, lines: Lines, line: int | None) -> list[Lyric]:
         own = [] if line is None else [*lines.get(line, ()), *self._similes.borrowed(bar, line)]
-        refrain = self._refrains(self._passage_of[bar]).get(bar, ())
+        if (passage := self._passage_of[bar]) not in self._refrains:
+            self._refrains[passage] = self._find_refrains(passage)
+        refrain = self._refrains[passage].get(bar, ())
         return sorted({*own, *refrain}, key=lambda lyric: lyric.note) if refrain or self._similes.marks else own
 
     def _line(self, visit: int) -> int | None:
         """The line of a visit's verse. Where there are too few, they come round again."""
         order, bar = self._order, self._order.bars[visit]
-        if not (lines := self._lines(self._passage_of[bar])):
+        if not (lines := self._lines[self._passage_of[bar]]):
             return None
         if not order.singing.turns:
-            lines = self._lines_in_turn(self._passage_of[bar])
+            lines = self._lines_in_turn[self._passage_of[bar]]
             begins_again = len(lines) <= len(order.visits_in_round(visit))  # or the next round sings the next verses
             hearing = order.hearing_in_round(visit) if begins_again else order.hearings[visit]
             return lines[(hearing - 1) % len(lines)]
@@ -159,7 +161,7 @@ class _Words:
         if times > 1 and len(lines) != turn.verses:
             return lines[(time - 1) % len(lines)]
         own = self._text.verses[turn.verse - 1] if turn.verse <= len(self._text.verses) else None
-        if own in self._line_set(self._passage_of[bar]):
+        if own in self._line_set[self._passage_of[bar]]:
             return own
         is_an_ending = turn.next_verse and bar in order.singing.endings
         return None if is_an_ending else lines[(turn.verse - 1) % len(lines)]
@@ -169,7 +171,7 @@ class _Words:
 
         An ending for the later verses may run on into a refrain on the first line, which then takes no turn.
         """
-        order, lines = self._order, self._lines(passage)
+        order, lines = self._order, self._lines[passage]
         hearings = len(order.visits_in_round(order.visits[passage.start][0]))
         if hearings < 2 or len(lines) != hearings + 1:
             return lines

@@ -41,7 +41,9 @@ def _text(bar: Bar) -> str:
 
 def _is_suspect(body: str) -> bool:
     folded = body.casefold()
-    return any(word in folded for word in _JUMP_WORDS) or _SUSPECT.search(body) is not None
+    if any(word in folded for word in _JUMP_WORDS) and re.search(_BARE_JUMP, body):
+        return True
+    return _SUSPECT.search(body) is not None
 
 
 def _misspellings(tune: Tune) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,7 @@ from playthrough.music.formats.kern.structure import (
     is_final,
     written_number,
 )
-from playthrough.music.formats.kern.syntax import COMMENT, GLOBAL, INTERPRETATION, Cell, Records
+from playthrough.music.formats.kern.syntax import BARLINE, COMMENT, GLOBAL, INTERPRETATION, Cell, Records
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
 from playthrough.music.words.headings import heads_later_movement
@@ -36,7 +36,7 @@ from playthrough.music.words.navigation import read_words
 
 _REPEAT_END = re.compile(r":[|!]|::")
 _REPEAT_START = re.compile(r"[|!]:|::")
-_SPECIAL_BARLINE = re.compile(r"==|[|:;]")
+_SPECIAL_BARLINE = re.compile(r"==|\||:|;")
 _METRE = re.compile(r"\*M\d")
 _TEMPO_OR_WORDS = re.compile(r"\*MM\d|!!!OMD|LO:TX")
 _JUMP_COMMENT = re.compile(r"(?<![^\t])!!? *+([Dd][^\t]{1,40})(?![^\t])")
@@ -138,8 +138,9 @@ class _Barlines(NamedTuple):
 
 def _read_barlines(builder: RoadmapBuilder, records: Records, boundaries: Sequence[Sequence[int]]) -> _Barlines:
     found = _Barlines(set(), set(), set(), set())
+    special = {line for line in records.of_kind(BARLINE) if _SPECIAL_BARLINE.search(records.lines[line])}
     for bar, barlines in enumerate(boundaries):
-        if not any(_SPECIAL_BARLINE.search(records.lines[line]) for line in barlines):
+        if special.isdisjoint(barlines):
             continue
         for token in barline_tokens(records, barlines):
             if _REPEAT_END.search(token):

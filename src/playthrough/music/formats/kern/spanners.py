@@ -65,9 +65,10 @@ def _spans(piece: Piece) -> list[Span[Ends[End]]]:
         if not starts[0] <= line < stop:
             continue
         bar, voice = bisect_right(starts, line) - 1, voice_of(piece.records.layouts[line], column)
-        signs = (_ON_NOTES if spine.has_notes else _HAIRPIN).findall(token)
+        is_note = spine.has_notes
+        signs = (_ON_NOTES if is_note else _HAIRPIN).findall(token)
         ends = [End(Place(line, column), spine, voice, sign) for sign in signs]
-        if spine.has_notes:
+        if is_note:
             _pair_on_note(pairing, bar, ends)
         else:
             _pair_hairpins(pairing, bar, spine, ends, has_level=bool(level_in(token)))

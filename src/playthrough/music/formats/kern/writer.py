@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from itertools import accumulate
 
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.lyrics import Lyrics
@@ -34,8 +34,9 @@ class Writer:
     def __init__(self, piece: Piece, order: PlayOrder, style: Style, verses: Mapping[Spine, Lyrics]) -> None:
         """`verses` are the stacked lyrics from which each visit sings its own."""
         self._piece, self._records, self._order = piece, piece.records, order
-        sizes = [sum(map(len, self._records.lines[bar.start : bar.stop])) for bar in piece.bars]
-        refuse_large_result(sum(sizes[bar] for bar in order.bars))
+        offsets = [0, *accumulate(map(len, self._records.lines))]
+        sizes = [offsets[bar.stop] - offsets[bar.start] for bar in piece.bars]
+        refuse_large_result(sum(map(sizes.__getitem__, order.bars)))
         route_cuts = cuts(order)
         self._cuts = {cut.visit: cut for cut in route_cuts}
         self._edits = Edits(self._records)
@@ -51,7 +52,8 @@ class Writer:
         wordings = Wordings(order)
         self._rewordings = rewordings(piece, self._lines, wordings, self._edits)
         self.findings += dict.fromkeys(wordings.findings)
-        self._leaving, self._entering, self._body = cache(self._leave), cache(self._enter), cache(self._unedited)
+        self._bodies: dict[int, str] = {}
+        self._entrances: dict[tuple[int | None, int, str, Head], tuple[str, Layout, str]] = {}
         self._labels = section_labels(order)
         self.ids: dict[str, str] = {}
 
@@ -68,7 +70,7 @@ class Writer:
         header = _joined(self._header())
         yield without_labels(header) if self._labels else self._relabelled(header, 1)
         for visit, hearing in enumerate(self._order.hearings):
-            text = _joined(self._visit(visit))
+            text = _joined([*self._head(visit), self._body(visit), *self._tail(visit)])
             if visit in self._rewordings:
                 text = reworded(text, self._rewordings[visit])
             text = without_labels(text) if self._labels else self._relabelled(text, hearing)
@@ -82,25 +84,35 @@ class Writer:
         layout = self._records.layouts[self._piece.bars[self._order.bars[visit]].first]
         return framed(text, self._order.frame(visit), self._labels.get(visit), [each.has_notes for each in layout])
 
-    def _visit(self, visit: int) -> Iterator[str]:
+    def _head(self, visit: int) -> list[str]:
+        """The records before a visit's first note."""
         index = self._order.bars[visit]
         bar = self._piece.bars[index]
-        if cut := self._cuts.get(visit):
-            pedals = _joined(self._pedals.opening(visit, self._records.layouts[bar.first]))
-            before, layout, after = self._entering(cut.left, index, pedals, self._heads[visit])
-            yield from (before, self._barlines.before(visit, layout), after)
-        else:
+        if not (cut := self._cuts.get(visit)):
             at = bar.barlines[0] if bar.barlines else bar.start
-            yield from self._lines[bar.start : at]
-            yield self._barlines.before(visit, self._records.layouts[at])
-            yield from self._lines[at : bar.first]
-        rows = self._edits.rows.get(visit)
-        yield self._edited(index, rows) if rows else self._body(index)
-        if visit + 1 in self._cuts:
-            yield from self._pedals.closing(visit, self._records.layouts[bar.last])
-            yield self._leaving(index)
-        else:
-            yield from self._lines[bar.last + 1 : bar.stop]
+            barline = self._barlines.before(visit, self._records.layouts[at])
+            return [*self._lines[bar.start : at], barline, *self._lines[at : bar.first]]
+        pedals = _joined(self._pedals.opening(visit, self._records.layouts[bar.first]))
+        if (entrance := (cut.left, index, pedals, self._heads[visit])) not in self._entrances:
+            self._entrances[entrance] = self._enter(*entrance)
+        before, layout, after = self._entrances[entrance]
+        return [before, self._barlines.before(visit, layout), after]
+
+    def _body(self, visit: int) -> str:
+        index = self._order.bars[visit]
+        if rows := self._edits.rows.get(visit):
+            return self._edited(index, rows)
+        if index not in self._bodies:
+            self._bodies[index] = self._edited(index, {})
+        return self._bodies[index]
+
+    def _tail(self, visit: int) -> list[str]:
+        """The records after a visit's last note."""
+        bar = self._piece.bars[self._order.bars[visit]]
+        lines = self._lines[bar.last + 1 : bar.stop]
+        if visit + 1 not in self._cuts:
+            return lines
+        return [*self._pedals.closing(visit, self._records.layouts[bar.last]), *without_state(lines)]
 
     def _relabelled(self, text: str, hearing: int) -> str:
         """Section labels are ids: Verovio makes them into ids of XML, which must differ."""
@@ -133,20 +145,12 @@ class Writer:
             at = self._piece.closing[0] if self._piece.closing else stop
             yield from (*self._lines[stop:at], self._barlines.final(records.layouts[at]), *self._lines[at:])
 
-    def _unedited(self, index: int) -> str:
-        return self._edited(index, {})
-
     def _edited(self, index: int, rows: Mapping[int, Sequence[str]]) -> str:
         bar = self._piece.bars[index]
         lines = self._lines[bar.first : bar.last + 1]
         for line, tokens in rows.items():
             lines[line - bar.first] = "\t".join(tokens)
         return _joined(lines)
-
-    def _leave(self, index: int) -> str:
-        """A bar's tail before a cut."""
-        bar = self._piece.bars[index]
-        return _joined(without_state(self._lines[bar.last + 1 : bar.stop]))
 
     def _enter(self, left: int | None, index: int, pedals: str, head: Head) -> tuple[str, Layout, str]:
         """What stands before the barline of a cut, the spines at it, and the head of the bar after it."""
