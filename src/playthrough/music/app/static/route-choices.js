@@ -29,7 +29,9 @@ export function versesSection(session) {
       const isSung = sung.includes(number);
       // A PDF tells its syllables, but not which of them make a word.
       const label =
-        session.format === "pdf" ? `Verse ${number}` : [h("strong", {}, number), " ", h("em", {}, `${words}…`)];
+        session.format === "pdf"
+          ? `Verse ${number}`
+          : [h("strong", {}, number), " ", h("em", {}, words.replace(/[,.;:]*$/, "…"))];
       return tick(`verse ${number}`, label, isSung, toggle(number), { disabled: isSung && sung.length === 1 });
     };
     return [h("h2", {}, "Verses"), h(".verses", { role: "group", "aria-label": "Verses" }, verses.map(row))];

@@ -5,15 +5,16 @@ import { SystemView } from "./system.js";
 
 // In pixels.
 const LEAST_BLOCK = 26;
+const USUAL_BLOCK = 46; // room for a number between two repeat signs
 const NUMBER = 26;
 const CHART_BAR = 100;
 const ROUND_NUMBERS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
-const MOST_LINES = 6;
+const MOST_LINES = 8;
 
 /** The piece in as few lines as fit. A short passage between signs gets more than its share of the room. */
 export function overviewSystems(route, width) {
   const blocks = blocksOf(route);
-  const count = Math.min(Math.ceil((blocks.length * LEAST_BLOCK * 1.3) / width), MOST_LINES);
+  const count = Math.min(Math.ceil((blocks.length * USUAL_BLOCK) / width), MOST_LINES);
   return inGroups(blocks, Math.ceil(blocks.length / count)).map((line) => {
     const spare = Math.max(width - line.length * LEAST_BLOCK, 0);
     const bars = line.flat().length;
