@@ -1,6 +1,7 @@
 """Route options and styles in seeded combinations: in every format, the result sounds as its source does."""
 
 import random
+import re
 from itertools import count
 
 import pytest
@@ -19,7 +20,7 @@ FORMS = (
     '|: . | . "Fine" :|: . | . :| . "D.C. al Fine" |]',
     '. |: "Segno" . | [1 . :| [2 . ] | . "To Coda" | . "D.S. al Coda" || "Coda" . |]',
 )
-MARKS = ("!p", "!f", "!fp", "!f-p", "q=80", "q=144", '"(1st x: mf, 2nd x: pp)"', '"8va last time"')
+MARKS = ("!p", "!f", "!fp", "!f-p", "q=80", "q=144", '"(1st x: mf, 2nd x: pp)"', '"last time pp"')
 STYLES = ({}, {"stand": True}, {"numbers": "written"}, {"keep_repeats": True}, {"keep_repeats": True, "stand": True})
 SEEDS = range(24)
 
@@ -91,6 +92,19 @@ def test_each_round_has_its_movements():
     result = music.Score("suite.mscx", bytes(score.unfold(rounds=2)))
     assert result.pieces[0].labels == score.pieces[0].labels * 2
     assert result.timeline().seconds == score.timeline(rounds=2).seconds == 4 * 1 + 3 * 5
+
+
+@pytest.mark.parametrize("form", table.SPELLINGS)
+def test_the_last_time_sounds_in_the_last_round_alone(form):
+    score = table.score('|: !f c "last time pp" d :|', form)
+    assert [note.loudness for note in score.sound(rounds=2).notes] == [96] * 7 + [33]
+
+
+def test_a_doubled_stop_of_an_octave_line_is_borne(cases):
+    text = (cases / "hairpin-and-octave-line-across-cut.musicxml").read_text()
+    doubled = re.sub(r'<direction [^\n]*<octave-shift type="stop".*</direction>', r"\g<0>\g<0>", text)
+    assert doubled != text
+    assert music.Score("song.musicxml", doubled.encode()).unfold().played_bars == 8
 
 
 def test_a_round_is_no_repeat_and_no_jump():

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from playthrough.music.cuts.passes import time_through
+from playthrough.music.cuts.passes import Hearings, time_through
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 from playthrough.music.signs import Jump, RepeatEnd
@@ -74,19 +74,19 @@ class Wordings:
         return folded
 
     def by_time(self, bar: int, text: str) -> Mapping[str, Times]:
-        """Each wording that has any text, with its times through. Words that stay as they are have none: all."""
+        """Each wording that has any text, with its hearings. Words that stay as they are have none: all."""
         if not (wordings := self.by_visit(bar, text)):
             return {text: ()}
         times: defaultdict[str, set[int]] = defaultdict(set)
         for visit, wording in wordings.items():
-            times[wording.text].add(time_through(self._order, visit))
-        return {said: tuple(sorted(own)) for said, own in times.items() if said}
+            times[wording.text].add(self._order.hearings[visit])
+        return {said: Hearings(sorted(own)) for said, own in times.items() if said}
 
     def times_heard(self, bar: int, text: str) -> Times:
-        """The times through on which a direction's playback data counts; none if on all."""
+        """The hearings on which a direction's playback data counts; none if on all."""
         if not (wordings := self.by_visit(bar, text)) or all(wording.text for wording in wordings.values()):
             return ()
-        return tuple(time_through(self._order, visit) for visit, each in wordings.items() if each.text) or _NEVER
+        return Hearings(self._order.hearings[visit] for visit, each in wordings.items() if each.text) or _NEVER
 
     def report(self, bar: int, text: str, advice: str = "write it like '8va 2nd time'") -> None:
         """Warn of words that name a pass, and stand on all."""

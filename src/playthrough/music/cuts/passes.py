@@ -1,8 +1,15 @@
 """Which time through a visit is, for whatever is marked "2nd time only"."""
 
 from bisect import bisect_left
+from collections.abc import Collection
 
 from playthrough.music.order import PlayOrder
+
+
+class Hearings(tuple[int, ...]):
+    """Passes given as hearings of their bar. Times through come again in each round, but "last time" does not."""
+
+    __slots__ = ()
 
 
 def time_through(order: PlayOrder, visit: int) -> int:
@@ -22,11 +29,18 @@ def _has_passes(order: PlayOrder, visit: int) -> bool:
     return len(order.visits_in_round(visit)) > 1 or order.bars[visit] in order.roadmap.under_endings
 
 
-def time_last_played(order: PlayOrder, bar: int, visit: int) -> int:
-    """The time through on which a bar was last played before a visit; 1 if it has not been played."""
+def counts_on(order: PlayOrder, passes: Collection[int], visit: int) -> bool:
+    """Whether a mark for these passes is obeyed on a visit. One for no passes in particular always is."""
+    if not passes:
+        return True
+    return (order.hearings[visit] if isinstance(passes, Hearings) else time_through(order, visit)) in passes
+
+
+def counted_when_last_played(order: PlayOrder, passes: Collection[int], bar: int, visit: int) -> bool:
+    """Whether a mark was obeyed when its bar was last played before a visit, or else would be the first time."""
     visits = order.visits.get(bar, ())
     earlier = bisect_left(visits, visit)
-    return time_through(order, visits[earlier - 1]) if earlier else 1
+    return counts_on(order, passes, visits[earlier - 1]) if earlier else not passes or 1 in passes
 
 
 def times_through(order: PlayOrder, bar: int) -> set[int]:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.passes import time_last_played
+from playthrough.music.cuts.passes import counted_when_last_played
 from playthrough.music.order import PlayOrder
 
 Key = TypeVar("Key", bound=Hashable)
@@ -154,12 +154,14 @@ class StateLog(Generic[Key, Value]):
             change = changes[index]
             if change.bar in self._endings and moment > _moment(self._endings[change.bar], _BARLINE):
                 continue
-            if not change.passes or self._time_last_played(change.bar, visit) in change.passes:
+            if not change.passes or self._was_obeyed(change, visit):
                 return change
         return None
 
-    def _time_last_played(self, bar: int, visit: int) -> int:
-        return 1 if self._order is None else time_last_played(self._order, bar, visit)
+    def _was_obeyed(self, change: _Change[_T], visit: int) -> bool:
+        if self._order is None:
+            return 1 in change.passes
+        return counted_when_last_played(self._order, change.passes, change.bar, visit)
 
 
 def _append(changes: list[_Change[Value]], moment: int, value: Value, passes: Collection[int]) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from playthrough.music.cuts.pass_words import Wordings, names_several
-from playthrough.music.cuts.passes import time_last_played, time_through
-from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, Passes, is_heard
+from playthrough.music.cuts.passes import counted_when_last_played, counts_on
+from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, INSTANT, Level, Notes, Passes
 from playthrough.music.limits import refuse_many_notes
 from playthrough.music.order import PlayOrder
 from playthrough.music.words.expression import level_of
@@ -100,13 +100,12 @@ def _played_marks(order: PlayOrder, bars: dict[int, list[Level]], starts: Sequen
     standing = [(bar, each) for bar, each in written if _velocity(each) is not None]
     hairpins = [(bar, each) for bar, each in written if each.mark in (HAIRPIN_END, *_DIRECTIONS)]
     for visit, bar in enumerate(order.bars):
-        time = time_through(order, visit)
         if bar != (order.bars[visit - 1] + 1 if visit else 0):
             yield _Mark(starts[visit], _CUT, _level_at_cut(order, standing, hairpins, visit))
             if hairpin := _under_way(hairpins, bar):
                 yield _Mark(starts[visit], hairpin)
         for level in bars.get(bar, ()):
-            if is_heard(level.passes, time):
+            if counts_on(order, level.passes, visit):
                 yield _Mark(starts[visit] + max(level.offset, 0.0), level.mark, _velocity(level))
 
 
@@ -138,7 +137,7 @@ def _last_before(
         own_bar, level = marks[index]
         if own_bar in endings and endings[own_bar] <= reached:
             continue
-        if is_heard(level.passes, time_last_played(order, own_bar, visit)):
+        if counted_when_last_played(order, level.passes, own_bar, visit):
             return marks[index]
     return None
 

@@ -8,7 +8,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import movement_ends
 from playthrough.music.cuts.pass_words import Wordings
-from playthrough.music.cuts.passes import time_through
+from playthrough.music.cuts.passes import counts_on
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.document import BarTime, TempoChange
 from playthrough.music.order import PlayOrder
@@ -53,7 +53,8 @@ def written_pace(times: Sequence[BarTime], tempo: float | str | None) -> Pace:
     """How fast the bars go in their written order, each on its first time through."""
     marked, current = [], None
     for time in times:
-        spans, current = _spans(time, float(time.length), 1, current)
+        first_time = [each for each in _changes(time) if not each.passes or 1 in each.passes]
+        spans, current = _spans(first_time, float(time.length), current)
         marked.append(spans)
     return _scaled(marked, tempo)
 
@@ -76,7 +77,8 @@ def pace(times: Sequence[BarTime], order: PlayOrder, tempo: float | str | None) 
     for visit, (bar, length) in enumerate(zip(order.bars, played_lengths(times, order), strict=True)):
         if visit in entries:
             current = log.before(bar, visit).get("tempo", current)
-        spans, current = _spans(times[bar], length, time_through(order, visit), current)
+        obeyed = [each for each in _changes(times[bar]) if counts_on(order, each.passes, visit)]
+        spans, current = _spans(obeyed, length, current)
         marked.append(spans)
     return _scaled(marked, tempo)
 
@@ -100,13 +102,11 @@ def played_lengths(times: Sequence[BarTime], order: PlayOrder) -> list[float]:
     return lengths
 
 
-def _spans(time: BarTime, length: float, time_played: int, current: float | None) -> tuple[list[Span], float | None]:
+def _spans(changes: Sequence[TempoChange], length: float, current: float | None) -> tuple[list[Span], float | None]:
     """A bar's parts at one tempo each, and the tempo that it leaves."""
     spans: list[Span] = []
     reached = 0.0
-    for offset, tempo, passes, _ in _changes(time):
-        if passes and time_played not in passes:
-            continue
+    for offset, tempo, _, _ in changes:
         if (stop := min(float(offset), length)) > reached:
             spans.append((stop - reached, current))
             reached = stop
