@@ -10,7 +10,10 @@ _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 class BarNames:
-    """A bar goes by its label, a part of a split bar by label and letter (`8a`, `8b`), and any other by `@POSITION`."""
+    """The names of a piece's bars.
+
+    A bar goes by its label, a part of a split bar by label and letter (`8a`, `8b`), and any other by `@POSITION`.
+    """
 
     def __init__(self, labels: Sequence[str], positions: Sequence[int]) -> None:
         self._labels, self._positions = labels, positions

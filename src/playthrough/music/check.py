@@ -32,7 +32,7 @@ def _never_played(order: PlayOrder) -> Iterator[Finding]:
     runs = [list(run) for played, run in groupby(range(len(roadmap)), order.totals.__contains__) if not played]
     lost = len({roadmap.positions[bar] for run in runs for bar in run})
     share = f"{lost:,} of {roadmap.positions[-1]:,} written bars {'is' if lost == 1 else 'are'} never played"
-    codas = {each.at for each in roadmap.marks if isinstance(each.sign, Coda)}
+    codas = roadmap.boundaries_with(Coda)
     for bars in runs:
         which = f"{'bar' if len(bars) == 1 else 'bars'} {roadmap.ranges(bars)}"
         advice = "no jump leads to this coda; write al Coda" if bars[0] in codas else "mend the signs before it"
@@ -41,35 +41,39 @@ def _never_played(order: PlayOrder) -> Iterator[Finding]:
 
 
 def _unused_signs(chart: Chart, order: PlayOrder) -> Iterator[Finding]:
-    unused = [each for each in chart.roadmap.marks if isinstance(each.sign, Segno | Coda | ToCoda | Fine)]
-    unused = [each for each in unused if each not in chart.node_of]
+    signs = [each for each in chart.roadmap.marks if isinstance(each.sign, Segno | Coda | ToCoda | Fine)]
+    unused = [each for each in signs if each not in chart.node_of]
     if not unused:
         return
-    used = [each for jump in chart.jumps for each in (jump.target, jump.stop, jump.resume) if each]
-    implied = {each.at for each in used if each.source == "implied"}
+    implied, closing = _implied_boundaries(chart), _closing_bars(order)
     jump_bars = {jump.mark.bar for jump in chart.jumps}
-    closing = _closing_bars(order)
-
-    def is_harmless(each: Mark) -> bool:
-        match each.sign:
-            case Fine():
-                return each.bar in closing or (each.source == "words" and each.bar in jump_bars)
-            case Coda(late=late):  # the word alone may be a heading
-                return each.source == "words" or each.at + late in implied
-            case Segno():
-                return each.bar in jump_bars or each.at in implied
-        return False
-
     for each in unused:
-        if not is_harmless(each):
+        if not _is_harmless(each, implied, jump_bars, closing):
             message = f"no jump uses this {printed(each.sign)}, so it is passed; add the D.C. or D.S., or remove it"
             yield Finding("unused-sign", each.bar, message)
+
+
+def _implied_boundaries(chart: Chart) -> set[int]:
+    """Where a jump lands or stops although no sign says so."""
+    used = [each for jump in chart.jumps for each in (jump.target, jump.stop, jump.resume) if each]
+    return {each.at for each in used if each.source == "implied"}
+
+
+def _is_harmless(unused: Mark, implied: set[int], jump_bars: set[int], closing: set[int]) -> bool:
+    match unused.sign:
+        case Fine():
+            return unused.bar in closing or (unused.source == "words" and unused.bar in jump_bars)
+        case Coda(late=late):  # the word alone may be a heading
+            return unused.source == "words" or unused.at + late in implied
+        case Segno():
+            return unused.bar in jump_bars or unused.at in implied
+    return False
 
 
 def _closing_bars(order: PlayOrder) -> set[int]:
     """The bars in which a Fine only says that a movement is over: its last, as written or played, or just before."""
     roadmap = order.roadmap
-    written = [len(roadmap) - 1, *(each.bar for each in roadmap.marks if isinstance(each.sign, MovementEnd))]
+    written = [len(roadmap) - 1, *roadmap.bars_with(MovementEnd)]
     lasts = {*written, *(order.bars[visit] for visit in movement_ends(order) if order.bars)}
     others = [each for each in roadmap.marks if not isinstance(each.sign, Fine)]
     signed = {*roadmap.double_bars, *(each.at - 1 for each in others)}

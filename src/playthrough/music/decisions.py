@@ -11,7 +11,10 @@ from playthrough.music.signs import printed
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """`times` counts the plays of the repeat that closes at position `bar`; a jump there is taken (1) or not (0)."""
+    """What is done at one repeat or jump.
+
+    `times` counts the plays of the repeat that closes at position `bar`; a jump there is taken (1) or not (0).
+    """
 
     kind: Literal["repeat", "jump"]
     sign: str
@@ -22,10 +25,10 @@ class Decision:
 
     def __str__(self) -> str:
         where = f"bar {self.label or f'@{self.bar}'}{', after the jump,' * self.after_jump}"
-        return f"{self.sign} in {where} {deed(self.kind, self.times)}"
+        return f"{self.sign} in {where} {in_words(self.kind, self.times)}"
 
 
-def deed(kind: str, times: int) -> str:
+def in_words(kind: str, times: int) -> str:
     """What is done at a sign, in words."""
     if kind == "jump":
         return "taken" if times else "left out"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, Literal, NamedTuple, Protocol, TypedDict, cast, get_args, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict, TypeGuard, cast, get_args, runtime_checkable
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS
@@ -23,7 +23,10 @@ class KnownRoute(Protocol):
 
 
 class RouteOptions(TypedDict, total=False):
-    """A bar is given as its position (a number) or as people type it (text: a label, or `@POSITION`)."""
+    """The options that choose a route.
+
+    A bar is given as its position (a number) or as people type it (text: a label, or `@POSITION`).
+    """
 
     repeats: Repeats
     after_jump: AfterJump
@@ -52,11 +55,7 @@ def validated(options: RouteOptions) -> RouteOptions:
     given = cast(RouteOptions, {name: value for name, value in options.items() if value is not None})
     require_choice("repeats", given.get("repeats", "all"), Repeats)
     require_choice("after_jump", given.get("after_jump", "written"), AfterJump)
-    if not isinstance(times := given.get("times", {}), Mapping):
-        raise PlaythroughError(f"times must give a count for each bar, as in {{8: 3}}, not {times!r}")
-    for count in times.values():
-        if not _is_whole(count) or not 1 <= count <= MAX_REPEAT_COUNT:
-            raise PlaythroughError(f"times must be a whole number from 1 to {MAX_REPEAT_COUNT:,}, not {count!r}")
+    _require_times(given.get("times", {}))
     if not isinstance(given.get("expansion", ""), str):
         raise PlaythroughError(f"expansion must be a name, not {given['expansion']!r}")
     if not isinstance(order := given.get("order", ""), str | KnownRoute):
@@ -67,17 +66,29 @@ def validated(options: RouteOptions) -> RouteOptions:
         given["no_sign"] = corrections("no_sign", given["no_sign"])
     if "sing" in given:
         given["sing"] = chosen_verses(given["sing"])
-    if not _is_whole(languages := given.get("languages", 1)) or not languages or languages < 1:
-        raise PlaythroughError(f"languages must be a whole number from 1, not {languages!r}")
-    if not _is_whole(rounds := given.get("rounds", 1)) or not rounds or not 1 <= rounds <= MAX_REPEAT_COUNT:
-        raise PlaythroughError(f"rounds must be a whole number from 1 to {MAX_REPEAT_COUNT:,}, not {rounds!r}")
+    _require_count("languages", given.get("languages", 1), None)
+    _require_count("rounds", given.get("rounds", 1), MAX_REPEAT_COUNT)
     if "skip_jump" in given:
-        given["skip_jump"] = _bar_list(given["skip_jump"])
-    return given | {"skip_repeat": _bar_list(given.get("skip_repeat", ()))}
+        given["skip_jump"] = bars_named(given["skip_jump"])
+    return given | {"skip_repeat": bars_named(given.get("skip_repeat", ()))}
 
 
-def _bar_list(given: int | str | Iterable[int | str]) -> tuple[int | str, ...]:
-    return (given,) if isinstance(given, int | str) else tuple(given)
+def _require_times(times: object) -> None:
+    if not isinstance(times, Mapping):
+        raise PlaythroughError(f"times must give a count for each bar, as in {{8: 3}}, not {times!r}")
+    for count in times.values():
+        _require_count("times", count, MAX_REPEAT_COUNT)
+
+
+def _require_count(name: str, count: Any, most: int | None) -> None:
+    if not _is_whole(count) or count < 1 or (most is not None and count > most):
+        limit = "" if most is None else f" to {most:,}"
+        raise PlaythroughError(f"{name} must be a whole number from 1{limit}, not {count!r}")
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    """Whether an option's value is an int or a float. True is neither."""
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def corrections(name: str, given: object) -> tuple[str, ...]:
@@ -171,6 +182,8 @@ Paper = Literal["a4", "letter"]
 
 
 class Style(NamedTuple):
+    """How a result is written, whatever its route."""
+
     verses: Verses = "own"
     numbers: Numbers = "played"
     links: bool = False  # a PDF keeps its pages, and gets a link on each sign that jumps

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -203,50 +203,6 @@ def _is_better_cause(choice: Choice, pending: Choice | None) -> bool:
     if choice.move is None:
         return False
     return pending is None or (pending.move == "ending" and choice.move != "ending")
-
-
-def order_through(roadmap: Roadmap, bars: Sequence[int]) -> PlayOrder:
-    """The order through bars that are given outright; each hearing counts as a pass."""
-    legs: list[Leg] = []
-    for bar in bars:
-        if legs and legs[-1].bars.stop == bar:
-            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bar + 1))
-        else:
-            legs.append(Leg(range(bar, bar + 1), "order" if legs or bar else None, None))
-    order = PlayOrder(roadmap, legs, ())
-    order.passes = order.hearings
-    return order
-
-
-def in_rounds(order: PlayOrder, rounds: int) -> PlayOrder:
-    """The whole order, so many times through."""
-    if rounds == 1 or not order.legs:
-        return order
-    refuse_long_route(len(order.bars) * rounds)
-    again = [order.legs[0]._replace(move="round", cause=None), *order.legs[1:]]
-    turns = order.singing.turns
-    renumbered = [
-        turn._replace(number=turn.number + each * (turns[-1].number + 1)) for each in range(rounds) for turn in turns
-    ]
-    singing = order.singing._replace(turns=renumbered)
-    repeated = PlayOrder(order.roadmap, [*order.legs, *again * (rounds - 1)], [*order.passes] * rounds, singing)
-    repeated.decisions = order.decisions
-    return repeated
-
-
-def without_visits(order: PlayOrder, gone: Container[int]) -> PlayOrder:
-    """The order less some visits. What led to the first of a run that is gone leads to the visit after it."""
-    kept = [visit for visit in range(len(order.bars)) if visit not in gone]
-    legs: list[Leg] = []
-    for before, visit in pairwise([-1, *kept]):
-        bar = order.bars[visit]
-        if legs and legs[-1].bars.stop == bar:
-            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bar + 1))
-        else:
-            entry = order.entries.get(before + 1) or order.entries.get(visit) or Leg(range(0), "order", None)
-            legs.append(entry._replace(bars=range(bar, bar + 1)))
-    turns = [order.singing.turns[visit] for visit in kept] if order.singing.turns else ()
-    return PlayOrder(order.roadmap, legs, [order.passes[visit] for visit in kept], order.singing._replace(turns=turns))
 
 
 def _as_written(cause: Mark, chart: Chart) -> Mark:

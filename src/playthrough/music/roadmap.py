@@ -9,7 +9,7 @@ from typing import NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.bar_names import BarNames
 from playthrough.music.problems import ERRORS, Finding, Problem
-from playthrough.music.signs import Ending, Mark, RepeatEnd
+from playthrough.music.signs import Ending, Mark, RepeatEnd, Sign
 
 
 class Passage(NamedTuple):
@@ -31,7 +31,10 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True)
 class Roadmap:
-    """A bar here is a stretch between two barlines: a sign on a barline inside a bar makes two at one position."""
+    """The bars of a piece, with its signs and the orders that its file states.
+
+    A bar here is a stretch between two barlines: a sign on a barline inside a bar makes two at one position.
+    """
 
     labels: Sequence[str]
     positions: Sequence[int]
@@ -79,6 +82,18 @@ class Roadmap:
 
     def bars_at(self, position: int) -> range:
         return range(bisect_left(self.positions, position), bisect_right(self.positions, position))
+
+    def bars_with(self, *kinds: type[Sign]) -> set[int]:
+        """The bars in which a sign of these kinds is written."""
+        return {each.bar for each in self.marks if isinstance(each.sign, kinds)}
+
+    def boundaries_with(self, *kinds: type[Sign]) -> set[int]:
+        """The boundaries at which a sign of these kinds acts."""
+        return {each.at for each in self.marks if isinstance(each.sign, kinds)}
+
+    def endings(self) -> dict[int, Ending]:
+        """Each ending by its first bar."""
+        return {each.bar: each.sign for each in self.marks if isinstance(each.sign, Ending)}
 
     def name(self, bar: int) -> str:
         """What people call a bar."""

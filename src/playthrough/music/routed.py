@@ -8,8 +8,9 @@ from playthrough.music.check import findings
 from playthrough.music.engine.chart import Chart, make_chart
 from playthrough.music.formats.document import Document
 from playthrough.music.options import KnownRoute, RouteOptions, chosen_verses, corrections
-from playthrough.music.order import PlayOrder, follow, in_rounds, order_through
+from playthrough.music.order import PlayOrder, follow
 from playthrough.music.problems import Problem, refusal
+from playthrough.music.reordering import in_rounds, order_through
 from playthrough.music.roadmap import Roadmap
 
 if TYPE_CHECKING:
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class RoutedPiece(NamedTuple):
-    """If a problem is an error, the order leaves out the sign at fault."""
+    """One piece with its order and its problems.
+
+    If a problem is an error, the order leaves out the sign at fault.
+    """
 
     file: str
     document: Document
@@ -54,10 +58,7 @@ def play(
             found = [each for each in chart.findings if each.code == "unreadable"]
         else:
             order = follow(chart)
-            chosen = options.get("repeats") == "none" or any(
-                map(options.get, ("times", "skip_repeat", "skip_jump", "expansion"))
-            )
-            found = findings(chart, order, as_written=not chosen)
+            found = findings(chart, order, as_written=not _may_leave_bars_out(options))
         if "languages" in options:
             order.singing = order.singing._replace(languages=options["languages"])
         if song:
@@ -71,6 +72,10 @@ def song_of(document: Document, piece: int, options: RouteOptions) -> "Song":
     from playthrough.music.cuts.song import Song
 
     return Song(document.lyrics(piece, stacked=False), options.get("languages"), whole=document.holds_all_verses)
+
+
+def _may_leave_bars_out(options: RouteOptions) -> bool:
+    return options.get("repeats") == "none" or any(map(options.get, ("times", "skip_repeat", "skip_jump", "expansion")))
 
 
 def _corrected(roadmap: Roadmap, options: RouteOptions) -> Roadmap:

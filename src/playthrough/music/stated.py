@@ -1,7 +1,7 @@
 """An order that the user states outright: ranges of bars, names of sections, or a list of positions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from playthrough.errors import PlaythroughError, suggestion
@@ -28,7 +28,10 @@ def stated_order(roadmap: Roadmap, order: str | Sequence[int] | KnownRoute) -> l
 
 
 class _TypedOrder:
-    """A name is a bar's label if there is such a bar, and otherwise a section's."""
+    """A reader of orders as people type them.
+
+    A name is a bar's label if there is such a bar, and otherwise a section's.
+    """
 
     def __init__(self, roadmap: Roadmap) -> None:
         self._roadmap = roadmap
@@ -37,7 +40,7 @@ class _TypedOrder:
         self._sections: dict[str, list[range]] = {}
         for bar, key in dict.fromkeys((bar, title_key(name)) for bar, name in roadmap.sections):
             self._sections.setdefault(key, []).append(range(bar, stops[bar]))
-        self._endings = {each.bar: each.sign for each in roadmap.marks if isinstance(each.sign, Ending)}
+        self._endings = roadmap.endings()
 
     def bars(self, text: str) -> list[int]:
         bars: list[int] = []
@@ -108,14 +111,29 @@ class _TypedOrder:
 
     def _with_endings(self, section: range, times: int) -> Iterator[int]:
         """A section so many times. The last time takes its last ending, and those before take the others in turn."""
-        endings = [(bar, self._endings[bar]) for bar in section if bar in self._endings]
-        last = max((number for _, sign in endings for number in sign.passes), default=1)
-        last += last == 1 and bool(endings)  # a lone first ending is left out the last time
+        endings = {bar: self._endings[bar] for bar in section if bar in self._endings}
+        last = _last_pass(endings.values())
         for time in range(times):
             number = last if time == times - 1 else time % max(last - 1, 1) + 1
-            others = [(bar, sign) for bar, sign in endings if sign.passes and number not in sign.passes]
-            skipped = {each for bar, sign in others for each in range(bar, bar + (sign.length or 1))}
+            skipped = _skipped(endings, number)
             yield from (bar for bar in section if bar not in skipped)
+
+
+def _last_pass(endings: Collection[Ending]) -> int:
+    """The number of a section's last time through. A lone first ending is then left out."""
+    if not endings:
+        return 1
+    highest = max((number for ending in endings for number in ending.passes), default=1)
+    return 2 if highest == 1 else highest
+
+
+def _skipped(endings: Mapping[int, Ending], number: int) -> set[int]:
+    """The bars under the endings that are for other passes."""
+    bars: set[int] = set()
+    for first, ending in endings.items():
+        if ending.passes and number not in ending.passes:
+            bars.update(range(first, first + (ending.length or 1)))
+    return bars
 
 
 def _from_positions(roadmap: Roadmap, positions: Sequence[int]) -> list[int]:

@@ -11,7 +11,10 @@ from playthrough.music.problems import Finding, Problem
 
 
 class Unfolded:
-    """`bytes()` gives the file in its source's form. `problems` holds the warnings, and a book's bad tunes."""
+    """A score written out as played.
+
+    `bytes()` gives the file in its source's form. `problems` holds the warnings, and a book's bad tunes.
+    """
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ import pytest
 from playthrough.music.cuts.dynamics import levels_at_cuts
 from playthrough.music.cuts.markings import Marking, Markings
 from playthrough.music.cuts.tempo import tempos_at_cuts
-from playthrough.music.order import order_through
+from playthrough.music.reordering import order_through
 from tests.music.notation import roadmap
 
 

@@ -30,7 +30,10 @@ def parse_passes(text: str) -> tuple[int, ...]:
 
 
 class RoadmapBuilder:
-    """Bars count from 0. Give each sign the bar that it belongs to; the builder knows at which edge it acts."""
+    """Gathers the signs of one piece.
+
+    Bars count from 0. Give each sign the bar that it belongs to; the builder knows at which edge it acts.
+    """
 
     def __init__(self) -> None:
         self.findings: list[Finding] = []

@@ -18,6 +18,8 @@ _DOUBTS = ("unclear-words", "doubtful-sign", "jump-moved", "parts-disagree", "pl
 
 
 class Correction(NamedTuple):
+    """One typed correction: the bars and the signs that it names."""
+
     bars: range
     signs: Sequence[Sign]
     is_range: bool
@@ -27,18 +29,23 @@ def corrected(roadmap: Roadmap, added: Sequence[str], struck: Sequence[str]) -> 
     """The roadmap less the signs struck out, and with those added. An added sign replaces one of its kind."""
     removals = [_read_correction(roadmap, text) for text in struck]
     additions = [_read_correction(roadmap, text) for text in added]
-    gone = {each for removal in removals for each in _struck_by(removal, roadmap)}
-    marks = [each for each in roadmap.marks if each not in gone]
-    for addition in additions:
-        for new in _added_by(addition, roadmap):
-            marks = [each for each in marks if not _replaces(new, each)]
-            marks.append(new)
+    marks = _corrected_marks(roadmap, additions, removals)
     settled = {bar for each in (*removals, *additions) for bar in each.bars}
     return replace(
         roadmap,
         marks=sorted(marks, key=lambda each: each.place),
         findings=[each for each in roadmap.findings if not (each.code in _DOUBTS and each.bar in settled)],
     )
+
+
+def _corrected_marks(roadmap: Roadmap, additions: Sequence[Correction], removals: Sequence[Correction]) -> list[Mark]:
+    gone = {each for removal in removals for each in _struck_by(removal, roadmap)}
+    marks = [each for each in roadmap.marks if each not in gone]
+    for addition in additions:
+        for new in _added_by(addition, roadmap):
+            marks = [each for each in marks if not _replaces(new, each)]
+            marks.append(new)
+    return marks
 
 
 def _read_correction(roadmap: Roadmap, text: str) -> Correction:

@@ -47,6 +47,8 @@ def find_named_dances(marks: Marks, roadmap: Roadmap, findings: list[Finding]) -
 
 
 class _Search:
+    """Looks for the dances that da capos name."""
+
     def __init__(self, marks: Marks, roadmap: Roadmap) -> None:
         self._marks = sorted(marks.values(), key=lambda each: each.bar)
         self._starts = [0, *(bar + 1 for bar in bars_of(marks, MovementEnd))]

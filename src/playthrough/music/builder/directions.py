@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from playthrough.music.builder.merging import Marks, bars_of, completed, contradiction
+from playthrough.music.builder.merging import Marks, bars_of, completed, contradiction, trio_bars
 from playthrough.music.problems import Finding
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import (
@@ -17,7 +17,6 @@ from playthrough.music.signs import (
     RepeatEnd,
     RepeatStart,
     ToCoda,
-    is_trio,
     mark,
     printed,
 )
@@ -30,6 +29,8 @@ _NO_READING = Reading()
 
 
 class Directions:
+    """The printed directions of a piece, each with its reading."""
+
     def __init__(self, findings: list[Finding]) -> None:
         self.movement_headings: set[int] = set()  # the bars under words such as "II. Andante"
         self._findings = findings
@@ -92,8 +93,7 @@ class Directions:
             return
         openings, codas = bars_of(marks, RepeatStart, Ending), set(bars_of(marks, Coda))
         closings = {*double_bars, *bars_of(marks, MovementEnd), *(bar - 1 for bar in openings), len(roadmap) - 1}
-        trios = [each.bar for each in marks.values() if is_trio(each.sign)]
-        first_stop = min([*bars_of(marks, Fine, ToCoda), *trios, *fermatas], default=len(roadmap))
+        first_stop = min([*bars_of(marks, Fine, ToCoda), *trio_bars(marks), *fermatas], default=len(roadmap))
         for bar in sorted(self._jump_words):
             jump = marks.get((bar, Jump, None))
             if not jump or jump.source != "words" or bar < first_stop or bar in closings:
@@ -110,18 +110,20 @@ class Directions:
     def _drop_weak_fines(self, marks: Marks) -> None:
         """A word such as "Schluss" is a Fine only if a jump may ask for one, and no plainer one is there."""
         weak = [key for key, reading in self._readings.items() if reading.weak and key not in self._with_playback]
-        plain = {bar for (bar, _), reading in self._readings.items() if reading.signs == (Fine(),) and not reading.weak}
-        weak_bars = {bar for bar, _ in weak} - plain
-        has_plainer = any(
-            kind is Fine and (bar not in weak_bars or each.source != "words") for (bar, kind, _), each in marks.items()
-        )
-        if self._has_jumps and not has_plainer:
+        if not weak:
+            return
+        weak_bars = {bar for bar, _ in weak} - self._plain_fines()
+        if self._has_jumps and not _has_other_fine(marks, weak_bars):
             return
         for bar, text in weak:
             fine = marks.get((bar, Fine, None))
             if bar in weak_bars and (fine is None or fine.source == "words"):
                 marks.pop((bar, Fine, None), None)
                 self._kept.add((bar, text))
+
+    def _plain_fines(self) -> set[int]:
+        """The bars whose words can mean nothing but Fine."""
+        return {bar for (bar, _), reading in self._readings.items() if reading.signs == (Fine(),) and not reading.weak}
 
     def _apply_count(self, marks: Marks, repeats: "_Repeats", bar: int, text: str) -> None:
         """A count such as "3x" belongs to the repeat in which it stands."""
@@ -184,6 +186,11 @@ class _Repeats:
     def is_near(self, bar: int) -> bool:
         """Whether the bar lies in a repeat, or next to one."""
         return any(self.end_after(each) is not None for each in (bar - 1, bar, bar + 1))
+
+
+def _has_other_fine(marks: Marks, weak_bars: set[int]) -> bool:
+    fines = (each for each in marks.values() if isinstance(each.sign, Fine))
+    return any(each.bar not in weak_bars or each.source != "words" for each in fines)
 
 
 def _quoted(text: str) -> str:

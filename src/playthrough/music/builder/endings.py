@@ -11,6 +11,8 @@ from playthrough.music.signs import Ending, Jump, MovementEnd, RepeatEnd, Repeat
 
 
 class _Found(NamedTuple):
+    """An ending, with the bar in which it begins."""
+
     bar: int
     ending: Ending
 

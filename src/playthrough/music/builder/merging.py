@@ -20,6 +20,7 @@ from playthrough.music.signs import (
     Sign,
     Source,
     ToCoda,
+    is_trio,
     printed,
 )
 
@@ -31,6 +32,11 @@ Marks = dict[tuple[int, type[Sign], object], Mark]  # by bar, kind and label
 def bars_of(marks: Marks, *kinds: type[Sign]) -> list[int]:
     """The bars that hold a sign of these kinds, in order."""
     return sorted({bar for bar, kind, _ in marks if kind in kinds})
+
+
+def trio_bars(marks: Marks) -> set[int]:
+    """The bars in which the middle of a dance begins."""
+    return {each.bar for each in marks.values() if is_trio(each.sign)}
 
 
 def contradiction(bar: int, words: object, data: object) -> Finding:
@@ -109,6 +115,8 @@ def _agreed(parts: Mapping[str, Sequence[Mark]], roadmap: Roadmap, findings: lis
 
 
 class _Spot(NamedTuple):
+    """A sign's bar, and what two parts must both say about it."""
+
     bar: int
     gist: object
 

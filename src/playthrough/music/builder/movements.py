@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from playthrough.music.builder.merging import Marks, bars_of
+from playthrough.music.builder.merging import Marks, bars_of, trio_bars
 from playthrough.music.problems import Finding
-from playthrough.music.signs import Coda, Fine, Heading, Jump, MovementEnd, is_trio, mark
+from playthrough.music.signs import Coda, Fine, Heading, Jump, MovementEnd, mark
 
 _NEAR = 3  # bars between the words of a jump and the movement after it
 
@@ -26,9 +26,26 @@ def add_movement_ends(
     movement_headings: Collection[int],
     findings: list[Finding],
 ) -> None:
-    """`movement_headings` are the bars under words such as "II. Andante"."""
-    trios = {each.bar for each in marks.values() if is_trio(each.sign)}
+    """Add the ends that the file does not state. `movement_headings` are the bars under words such as "II. Andante"."""
+    trios, stated = trio_bars(marks), set(bars_of(marks, MovementEnd))
     dances = {bar for bar, kind, name in marks if kind is Heading and name != "variation"} - trios
+    ends = sorted({*stated, *_ends_at_barlines(labels, barlines, opens_movement, movement_headings, dances)})
+    for bar in _add_ends_around_jumps(marks, ends, len(labels), opens_movement):
+        message = "a movement is taken to begin here; to be sure, put a final barline before it and number it from 1"
+        findings.append(Finding("movement-guessed", bar, message))
+    for bar in ends:
+        if bar not in stated or bar + 1 in trios:  # however it is set apart, a trio belongs to the dance before it
+            marks[bar, MovementEnd, None] = mark(MovementEnd(firm=False), bar)
+
+
+def _ends_at_barlines(
+    labels: Sequence[str],
+    barlines: Barlines,
+    opens_movement: Callable[[int], bool],
+    movement_headings: Collection[int],
+    dances: Collection[int],
+) -> list[int]:
+    """The bars whose double barline has new bar numbers or a movement's heading after it, and one more sign of one."""
 
     def begins_movement(bar: int) -> bool:
         after_final = bar - 1 in barlines.final
@@ -36,15 +53,7 @@ def add_movement_ends(
             return after_final or bar in movement_headings or bar in dances or opens_movement(bar)
         return bar in movement_headings and (after_final or opens_movement(bar))
 
-    stated = set(bars_of(marks, MovementEnd))
-    inferred = [bar for bar in barlines.double if 0 <= bar < len(labels) - 1 and begins_movement(bar + 1)]
-    ends = sorted({*stated, *inferred})
-    for bar in _add_ends_around_jumps(marks, ends, len(labels), opens_movement):
-        message = "a movement is taken to begin here; to be sure, put a final barline before it and number it from 1"
-        findings.append(Finding("movement-guessed", bar, message))
-    for bar in ends:
-        if bar not in stated or bar + 1 in trios:  # however it is set apart, a trio belongs to the dance before it
-            marks[bar, MovementEnd, None] = mark(MovementEnd(firm=False), bar)
+    return [bar for bar in barlines.double if 0 <= bar < len(labels) - 1 and begins_movement(bar + 1)]
 
 
 def _numbers_start_again(labels: Sequence[str], bar: int) -> bool:
@@ -61,19 +70,19 @@ def _add_ends_around_jumps(
 
     Nothing leads past a jump that has a stop, so a new metre and tempo after it must begin a movement.
     """
-    jumps = sorted(each.bar for each in marks.values() if isinstance(each.sign, Jump) and each.sign.until != "coda")
+    jumps = _jumps_without_coda(marks)
     if not jumps:
         return []
-    stops = sorted(each.bar for each in marks.values() if isinstance(each.sign, Fine) or is_trio(each.sign))
-    codas = set(bars_of(marks, Coda))
-    trios = {each.bar for each in marks.values() if is_trio(each.sign)}
+    trios = trio_bars(marks)
+    stops = sorted({*bars_of(marks, Fine), *trios})
+    sequels = {*bars_of(marks, Coda), *trios}  # these follow a jump within its movement
     guessed = []
     for jump in jumps:
         index = bisect_left(ends, jump)
         floor = ends[index - 1] if index else -1
         own_stops = stops[bisect_right(stops, floor) : bisect_right(stops, jump)]
         after = range(jump + 1, min(jump + 1 + _NEAR, size))
-        if not own_stops or not codas.isdisjoint(after) or not trios.isdisjoint(after):
+        if not own_stops or not sequels.isdisjoint(after):
             continue
         start = next(filter(opens_movement, after), None)
         if start is None or (index < len(ends) and ends[index] < start):
@@ -83,3 +92,7 @@ def _add_ends_around_jumps(
             insort(ends, bar - 1)
             guessed.append(bar)
     return guessed
+
+
+def _jumps_without_coda(marks: Marks) -> list[int]:
+    return sorted(each.bar for each in marks.values() if isinstance(each.sign, Jump) and each.sign.until != "coda")

@@ -15,32 +15,40 @@ def closing_barlines(
     order: PlayOrder, played: Sequence[PlayedBar], written: Mapping[int, Barline]
 ) -> dict[int, Barline]:
     """The barlines that are not as written, by visit. `written` need not list the plain ones."""
-    marks = [each for each in order.roadmap.marks if not isinstance(each.sign, MovementEnd | Heading)]
-    at_sign = {each.at for each in marks}
-    closed_by_sign = {each.at - 1 for each in marks if each.at > each.bar}
-    is_framed = bool(order.presentation.frames)
+    rule, has_frames = _Rule(order), bool(order.presentation.frames)
     changed: dict[int, Barline] = {}
     for visit, (bar, following) in enumerate(pairwise([*order.bars, len(order.roadmap)])):
-        if not (bar in written or played[visit].joins_next or played[visit].ends_movement or is_framed):
-            continue
-        drawn, runs_on = written.get(bar, "plain"), following == bar + 1
-        is_on_route = not runs_on or drawn == "repeat" or bar in closed_by_sign
-        if is_framed and (framed := _framed(order, visit, played[visit])):
+        if has_frames and (framed := _framed(order, visit, played[visit])):
             changed[visit] = framed
-            continue
-        if played[visit].ends_movement:
-            wanted: Barline = "final" if is_on_route else drawn
-        elif played[visit].joins_next and (is_on_route or following in at_sign):
-            wanted = "invisible"
-        elif drawn == "final" and (is_on_route or order.totals[bar] > 1):
-            wanted = "double"  # or the player would stop there
-        elif drawn == "repeat" or (drawn == "invisible" and not runs_on):
-            wanted = "plain"
-        else:
-            continue
-        if wanted != drawn:
-            changed[visit] = wanted
+        elif bar in written or played[visit].joins_next or played[visit].ends_movement:
+            drawn = written.get(bar, "plain")
+            wanted = rule.barline(bar, following, drawn, played[visit])
+            if wanted != drawn:
+                changed[visit] = wanted
     return changed
+
+
+class _Rule:
+    """What becomes of a written barline. One that has nothing to do with the route stays."""
+
+    def __init__(self, order: PlayOrder) -> None:
+        marks = [each for each in order.roadmap.marks if not isinstance(each.sign, MovementEnd | Heading)]
+        self._order = order
+        self._at_sign = {each.at for each in marks}
+        self._closed_by_sign = {each.at - 1 for each in marks if each.at > each.bar}
+
+    def barline(self, bar: int, following: int, drawn: Barline, played: PlayedBar) -> Barline:
+        runs_on = following == bar + 1
+        is_on_route = not runs_on or drawn == "repeat" or bar in self._closed_by_sign
+        if played.ends_movement:
+            return "final" if is_on_route else drawn
+        if played.joins_next and (is_on_route or following in self._at_sign):
+            return "invisible"
+        if drawn == "final" and (is_on_route or self._order.totals[bar] > 1):
+            return "double"  # or the player would stop there
+        if drawn == "repeat" or (drawn == "invisible" and not runs_on):
+            return "plain"
+        return drawn
 
 
 def _framed(order: PlayOrder, visit: int, played: PlayedBar) -> Barline | None:

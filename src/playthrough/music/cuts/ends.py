@@ -25,6 +25,8 @@ class Ends(NamedTuple, Generic[Ref]):
 
 
 class _Start(NamedTuple, Generic[Ref]):
+    """A start that waits for its stop."""
+
     bar: int
     voice: Hashable
     ref: Ref

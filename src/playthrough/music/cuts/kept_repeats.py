@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from playthrough.music.cuts.passes import time_through
 from playthrough.music.cuts.repeats import Repeat, repeats_taken
 from playthrough.music.order import Frame, Leg, PlayOrder, Presentation
-from playthrough.music.signs import Ending
+from playthrough.music.reordering import add_bar
 
 
 class _Shown(NamedTuple):
@@ -20,6 +20,7 @@ class _Shown(NamedTuple):
 
 
 Pass = Sequence[_Shown]
+_PAST_AN_ENDING = Leg(range(0), "ending", None)
 
 
 def fold(order: PlayOrder, kept: Collection[int], *, shares_endings: bool = True) -> PlayOrder:
@@ -48,11 +49,13 @@ def _inner_first(repeats: Sequence[Repeat]) -> list[list[Repeat]]:
 
 
 class _Folder:
+    """Folds the passes of an order's repeats into one, the inner repeats first."""
+
     def __init__(self, order: PlayOrder, repeats: Sequence[Repeat], shares_endings: bool) -> None:
         self._shares_endings = shares_endings
         self._last_endings: dict[int, int] = {}  # the pass of each, by its first visit
         self._repeat_of = {visit: repeat for repeat in repeats for visit in repeat.returns}
-        self._endings = {each.bar: each.sign for each in order.roadmap.marks if isinstance(each.sign, Ending)}
+        self._endings = order.roadmap.endings()
         self._jumps = {visit for visit, leg in order.entries.items() if leg.move in ("jump", "coda")}
 
     def folded(self, shown: Sequence[_Shown], repeats: Sequence[Repeat]) -> list[_Shown]:
@@ -162,10 +165,7 @@ def _framed(shown: _Shown, **changes: Any) -> _Shown:
 def _as_order(whole: PlayOrder, shown: Sequence[_Shown]) -> PlayOrder:
     legs: list[Leg] = []
     for bar, visits, _ in shown:
-        if legs and legs[-1].bars.stop == bar:
-            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bar + 1))
-        else:
-            legs.append(whole.entries.get(visits[0], Leg(range(0), "ending", None))._replace(bars=range(bar, bar + 1)))
+        add_bar(legs, bar, whole.entries.get(visits[0], _PAST_AN_ENDING))
     firsts = [each.visits[0] for each in shown]
     singing = whole.singing._replace(turns=[whole.singing.turns[visit] for visit in firsts if whole.singing.turns])
     order = PlayOrder(whole.roadmap, legs, [time_through(whole, visit) for visit in firsts], singing)

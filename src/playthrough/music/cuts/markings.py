@@ -10,7 +10,6 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.pass_words import Wordings, names_several
 from playthrough.music.order import PlayOrder
-from playthrough.music.signs import MovementEnd
 from playthrough.music.words.expression import is_bare_level
 from playthrough.music.words.passes import read_passes
 
@@ -19,6 +18,8 @@ Form = Literal["sign", "words", "line"]  # the format's own element for this pur
 
 
 class Marking(NamedTuple, Generic[Ref]):
+    """One dynamic, tempo mark, technique or chord symbol, as it is written."""
+
     ref: Ref
     form: Form
     text: str = ""
@@ -37,6 +38,8 @@ class Reminder(NamedTuple, Generic[Ref]):
 
 
 class Reminders(NamedTuple, Generic[Ref]):
+    """A rule's answer at one cut."""
+
     needed: Sequence[Reminder[Ref]] = ()
     redundant: Sequence[Marking[Ref]] = ()  # the bar entered opens with these, though they hold already
 
@@ -132,10 +135,6 @@ def _by_pass(marking: Marking[Ref], wordings: Mapping[str, tuple[int, ...]]) -> 
     for text, passes in wordings.items():
         value = None if names_several(marking.text) and is_bare_level(text) else marking.value
         yield marking._replace(text=text, value=value, passes=passes, reworded=True) if passes else marking
-
-
-def movement_starts(order: PlayOrder) -> Collection[int]:
-    return {each.at for each in order.roadmap.marks if isinstance(each.sign, MovementEnd)}
 
 
 def decide_at_cuts(route_cuts: Sequence[Cut], decide: Callable[[Cut], Reminders[Ref]]) -> dict[int, Reminders[Ref]]:

@@ -1,4 +1,4 @@
-"""The numbers and closing barlines of the bars as played."""
+"""The numbers of the bars as played, and where the movements end."""
 
 from collections.abc import Callable, Container, Sequence
 from functools import cache, lru_cache
@@ -14,6 +14,8 @@ _MOST_STRETCHES = 4
 
 
 class PlayedBar(NamedTuple):
+    """How one visit is numbered, and how it meets the next."""
+
     label: str
     uncounted: bool  # an upbeat, or a later stretch of a bar
     joins_next: bool  # the bar goes on, so its barline is invisible
@@ -57,7 +59,7 @@ def _played_bar(label: int | str, uncounted: bool, joins_next: bool, ends_moveme
 
 def movement_ends(order: PlayOrder) -> set[int]:
     """The visits after which play enters a movement not yet heard in its round, or stops."""
-    starts = {each.at for each in order.roadmap.marks if isinstance(each.sign, MovementEnd)}
+    starts = order.roadmap.boundaries_with(MovementEnd)
     ends = {len(order.bars) - 1}
     entries = [visit for bar in starts for visit in order.visits.get(bar, ()) if order.hearing_in_round(visit) == 1]
     if entries:  # after the last of several movements, another round begins with the first

@@ -110,8 +110,7 @@ class Wordings:
     def _last_return(self) -> int:
         """The boundary after which no bar can be repeated."""
         roadmap = self._order.roadmap
-        returns = (each.at for each in roadmap.marks if isinstance(each.sign, RepeatEnd | Jump))
-        return len(roadmap) if roadmap.plans else max(returns, default=0)
+        return len(roadmap) if roadmap.plans else max(roadmap.boundaries_with(RepeatEnd, Jump), default=0)
 
     def _holds(self, when: "When | None", visit: int) -> bool:
         if when is None:
@@ -134,7 +133,7 @@ class Wordings:
     def _jumps(self) -> list[int]:
         """The visits that follow a D.C. or D.S., also in an order that is stated."""
         order = self._order
-        closings = {each.at for each in order.roadmap.marks if isinstance(each.sign, Jump)}
+        closings = order.roadmap.boundaries_with(Jump)
         return [
             visit
             for (_, before), (visit, leg) in pairwise(order.entries.items())

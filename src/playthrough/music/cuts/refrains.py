@@ -15,6 +15,8 @@ _SIMILE = re.compile(r"(?i)[\s(\[]*(?:sim\.|simile\.?)[\s)\]]*")
 
 
 class _Note(NamedTuple):
+    """The syllables under one note, one for each line."""
+
     bar: int
     lyrics: list[Lyric]
 
@@ -30,17 +32,31 @@ def refrains(bars: Bars, passage: range, first_line: int, *, opens: bool, closes
     before all other words or after them. `opens` and `closes` say that the verses begin and end in this passage.
     """
     notes = [note for bar in passage if bar in bars for note in _notes(bar, bars[bar])]
-    found: defaultdict[int, list[Lyric]] = defaultdict(list)
+
+    def is_refrain(start: int, stop: int) -> bool:
+        if any(len(bars[note.bar]) == 1 for note in notes[start:stop]):
+            return True
+        at_an_end = (opens and start == 0) or (closes and stop == len(notes))
+        return at_an_end and notes[start].only_line == first_line and verse_number(notes[start].lyrics[0]) is None
+
+    runs = [run for run in _runs_on_one_line(notes) if is_refrain(*run)]
+    return _by_bar(bars, [note for start, stop in runs for note in _whole_words(notes, start, stop)])
+
+
+def _runs_on_one_line(notes: Sequence[_Note]) -> Iterator[tuple[int, int]]:
+    """The start and stop of each run of notes whose only words are on one line."""
     stop = 0
     for line, group in groupby(notes, lambda note: note.only_line):
         start, stop = stop, stop + len(list(group))
-        if line is None:
-            continue
-        fills_a_bar = any(len(bars[note.bar]) == 1 for note in notes[start:stop])
-        at_an_end = (opens and start == 0) or (closes and stop == len(notes))
-        if fills_a_bar or (at_an_end and line == first_line and verse_number(notes[start].lyrics[0]) is None):
-            for note in _whole_words(notes, start, stop):
-                found[note.bar] += note.lyrics
+        if line is not None:
+            yield start, stop
+
+
+def _by_bar(bars: Bars, notes: Sequence[_Note]) -> dict[int, list[Lyric]]:
+    """The syllables of these notes, in the bars that have one voice."""
+    found: defaultdict[int, list[Lyric]] = defaultdict(list)
+    for note in notes:
+        found[note.bar] += note.lyrics
     return {bar: lyrics for bar, lyrics in found.items() if _has_one_voice(bars[bar])}
 
 

@@ -21,7 +21,7 @@ class Repeat(NamedTuple):
 
 def closing_bars(roadmap: Roadmap) -> list[int]:
     """The bars in which a repeat closes."""
-    return sorted({each.bar for each in roadmap.marks if isinstance(each.sign, RepeatEnd)})
+    return sorted(roadmap.bars_with(RepeatEnd))
 
 
 def repeats_taken(order: PlayOrder) -> list[Repeat]:
@@ -43,10 +43,9 @@ def _returns(order: PlayOrder) -> Iterator[tuple[int, int, int]]:
     A stated order names no cause, so there the signs decide. A return to another verse that was asked for is none:
     between repeat signs, all verses would be sung.
     """
-    marks, turns = order.roadmap.marks, order.singing.turns
-    closings = set(closing_bars(order.roadmap))
-    starts = [0, *(each.bar for each in marks if isinstance(each.sign, RepeatStart))]
-    jumps = {each.bar for each in marks if isinstance(each.sign, Jump)}
+    roadmap, turns = order.roadmap, order.singing.turns
+    closings, jumps = roadmap.bars_with(RepeatEnd), roadmap.bars_with(Jump)
+    starts = [0, *sorted(roadmap.bars_with(RepeatStart))]
     for (_, before), (visit, leg) in pairwise(order.entries.items()):
         left, entered = before.bars[-1], leg.bars.start
         if entered > left or left not in closings or leg.move in ("jump", "round"):

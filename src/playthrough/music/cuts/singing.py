@@ -9,6 +9,7 @@ from typing import NamedTuple
 from playthrough.music.cuts.strophes import Strophe
 from playthrough.music.limits import refuse_long_route
 from playthrough.music.order import Leg, PlayOrder, Singing, Turn
+from playthrough.music.reordering import AS_ORDERED, add_bar
 from playthrough.music.signs import MovementEnd
 
 
@@ -55,9 +56,8 @@ def sung_order(order: PlayOrder, strophes: Sequence[Strophe], verses: Sequence[i
         passes += _passes(order, run)
     singing = Singing(order.singing.languages, turns, *_returns_and_endings(order, sections))
     sung = PlayOrder(order.roadmap, _legs(order, [visit for _, run in runs for visit in run.visits]), passes, singing)
-    sung.decisions = [
-        each for each in order.decisions if each.mark.bar not in singing.returns
-    ]  # the verses settle those
+    # The verses settle what happens at the signs that lead back to them.
+    sung.decisions = [each for each in order.decisions if each.mark.bar not in singing.returns]
     return sung
 
 
@@ -105,7 +105,7 @@ def _return(order: PlayOrder, number: int, start: int, stop: int) -> _Return:
 
 def _whole_movements(order: PlayOrder, strophes: Sequence[Strophe]) -> Iterator[_Section]:
     """With no sign to send it back, a movement that has verses is played once for each."""
-    ends = sorted({each.at for each in order.roadmap.marks if isinstance(each.sign, MovementEnd)})
+    ends = sorted(order.roadmap.boundaries_with(MovementEnd))
     starts = sorted({0, len(order.bars), *(visits[0] for end in ends if (visits := order.visits.get(end)))})
     with_verses = {bisect_right(starts, _first_visit(order, strophe)) for strophe in strophes}
     for number, (start, stop) in enumerate(pairwise(starts), 1):
@@ -160,10 +160,5 @@ def _legs(order: PlayOrder, visits: Sequence[int]) -> list[Leg]:
     legs: list[Leg] = []
     for before, visit in pairwise([-1, *visits]):
         bar, written = order.bars[visit], order.entries.get(before + 1)
-        if legs and legs[-1].bars.stop == bar:
-            legs[-1] = legs[-1]._replace(bars=range(legs[-1].bars.start, bar + 1))
-        elif written and written.bars.start == bar:
-            legs.append(written._replace(bars=range(bar, bar + 1)))
-        else:
-            legs.append(Leg(range(bar, bar + 1), "order", None))
+        add_bar(legs, bar, written if written and written.bars.start == bar else AS_ORDERED)
     return legs

@@ -79,19 +79,32 @@ class Song:
 
 def _verse_lyrics(order: PlayOrder, text: Text, count: int) -> Iterator[list[Lyric]]:
     """The syllables of each verse, from where the verses part."""
-    first = next((bar for bar, lines in text.bars.items() if len(lines) > 1), min(text.bars))
-    if order.totals[first - 1] < order.totals[first] or min(text.bars) == first - 1:
-        first -= 1  # an upbeat
-    returns = {leg.bars[-1] for leg, following in pairwise(order.legs) if following.bars.start <= leg.bars[-1]}
-    begun = {verse: lyrics for bar in returns for verse, lyrics in upbeats(text.bars.get(bar, {})).items()}
+    first, begun = _where_verses_part(order, text), _upbeats_before_returns(order, text)
     upbeat_words = {lyric for lyrics in begun.values() for lyric in lyrics}
-    by_line: dict[int, list[Lyric]] = {line: [] for line in text.verses}
-    for bar, lines in text.bars.items():
-        for line, lyrics in lines.items() if bar >= first else ():
-            by_line[line] += [lyric for lyric in lyrics if lyric.voice == lyrics[0].voice and lyric not in upbeat_words]
     lines_a_verse = 1 if len(text.verses) % count else len(text.verses) // count
     for index in range(count):
-        yield [*begun.get(index + 1, ()), *by_line[text.verses[index * lines_a_verse]]]
+        own = _line_from(text, text.verses[index * lines_a_verse], first)
+        yield [*begun.get(index + 1, ()), *(lyric for lyric in own if lyric not in upbeat_words)]
+
+
+def _where_verses_part(order: PlayOrder, text: Text) -> int:
+    """The first bar with several lines, or its upbeat."""
+    first = next((bar for bar, lines in text.bars.items() if len(lines) > 1), min(text.bars))
+    has_upbeat = order.totals[first - 1] < order.totals[first] or min(text.bars) == first - 1
+    return first - 1 if has_upbeat else first
+
+
+def _upbeats_before_returns(order: PlayOrder, text: Text) -> dict[int, list[Lyric]]:
+    """By verse, the words that begin it before play goes back."""
+    returns = {leg.bars[-1] for leg, following in pairwise(order.legs) if following.bars.start <= leg.bars[-1]}
+    return {verse: lyrics for bar in returns for verse, lyrics in upbeats(text.bars.get(bar, {})).items()}
+
+
+def _line_from(text: Text, line: int, first: int) -> Iterator[Lyric]:
+    """The syllables of a line from a bar on: in each bar, those of its first voice."""
+    for bar, lines in text.bars.items():
+        if bar >= first and line in lines:
+            yield from (lyric for lyric in lines[line] if lyric.voice == lines[line][0].voice)
 
 
 def _listing(first_words: Sequence[str]) -> str:

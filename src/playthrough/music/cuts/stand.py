@@ -31,9 +31,7 @@ def for_the_stand(order: PlayOrder, landmarks: Landmarks, short_bars: Collection
     is_short = [bar in short_bars for bar in order.bars]
     sections = _sections(order, marks.keys(), is_short)
     # A lone bar before the start of a repeat is an upbeat, though rests may fill it.
-    if order.bars[:2] == [0, 1] and any(
-        each.bar == 1 and isinstance(each.sign, RepeatStart | Segno) for each in order.roadmap.marks
-    ):
+    if order.bars[:2] == [0, 1] and 1 in order.roadmap.bars_with(RepeatStart, Segno):
         is_short[0] = True
     bars_a_line = _bars_a_line(landmarks, len(order.roadmap), short_bars)
     lines = _chart_lines(sections, is_short, bars_a_line) if bars_a_line else ()
@@ -51,28 +49,47 @@ def for_the_stand(order: PlayOrder, landmarks: Landmarks, short_bars: Collection
 
 def _sections(order: PlayOrder, marked: Collection[int], is_short: Sequence[bool]) -> list[int]:
     """The visits, after the first, with which a section or a return begins. An upbeat goes with its section."""
-    headed = {*marked, *(bar for bar, _ in order.roadmap.sections)}
-    headed |= {each.bar for each in order.roadmap.marks if isinstance(each.sign, Heading)}
-    certain = {visit for visit, bar in enumerate(order.bars) if bar in headed}
-    certain |= {visit + 1 for visit in movement_ends(order)}
+    certain, likely = _certain_starts(order, marked), _likely_starts(order)
+    ahead = sorted(certain)
+    starts = [0]
+    for visit in range(1, len(order.bars)):
+        since = visit - starts[-1]
+        if visit in certain:
+            follows_its_upbeat = since == 1 and is_short[starts[-1]] and order.bars[visit] > order.bars[visit - 1]
+            if not follows_its_upbeat:
+                starts.append(visit)
+        elif visit in likely and since >= _SHORTEST_STRAIN:
+            next_certain = ahead[bisect_left(ahead, visit)]
+            if _is_strain_or_upbeat(visit, next_certain, is_short):
+                starts.append(visit)
+    return starts[1:]
+
+
+def _certain_starts(order: PlayOrder, marked: Collection[int]) -> set[int]:
+    """The visits at a rehearsal mark or a heading, and those after a movement, a return or a jump."""
+    headed = {*marked, *(bar for bar, _ in order.roadmap.sections), *order.roadmap.bars_with(Heading)}
+    starts = {visit for visit, bar in enumerate(order.bars) if bar in headed}
+    starts |= {visit + 1 for visit in movement_ends(order)}
     for (_, left), (visit, leg) in pairwise(order.entries.items()):
         if leg.bars.start < left.bars.stop or leg.move in ("jump", "coda"):
-            certain.add(visit)
-    ahead = sorted(certain)
-    signed = {each.bar for each in order.roadmap.marks if isinstance(each.sign, RepeatStart | Segno)}
-    starts = [0]
-    for visit, (before, bar) in enumerate(pairwise(order.bars), 1):
-        if visit in certain:
-            begins = visit - starts[-1] > 1 or not is_short[starts[-1]] or bar <= before
-        elif (bar in signed or before in order.roadmap.double_bars) and not order.frame(visit).ending:
-            length = ahead[bisect_left(ahead, visit)] - visit
-            is_upbeat = length == 1 and is_short[visit] and visit + 1 < len(is_short)
-            begins = visit - starts[-1] >= _SHORTEST_STRAIN and (length >= _SHORTEST_STRAIN or is_upbeat)
-        else:
-            continue
-        if begins:
-            starts.append(visit)
-    return starts[1:]
+            starts.add(visit)
+    return starts
+
+
+def _likely_starts(order: PlayOrder) -> set[int]:
+    """The visits at a start repeat or a segno, and those after a double bar, unless they are under an ending."""
+    signed = order.roadmap.bars_with(RepeatStart, Segno)
+    return {
+        visit
+        for visit, (before, bar) in enumerate(pairwise(order.bars), 1)
+        if (bar in signed or before in order.roadmap.double_bars) and not order.frame(visit).ending
+    }
+
+
+def _is_strain_or_upbeat(start: int, stop: int, is_short: Sequence[bool]) -> bool:
+    """Whether the visits up to the next certain start are enough for a line, or are the upbeat to it."""
+    is_upbeat = stop == start + 1 and is_short[start] and stop < len(is_short)
+    return is_upbeat or stop - start >= _SHORTEST_STRAIN
 
 
 def _counted(is_short: Sequence[bool]) -> Iterator[int]:

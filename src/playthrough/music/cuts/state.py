@@ -20,11 +20,15 @@ _MOMENT_OF = attrgetter("moment")
 
 
 class Restatement(NamedTuple, Generic[Key, Value]):
+    """How the state on leaving a bar differs from that of the bar entered."""
+
     needed: Mapping[Key, Value]  # the bar entered takes these for granted, but they do not hold
     redundant: Mapping[Key, Value]  # the bar states these, though they hold already
 
 
 class _Change(NamedTuple, Generic[Value]):
+    """A value from one moment on, on some passes or on all."""
+
     moment: int
     value: Value
     passes: Collection[int]
@@ -94,7 +98,7 @@ class StateLog(Generic[Key, Value]):
         if cut.entered is None or self._is_steady(_after(cut), cut.entered):
             return Restatement({}, {})
         held = self.held(cut)
-        needed = {key: value for key, value in defaults.items() if key in held and held[key] != value}
+        needed = _undoing(held, defaults)
         redundant = {}
         drifted = self._drifted(cut, cut.entered) if self._drifts else set()
         opening = _moment(cut.entered, _OPENING)
@@ -166,6 +170,11 @@ class StateLog(Generic[Key, Value]):
 
 def _append(changes: list[_Change[Value]], moment: int, value: Value, passes: Collection[int]) -> None:
     changes.append(_Change(max(moment, changes[-1].moment) if changes else moment, value, passes))
+
+
+def _undoing(held: Mapping[Key, Value], defaults: Mapping[Key, Value]) -> dict[Key, Value]:
+    """The default of each key that has been changed from it."""
+    return {key: value for key, value in defaults.items() if key in held and held[key] != value}
 
 
 def _after(cut: Cut) -> int:

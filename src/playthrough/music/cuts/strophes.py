@@ -25,16 +25,25 @@ def texts_of(staves: Sequence[Lyrics], languages: int | None) -> list[Text]:
 
 def find_strophes(order: PlayOrder, texts: Sequence[Text]) -> list[Strophe]:
     """The passages that hold all the verses, the surest first. They are all repeated, or none of them is."""
-    found = list(_with_words(order, texts))
-    found = [each for each in found if each.weight] or [each._replace(verses=1) for each in found]
-    repeated = [each for each in found if order.totals[each.bars.start] > 1]
-    once = [each for each in found if order.totals[each.bars.start] == 1]
-    # A few bars with several lines outside the repeat are an upbeat or an ending. Many are verses of their own.
-    weight_once = sum(each.weight for each in once if each.weight > 1)
-    is_repeated = repeated and (not weight_once or 2 * weight_once < sum(each.weight for each in repeated))
-    found = repeated if is_repeated else once
+    worded = list(_with_words(order, texts))
+    stacked = [each for each in worded if each.weight]
+    found = _repeated_or_not(order, stacked or [each._replace(verses=1) for each in worded])
     most = max((each.verses for each in found), default=0)
     return _surest_first(order, [each for each in found if each.verses == most])
+
+
+def _repeated_or_not(order: PlayOrder, strophes: Sequence[Strophe]) -> list[Strophe]:
+    """Either the strophes that are repeated, or those that are played once.
+
+    A few bars with several lines outside the repeat are an upbeat or an ending. Many are verses of their own.
+    """
+    repeated = [each for each in strophes if order.totals[each.bars.start] > 1]
+    once = [each for each in strophes if order.totals[each.bars.start] == 1]
+    if not repeated:
+        return once
+    weight_once = sum(each.weight for each in once if each.weight > 1)
+    weight_repeated = sum(each.weight for each in repeated)
+    return once if 2 * weight_once >= max(weight_repeated, 1) else repeated
 
 
 def strophe_without_words(order: PlayOrder) -> Strophe | None:

@@ -13,10 +13,10 @@ from playthrough.music.cuts.markings import (
     Reminder,
     Reminders,
     decide_at_cuts,
-    movement_starts,
 )
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.order import PlayOrder
+from playthrough.music.signs import MovementEnd
 from playthrough.music.words.expression import TempoKind, may_name_a_tempo, tempo_kind
 from playthrough.music.words.navigation import read_words
 
@@ -41,10 +41,12 @@ def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
 
 
 class _Tempos(Generic[Ref]):
+    """The speed and the name of the tempo through a piece."""
+
     def __init__(self, order: PlayOrder, markings: Markings[Ref]) -> None:
         self._markings = markings
         self._log: StateLog[Aspect, InForce[Ref]] = StateLog(order)
-        self._movements = sorted(movement_starts(order), reverse=True)
+        self._movements = sorted(order.roadmap.boundaries_with(MovementEnd), reverse=True)
         self._first: InForce[Ref] | None = None  # of the movement, for "Tempo I"
         self._latest: InForce[Ref] = InForce(None)
 
@@ -90,18 +92,23 @@ class _Tempos(Generic[Ref]):
         needed, redundant = self._log.at_cut(cut)
         if not (needed or redundant):
             return Reminders()
-        speed = needed.get("speed", InForce(None))
-        # A name with a speed of its own, as in "Allegro ♩ = 120", is true only where that speed is restated.
-        names = [each for each in needed.get("name", InForce(None)).markings if each.value in (None, speed.meaning)]
-        reminders = [Reminder(each, each.text, each.value) for each in names]
-        served = {each.staff for each in names if each.value}
-        for each in speed.markings:
-            if each.staff not in served:
-                keeps_words = not names if _kind(each) == "absolute" else _says_only_a_speed(each)
-                reminders.append(Reminder(each, each.text if keeps_words else "", speed.markings[-1].value))
+        reminders = _reminders(needed.get("speed", InForce(None)), needed.get("name", InForce(None)))
         idle = _idle(redundant.get("speed"), redundant.get("name"))
         own = self._markings.in_bar(cut.entered or 0) if idle else ()  # "Tempo I" has the markings of another bar
         return Reminders(reminders, [each for each in idle if each in own])
+
+
+def _reminders(speed: InForce[Ref], name: InForce[Ref]) -> list[Reminder[Ref]]:
+    """What restates a speed and a name."""
+    # A name with a speed of its own, as in "Allegro ♩ = 120", is true only where that speed is restated.
+    names = [each for each in name.markings if each.value in (None, speed.meaning)]
+    reminders = [Reminder(each, each.text, each.value) for each in names]
+    served = {each.staff for each in names if each.value}
+    for each in speed.markings:
+        if each.staff not in served:
+            keeps_words = not names if _kind(each) == "absolute" else _says_only_a_speed(each)
+            reminders.append(Reminder(each, each.text if keeps_words else "", speed.markings[-1].value))
+    return reminders
 
 
 def _idle(speed: InForce[Ref] | None, name: InForce[Ref] | None) -> list[Marking[Ref]]:

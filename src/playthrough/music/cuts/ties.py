@@ -1,7 +1,7 @@
 """Which ties join where two bars meet, and which go."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -125,25 +125,39 @@ def join_ties(
     beside its own or in one that is played there. In a notation that `marks_one_end`, no half has a partner.
     """
 
-    def without_partner(halves: list[EdgeNote[Ref]], bar: int, side: Side) -> list[EdgeNote[Ref]]:
+    def without_partner(halves: "list[EdgeNote[Ref]]", bar: int, side: Side) -> "list[EdgeNote[Ref]]":
         if marks_one_end or not halves:
             return list(halves)
-        others = (bar + 1 if side == "last" else bar - 1, *beside.get((bar, side), ()))
-        answered = {note.pitch for other in others for note in tied(other, _FACING[side])}
+        answered = _pitches_facing(bar, side, tied, beside.get((bar, side), ()))
         return [note for note in halves if note.pitch not in answered]
-
-    def untied(bar: int, side: Side) -> list[EdgeNote[Ref]]:
-        taken = {(note.pitch, note.staff, note.voice) for note in tied(bar, side)}
-        return [note for note in sounding(bar, side) if (note.pitch, note.staff, note.voice) not in taken]
 
     runs_on = entered == left + 1
     outgoing, incoming = list(tied(left, "last")), list(tied(entered, "first"))
     joined = _take_pairs(outgoing, incoming, across_staves=runs_on)
     if lone := without_partner(outgoing, left, "last"):
-        joined += _take_pairs(lone, untied(entered, "first"))
+        joined += _take_pairs(lone, _untied(entered, "first", tied, sounding))
     # A tie that only arrives was drawn for another way in: from the bar written before, it would be drawn whole.
     if (marks_one_end or not runs_on) and (lone := without_partner(incoming, entered, "first")):
-        joined += _take_pairs(untied(left, "last"), lone)
+        joined += _take_pairs(_untied(left, "last", tied, sounding), lone)
+    return _as_join(joined, outgoing, incoming)
+
+
+def _pitches_facing(bar: int, side: Side, tied: EdgeNotes[Ref], played_beside: Iterable[int]) -> set[Hashable]:
+    """The pitches with a tie towards one side of a bar, from the bar written there or from one played there."""
+    written_beside = bar + 1 if side == "last" else bar - 1
+    return {note.pitch for other in (written_beside, *played_beside) for note in tied(other, _FACING[side])}
+
+
+def _untied(bar: int, side: Side, tied: EdgeNotes[Ref], sounding: EdgeNotes[Ref]) -> list[EdgeNote[Ref]]:
+    taken = {(note.pitch, note.staff, note.voice) for note in tied(bar, side)}
+    return [note for note in sounding(bar, side) if (note.pitch, note.staff, note.voice) not in taken]
+
+
+def _as_join(
+    joined: Sequence[tuple[EdgeNote[Ref], EdgeNote[Ref]]],
+    outgoing: Sequence[EdgeNote[Ref]],
+    incoming: Sequence[EdgeNote[Ref]],
+) -> TieJoin[Ref]:
     starts, stops = {start for start, _ in joined}, {stop for _, stop in joined}
     return TieJoin(
         [(start.ref, stop.ref) for start, stop in joined],

@@ -20,7 +20,7 @@ class Join(NamedTuple):
 
 def strain_starts(order: PlayOrder) -> Iterator[int]:
     """The visits at which a strain or a round begins."""
-    endings = {each.bar for each in order.roadmap.marks if isinstance(each.sign, Ending)}
+    endings = order.roadmap.bars_with(Ending)
     for visit, (left, entered) in enumerate(pairwise(order.bars), 1):
         if entered not in endings and (entered <= left or entered - 1 in order.roadmap.double_bars):
             yield visit

@@ -21,6 +21,8 @@ Act = Literal["pass", "enter", "return", "ending", "leave", "jump", "stop", "tim
 
 
 class Node(NamedTuple):
+    """A place at which something may happen."""
+
     act: Act
     mark: Mark
     loop: int = -1
@@ -28,6 +30,8 @@ class Node(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """The nodes of a piece in order, with the repeats and jumps that link them."""
+
     roadmap: Roadmap
     plan: Plan | None
     origins: Sequence[int]  # marks count bars along the plan, if there is one; this gives the written bar
@@ -63,15 +67,14 @@ def make_chart(roadmap: Roadmap, options: RouteOptions) -> Chart:
     timed_stops = fitted_to_loops(timed_stops, loops, jumps, counted)
     skipped = frozenset(range(len(loops))) - counted if options.get("repeats") == "none" else frozenset()
     if not jumps and not timed_stops and options.get("order") is None:
-        refuse_long_route(fewest_bars([loop for number, loop in enumerate(loops) if number not in skipped]))
+        _refuse_long_repeats(loops, skipped)
 
     nodes = [*_landing_nodes(landmarks, jumps, timed_stops), *_jump_nodes(jumps, timed_stops), *_loop_nodes(loops)]
     if plan:
         nodes += _passage_nodes(walked)
     nodes.sort(key=lambda node: node.mark.place)
     node_of = {node.mark: number for number, node in enumerate(nodes)}
-    leaves = {node.loop: number for number, node in enumerate(nodes) if node.act == "leave"}
-    spans = [range(node_of[loop.start], leaves[number]) for number, loop in enumerate(loops)]
+    spans = _loop_spans(loops, nodes, node_of)
     return Chart(
         roadmap=roadmap,
         plan=plan,
@@ -118,6 +121,10 @@ def _apply_counts(loops: list[Loop], roadmap: Roadmap, origins: Sequence[int], o
     return counted
 
 
+def _refuse_long_repeats(loops: Sequence[Loop], skipped: frozenset[int]) -> None:
+    refuse_long_route(fewest_bars([loop for number, loop in enumerate(loops) if number not in skipped]))
+
+
 def _skipped_jumps(
     jumps: Sequence[LinkedJump], roadmap: Roadmap, origins: Sequence[int], options: RouteOptions
 ) -> Iterator[int]:
@@ -159,6 +166,11 @@ def _loop_nodes(loops: Sequence[Loop]) -> Iterator[Node]:
             yield Node("ending", Mark(ending.sign, bars.start, bars.start, rank, ending.source), number, link)
             yield Node("pass", Mark(ending.sign, bars[-1], bars.stop, Rank.ENDING_CLOSE), number, link)
         yield Node("leave", Mark(start.sign, loop.extent - 1, loop.extent, Rank.REPEAT_CLOSE), number)
+
+
+def _loop_spans(loops: Sequence[Loop], nodes: Sequence[Node], node_of: dict[Mark, int]) -> list[range]:
+    leaves = {node.loop: number for number, node in enumerate(nodes) if node.act == "leave"}
+    return [range(node_of[loop.start], leaves[number]) for number, loop in enumerate(loops)]
 
 
 def _runs(nodes: Sequence[Node], origins: Sequence[int]) -> list[range]:

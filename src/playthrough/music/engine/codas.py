@@ -21,14 +21,30 @@ def find_coda(landmarks: Landmarks, target: Mark, jump: Mark, exit_: Mark, label
     codas = landmarks.between(Coda, target, end)
     if exit_.source == "implied":  # the sign that stands for it is among these
         codas = [each for each in codas if each.at >= jump.bar and each.at > exit_.at]
-    after_jump = [each for each in codas if each.at >= jump.at] or [each for each in codas if each.at == jump.bar]
-    label = label or label_of(exit_)
+    for coda in _likeliest(codas, jump, label or label_of(exit_)):
+        if coda.place > exit_.place:
+            return _landing(coda, jump, end)
+    return None
+
+
+def _likeliest(codas: list[Mark], jump: Mark, label: str | None) -> list[Mark]:
+    """The codas that have the label and follow the jump; failing those, the one or the other; failing that, all."""
+    after_jump = _after(codas, jump)
     named = [each for each in codas if label is not None and label_of(each) == label]
-    likeliest = [each for each in after_jump if each in named] or named or after_jump or codas
-    coda = next((each for each in likeliest if each.place > exit_.place), None)
-    if coda and coda.bar == jump.bar and _is_late(coda):  # it is drawn just before the barline that it marks
-        return mark(coda.sign, coda.bar + 1, "implied") if coda.at + 1 < end.at else None
-    return coda
+    named_after_jump = [each for each in after_jump if each in named]
+    return named_after_jump or named or after_jump or codas
+
+
+def _after(codas: list[Mark], jump: Mark) -> list[Mark]:
+    """The codas after a jump, or else those in its own bar."""
+    return [each for each in codas if each.at >= jump.at] or [each for each in codas if each.at == jump.bar]
+
+
+def _landing(coda: Mark, jump: Mark, end: Mark) -> Mark | None:
+    """A coda late in the jump's own bar is drawn just before the barline that it marks."""
+    if coda.bar != jump.bar or not _is_late(coda):
+        return coda
+    return mark(coda.sign, coda.bar + 1, "implied") if coda.at + 1 < end.at else None
 
 
 def _is_late(coda: Mark) -> bool:

@@ -9,6 +9,8 @@ from playthrough.music.engine.state import Decision, Passes, State
 
 
 class Entry(NamedTuple):
+    """One way into a repeat."""
+
     passes: Passes  # the one loop, with its first pass
     decisions: tuple[Decision, ...] = ()
 

@@ -8,12 +8,16 @@ from playthrough.music.signs import Mark
 
 
 class Bracket(NamedTuple):
+    """An ending: its bars, and the passes that take it."""
+
     mark: Mark
     bars: range
     passes: frozenset[int]
 
 
 class Group:
+    """One repeat's start, end repeats and endings."""
+
     def __init__(self, start: Mark, jump_bars: Sequence[int]) -> None:
         self.start = start
         self.ends: list[Mark] = []  # in order

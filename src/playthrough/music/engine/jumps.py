@@ -13,6 +13,8 @@ from playthrough.music.signs import Coda, Fine, Heading, Jump, Mark, MovementEnd
 
 
 class LinkedJump(NamedTuple):
+    """A jump with the places that it leads to."""
+
     mark: Mark
     sign: Jump
     target: Mark
@@ -41,6 +43,8 @@ def link_jumps(landmarks: Landmarks, findings: list[Finding]) -> list[LinkedJump
 
 
 class _StopFinder:
+    """Gives each jump its stop, and remembers the stops that are taken."""
+
     def __init__(self, landmarks: Landmarks, findings: list[Finding]) -> None:
         self.linked: list[LinkedJump] = []
         self._landmarks, self._findings = landmarks, findings

@@ -19,7 +19,10 @@ def labelled(marks: Sequence[Mark], label: str | None) -> Sequence[Mark]:
 
 
 class Landmarks:
-    """`first` and `last` bound the piece, as the ends of movements do inside it."""
+    """The signs of a roadmap by kind.
+
+    `first` and `last` bound the piece, as the ends of movements do inside it.
+    """
 
     def __init__(self, roadmap: Roadmap) -> None:
         self.roadmap = roadmap

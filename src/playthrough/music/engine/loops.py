@@ -160,6 +160,15 @@ def _flattened(brackets: Sequence[Bracket]) -> list[Bracket]:
 
 
 def _with_passes(loop: Loop, group: Group, jumps: Sequence[LinkedJump]) -> Loop:
+    last_passes = _last_passes(loop, group, jumps)
+    # Leaving the repeat out must not leave out a jump that stands in an ending.
+    jumping = [max(each.passes) - 1 for each in loop.brackets if each.passes and group.jumps_in(each.bars)]
+    shortest = min([last_passes[0], *jumping])
+    return replace(loop, numbers=range(1, last_passes[-1] + 2), last_passes=last_passes, shortest=shortest)
+
+
+def _last_passes(loop: Loop, group: Group, jumps: Sequence[LinkedJump]) -> list[int]:
+    """The passes, from 0, after which no repeat sign leads back. The last of them is the last of all."""
     highest = group.highest
     ends = [(end, loop.bracket_over(end.bar)) for end in loop.ends]
     met: Counter[Mark] = Counter()
@@ -168,15 +177,12 @@ def _with_passes(loop: Loop, group: Group, jumps: Sequence[LinkedJump]) -> Loop:
         reached = next((end for end, bracket in ends if bracket is None or number in bracket.passes), None)
         if reached:
             met[reached] += 1
-        if reached and (number < highest or _adds_pass(reached, met[reached], loop, highest)):
-            continue
+            if number < highest or _adds_pass(reached, met[reached], loop, highest):
+                continue
         last_passes.append(number - 1)
         if number > highest or (number == highest and (reached or not _jump_adds_pass(group, jumps))):
             break
-    # Leaving the repeat out must not leave out a jump that stands in an ending.
-    jumping = [max(each.passes) - 1 for each in loop.brackets if each.passes and group.jumps_in(each.bars)]
-    shortest = min([last_passes[0], *jumping])
-    return replace(loop, numbers=range(1, number + 1), last_passes=last_passes, shortest=shortest)
+    return last_passes
 
 
 def _adds_pass(end: Mark, met: int, loop: Loop, highest: int) -> bool:

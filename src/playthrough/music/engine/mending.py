@@ -37,17 +37,26 @@ def mend_missing_repeats(group: Group, findings: list[Finding]) -> None:
 
 def mend_missing_passes(group: Group, findings: list[Finding]) -> None:
     listed = sorted({number for bracket in group.brackets for number in bracket.passes})
-    missing = next((number for number, found in enumerate(listed, 1) if number != found), None)
+    missing = _first_gap(listed)
     if missing is None or not group.ends or _marks_only_the_last_pass(group):
         return
     open_ends = [end for end in group.ends if not group.covers(end.bar)]
-    if any(end.bar >= group.brackets[0].bars.start for end in open_ends):
+    if open_ends and open_ends[-1].bar >= group.brackets[0].bars.start:
         return  # the passes that no ending lists reach this end repeat
     after = next(bracket for bracket in group.brackets if max(bracket.passes) > missing)
     findings.append(Finding("missing-pass", after.mark.bar, f"no ending is numbered {missing}; add it, or renumber"))
     if not open_ends:
-        rank = {number: index for index, number in enumerate(listed, 1)}
-        group.brackets = [each._replace(passes=frozenset(rank[n] for n in each.passes)) for each in group.brackets]
+        _close_gaps(group, listed)
+
+
+def _first_gap(numbers: list[int]) -> int | None:
+    return next((number for number, found in enumerate(numbers, 1) if number != found), None)
+
+
+def _close_gaps(group: Group, listed: list[int]) -> None:
+    """Number the passes that the endings list from 1 on."""
+    rank = {number: index for index, number in enumerate(listed, 1)}
+    group.brackets = [each._replace(passes=frozenset(rank[n] for n in each.passes)) for each in group.brackets]
 
 
 def _marks_only_the_last_pass(group: Group) -> bool:

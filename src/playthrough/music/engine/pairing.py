@@ -12,7 +12,10 @@ from playthrough.music.signs import Coda, Ending, Mark, MovementEnd, RepeatEnd, 
 
 
 class Pairing:
-    """`landings` are where play goes on after stops that need no jump. Faults go to `findings`."""
+    """Reads the repeat signs from first to last, and groups them.
+
+    `landings` are where play goes on after stops that need no jump. Faults go to `findings`.
+    """
 
     def __init__(
         self, roadmap: Roadmap, jumps: Sequence[LinkedJump], findings: list[Finding], landings: Sequence[Mark] = ()

@@ -16,30 +16,39 @@ from playthrough.music.signs import Ending, Heading, Mark, MovementEnd, RepeatEn
 
 def choose_plan(roadmap: Roadmap, options: RouteOptions, findings: list[Finding]) -> Plan | None:
     """The plan to follow, or None to go by the signs."""
-    recounts = options.get("times") or options.get("skip_repeat")
     if (name := options.get("expansion")) is not None:
-        plan = _named_plan(roadmap, name)
-        if not recounts or plan.takes_repeats:
-            return plan
-        if recounted := _recounted(roadmap, plan, options):
-            return recounted
-        raise PlaythroughError(f"the expansion '{name}' takes no repeat that closes in the bar named")
+        return _expansion(roadmap, name, options)
     default = next((plan for plan in roadmap.plans if plan.default), None)
-    if options.get("repeats") == "none":
-        if not recounts and (short := _plan_without_repeats(roadmap)):
-            return short
-    elif default is None or default.takes_repeats:
-        return default
-    elif not _needs_the_signs(options):
-        recounted = _recounted(roadmap, default, options) if recounts else default
-        if recounted:
-            return recounted
-    if default:
+    plan = _under_options(roadmap, default, options)
+    if default and not plan:
         message = "the options ask for another order than the one that the file states, so the signs are followed"
-        findings.append(
-            Finding("plan-ignored", 0, f"{message}; use the `order` option if they do not tell the whole route")
-        )
-    return None
+        advice = "use the `order` option if they do not tell the whole route"
+        findings.append(Finding("plan-ignored", 0, f"{message}; {advice}"))
+    return plan
+
+
+def _expansion(roadmap: Roadmap, name: str, options: RouteOptions) -> Plan:
+    plan = _named_plan(roadmap, name)
+    if plan.takes_repeats or not _has_counts(options):
+        return plan
+    if recounted := _recounted(roadmap, plan, options):
+        return recounted
+    raise PlaythroughError(f"the expansion '{name}' takes no repeat that closes in the bar named")
+
+
+def _under_options(roadmap: Roadmap, default: Plan | None, options: RouteOptions) -> Plan | None:
+    """The plan that does what the options ask, if there is one."""
+    if options.get("repeats") == "none":
+        return None if _has_counts(options) else _plan_without_repeats(roadmap)
+    if default is None or default.takes_repeats:
+        return default
+    if _needs_the_signs(options):
+        return None
+    return _recounted(roadmap, default, options) if _has_counts(options) else default
+
+
+def _has_counts(options: RouteOptions) -> bool:
+    return bool(options.get("times") or options.get("skip_repeat"))
 
 
 def _needs_the_signs(options: RouteOptions) -> bool:
@@ -59,16 +68,16 @@ def _recounted(roadmap: Roadmap, plan: Plan, options: RouteOptions) -> Plan | No
 
     None if the options ask for a repeat that the plan does not take.
     """
-    refuse_long_route(sum(len(passage.bars) for passage in plan.passages))
+    _refuse_long_plan(plan)
     bars = [bar for passage in plan.passages for bar in passage.bars]
     repeats = taken_repeats(bars, stated_returns(roadmap, bars))
-    signed = {each.bar for each in roadmap.marks if isinstance(each.sign, RepeatEnd)}
+    signed = roadmap.bars_with(RepeatEnd)
     if any(passage.by_signs and not signed.isdisjoint(passage.bars) for passage in plan.passages):
         return None
     gone: set[int] = set()
     added: dict[range, int] = {}
     for named, times in repeat_counts(roadmap, options, signed.union(*(each.closings for each in repeats))).items():
-        own = [each for each in repeats if any(bar in named for bar in each.closings)]
+        own = [each for each in repeats if not set(each.closings).isdisjoint(named)]
         if not own and (times > 1 or signed.isdisjoint(named)):
             return None
         for repeat in own:
@@ -101,9 +110,13 @@ def _plan_without_repeats(roadmap: Roadmap) -> Plan | None:
     return next(iter(named + once), None)
 
 
+def _refuse_long_plan(plan: Plan) -> None:
+    refuse_long_route(sum(len(passage.bars) for passage in plan.passages))
+
+
 def laid_out(roadmap: Roadmap, plan: Plan) -> tuple[Roadmap, list[int]]:
     """The plan's passages end to end, each closed off like a movement, and the written bar for each of its bars."""
-    refuse_long_route(sum(len(passage.bars) for passage in plan.passages))
+    _refuse_long_plan(plan)
     written = sorted(roadmap.marks, key=lambda each: each.bar)
     origins: list[int] = []
     marks: list[Mark] = []

@@ -9,6 +9,8 @@ Passes = tuple[tuple[int, int], ...]  # the loops being played, outermost first,
 
 
 class State(NamedTuple):
+    """All that a walk knows on reaching a node."""
+
     node: int = 0
     passes: Passes = ()
     taken: tuple[int, ...] = ()  # jumps, once for each time
@@ -29,6 +31,8 @@ class Decision(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """One way on from a node."""
+
     bars: range  # written bars that are played next, often none
     state: State | None  # None at the end
     move: Move | None = None  # why play does not simply go on

@@ -11,6 +11,8 @@ from playthrough.music.signs import Coda, Fine, Mark, RepeatEnd, Time, ToCoda
 
 
 class TimedStop(NamedTuple):
+    """A Fine or To Coda that names the hearing on which it acts."""
+
     mark: Mark
     time: Time
     resume: Mark  # the coda, or the end of the movement

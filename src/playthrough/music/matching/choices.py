@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from playthrough.music.decisions import deed
+from playthrough.music.decisions import in_words
 from playthrough.music.order import PlayOrder
 from playthrough.music.roadmap import Roadmap
 from playthrough.text import as_clock
@@ -26,7 +26,7 @@ class Choice:
 
 def choice_lines(roadmap: Roadmap, choices: Sequence[Choice]) -> Iterator[str]:
     signs = [f"{each.sign} in bar {roadmap.name(roadmap.bars_at(each.bar)[0]).partition('.')[0]}" for each in choices]
-    deeds = [deed(each.kind, each.times) for each in choices]
+    deeds = [in_words(each.kind, each.times) for each in choices]
     widths = [max(map(len, column), default=0) for column in (signs, deeds)]
     for sign, done, choice in zip(signs, deeds, choices, strict=True):
         yield f"  {sign:<{widths[0]}}  {done:<{widths[1]}}  {choice.confidence:>4.0%} sure"

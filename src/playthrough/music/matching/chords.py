@@ -13,7 +13,7 @@ PITCHES = 128
 
 
 class Chords(NamedTuple):
-    """In written order."""
+    """The chords of a piece, in written order."""
 
     pitches: NDArray[np.bool_]  # a row for each chord, a column for each MIDI pitch
     offsets: Sequence[float]  # in quarter notes from the start of the bar

@@ -21,7 +21,9 @@ SUFFIXES = (*MIDI_SUFFIXES, ".pdf", ".abc")
 _TITLE = "Programme"
 
 
-class Made(NamedTuple):
+class Output(NamedTuple):
+    """A file's content, and warnings of what it could not keep."""
+
     content: bytes
     warnings: list[str]
 
@@ -39,16 +41,16 @@ def listing(pieces: Pieces, gap: float, total: float | None, verdict: str) -> It
     yield f"{_clock(total)}  {', '.join(filter(None, ('in all', gaps, verdict)))}"
 
 
-def midi(pieces: Pieces, gap: float) -> Made:
+def midi(pieces: Pieces, gap: float) -> Output:
     from dataclasses import replace
 
     from playthrough.music.sound.sound import Sound
 
     sounds = (replace(each._score.sound(tempo=each._tempo, **each._options), title=_title(each)) for each in pieces)
-    return Made(bytes(Sound.join(sounds, gap=gap, title=_TITLE)), [])
+    return Output(bytes(Sound.join(sounds, gap=gap, title=_TITLE)), [])
 
 
-def pdf(pieces: Pieces, paper: Paper) -> Made:
+def pdf(pieces: Pieces, paper: Paper) -> Output:
     from pypdf import PdfWriter
 
     writer, warnings = PdfWriter(), []
@@ -60,10 +62,10 @@ def pdf(pieces: Pieces, paper: Paper) -> Made:
     writer.page_mode = "/UseOutlines"
     stream = BytesIO()
     writer.write(stream)
-    return Made(stream.getvalue(), warnings)
+    return Output(stream.getvalue(), warnings)
 
 
-def abc(pieces: Pieces) -> Made:
+def abc(pieces: Pieces) -> Output:
     from playthrough.music.cuts.upbeats import strain_starts
     from playthrough.music.formats.abc.sets import SetTune, write_set
 
@@ -80,10 +82,10 @@ def abc(pieces: Pieces) -> Made:
         tunes.append(SetTune(each.file, _title(each), played.content, strains, tempo))
         warnings += played.warnings
     content, losses = write_set(tunes)
-    return Made(content, [*warnings, *losses])
+    return Output(content, [*warnings, *losses])
 
 
-def one_file(name: str, pieces: Pieces, gap: float, paper: Paper) -> Made:
+def one_file(name: str, pieces: Pieces, gap: float, paper: Paper) -> Output:
     """The kind of file that the name asks for."""
     suffix = suffix_of(name)
     if suffix not in SUFFIXES:
@@ -93,14 +95,14 @@ def one_file(name: str, pieces: Pieces, gap: float, paper: Paper) -> Made:
     return pdf(pieces, paper) if suffix == ".pdf" else abc(pieces)
 
 
-def unfolded(piece: ProgrammePiece) -> Made:
+def unfolded(piece: ProgrammePiece) -> Output:
     """One piece as played, in its own format, without the rest of its book."""
     result = piece._score.unfold(**piece._options)
     content = bytes(result)
     if _is_in_book(piece):
         with located(file=piece.file):
             content = load(content, name=piece.file)._book.document.alone(piece.piece - 1)
-    return Made(content, [f"{piece.file}: {problem}" for problem in result.problems])
+    return Output(content, [f"{piece.file}: {problem}" for problem in result.problems])
 
 
 def file_names(pieces: Pieces) -> Iterator[str]:

@@ -73,7 +73,7 @@ def _counted(routed: RoutedPiece, is_timed: bool) -> Iterator[range]:
 def _signs(routed: RoutedPiece, counted: list[range]) -> list[_Sign]:
     """The signs that steer. A start repeat at the very beginning, or a last Fine, changes nothing."""
     roadmap = routed.roadmap
-    edges = {0, len(roadmap), *(each.at for each in roadmap.marks if isinstance(each.sign, MovementEnd))}
+    edges = {0, len(roadmap), *roadmap.boundaries_with(MovementEnd)}
     exits = {jump.stop.bar for jump in routed.chart.jumps if jump.stop}
     signs = []
     for each in roadmap.marks:

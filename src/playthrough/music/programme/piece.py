@@ -19,12 +19,17 @@ _OUTLASTING_THE_ROUTE = ("sign", "no_sign", "languages")  # the other options ar
 
 
 class Movement(NamedTuple):
+    """One movement of a piece, and how long it lasts."""
+
     title: str
     seconds: float
 
 
 class ProgrammePiece:
-    """`decisions` are the repeats that were shortened to keep to the time. A PDF has no `seconds`."""
+    """One piece of a programme, with its route and its time.
+
+    `decisions` are the repeats that were shortened to keep to the time. A PDF has no `seconds`.
+    """
 
     def __init__(self, score: Score, routed: RoutedPiece, options: RouteOptions, tempo: float | str | None) -> None:
         self._score, self._tempo = score, tempo

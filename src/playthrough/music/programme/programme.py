@@ -3,18 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from itertools import islice
 from math import ceil, fsum, inf
 from typing import Unpack
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, guard_output, write_atomically
 from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_pieces
-from playthrough.music.options import Paper, RouteOptions, validated
+from playthrough.music.options import Paper, RouteOptions, is_number, validated
 from playthrough.music.programme import output
 from playthrough.music.programme.fitting import ways_to_save
 from playthrough.music.programme.items import Item, chosen_pieces
 from playthrough.music.programme.piece import ProgrammePiece
+from playthrough.music.programme.shortening import Saving
 from playthrough.music.score import Score
 from playthrough.text import as_clock
 
@@ -128,16 +128,8 @@ class Programme:
         over = self._total(self.pieces) - within
         if over <= _SLACK:
             return self.pieces
-        savings = [each._savings() for each in self.pieces]
-        chains = [[step.seconds for step in chain] for own in savings for chain in own]
-        for way in ways_to_save(chains, over):
-            saved = fsum(seconds for chain, steps in zip(chains, way, strict=True) for seconds in chain[:steps])
-            if saved < over - _SLACK and way != list(map(len, chains)):
-                continue
+        for pieces in _shortenings(self.pieces, over):
             # A tempo for one pass changes with the passes, so the choice is timed again.
-            counts = iter(way)
-            made = [[step for chain in own for step in islice(chain, next(counts))] for own in savings]
-            pieces = tuple(map(ProgrammePiece._shortened, self.pieces, made))
             if self._total(pieces) <= within + _SLACK:
                 return pieces
         shortest = as_clock(ceil(self._total(pieces) - _SLACK))
@@ -161,7 +153,23 @@ def _pieces(items: Iterable[Item], tempo: float | str | None, options: RouteOpti
             yield ProgrammePiece(score, routed, options, tempo)
 
 
+def _shortenings(pieces: Sequence[ProgrammePiece], over: float) -> Iterator[tuple[ProgrammePiece, ...]]:
+    """The pieces, shortened in each way that should save enough, and last of all as far as they can be."""
+    savings = [each._savings() for each in pieces]
+    chains = [[step.seconds for step in chain] for own in savings for chain in own]
+    for way in ways_to_save(chains, over):
+        saved = fsum(seconds for chain, steps in zip(chains, way, strict=True) for seconds in chain[:steps])
+        if saved >= over - _SLACK or way == list(map(len, chains)):
+            counts = iter(way)
+            yield tuple(each._shortened(_first_steps(own, counts)) for each, own in zip(pieces, savings, strict=True))
+
+
+def _first_steps(chains: Sequence[Sequence[Saving]], counts: Iterator[int]) -> list[Saving]:
+    """Of each movement's savings, as many as the next count says."""
+    return [step for chain in chains for step in chain[: next(counts)]]
+
+
 def _require_seconds(name: str, value: object, most: float) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most or value == inf:
+    if not is_number(value) or not 0 <= value <= most or value == inf:
         limit = "" if most == inf else f" to {most:,}"
         raise PlaythroughError(f"{name} must be a number of seconds from 0{limit}, not {value!r}")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from playthrough.music.cuts.numbering import movement_ends
 from playthrough.music.decisions import Decision, repeat_decision
 from playthrough.music.engine.repeats import TakenRepeat, stated_returns, taken_repeats
-from playthrough.music.order import PlayOrder, without_visits
+from playthrough.music.order import PlayOrder
+from playthrough.music.reordering import without_visits
 from playthrough.music.routed import RoutedPiece
 
 

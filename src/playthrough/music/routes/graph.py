@@ -12,6 +12,8 @@ MAX_EDGES = 100_000
 
 
 class Edge(NamedTuple):
+    """One choice, from the node where it is made to the node that it leads to."""
+
     source: int
     target: int
     choice: Choice
@@ -19,7 +21,10 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """Nodes are numbered so that every edge leads to a higher one: walks begin at 0 and stop at `end`."""
+    """Every walk through a chart.
+
+    Nodes are numbered so that every edge leads to a higher one: walks begin at 0 and stop at `end`.
+    """
 
     def __init__(self, chart: Chart) -> None:
         self.chart = chart

@@ -6,6 +6,7 @@ from math import fsum, inf
 
 from playthrough.errors import PlaythroughError, located
 from playthrough.music.engine.chart import Chart, make_chart
+from playthrough.music.options import is_number
 from playthrough.music.order import follow
 from playthrough.music.problems import ERRORS
 from playthrough.music.route import Route
@@ -19,12 +20,16 @@ MAX_COUNT_DIGITS = 4_000  # Python prints no longer whole number
 
 @dataclass(frozen=True, slots=True)
 class TimedRoute:
+    """A route, and how long it lasts."""
+
     route: Route
     seconds: float
 
 
 class Routes:
-    """Made by `Score.routes`. Iterating gives each route as it is needed, the written one first.
+    """All the routes of a piece: their count, their shortest and longest time, and each in turn.
+
+    Made by `Score.routes`. Iterating gives each route as it is needed, the written one first.
 
     There is no `len()`, because `count` may be larger than Python allows for it.
     """
@@ -50,7 +55,7 @@ class Routes:
 
     def fit(self, seconds: float) -> TimedRoute:
         """The route whose length is nearest, be it over or under; of two equally near, the shorter."""
-        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 <= seconds < inf:
+        if not is_number(seconds) or not 0 <= seconds < inf:
             raise PlaythroughError(f"the time to fit must be a number of seconds from 0, not {seconds!r}")
         wanted = min(seconds, self.longest)
         found = [self._timed(graph, nearest_walk(graph, self._seconds, wanted)) for graph in self._graphs]

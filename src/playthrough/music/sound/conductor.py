@@ -19,7 +19,10 @@ Metre = tuple[int, int]
 
 
 class Conductor:
-    """`tempos`, in microseconds a quarter note, and `metres` hold the changes by tick."""
+    """The ticks of a MIDI file, for times in seconds.
+
+    `tempos`, in microseconds a quarter note, and `metres` hold the changes by tick.
+    """
 
     def __init__(self, bars: Sequence[Beats]) -> None:
         self.tempos: list[tuple[int, int]] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playthrough.music.timeline.tempo import Stride
 
 
-class Player(NamedTuple):
+class PlayedPart(NamedTuple):
     """One part. `program` is its General MIDI instrument, from 0; with `drums`, its pitches choose drums."""
 
     name: str
@@ -15,7 +15,7 @@ class Player(NamedTuple):
     drums: bool
 
 
-class Tone(NamedTuple):
+class PlayedNote(NamedTuple):
     """One note as it is played. `pitch` and `loudness` are MIDI's: 60 is middle C, and 127 the loudest."""
 
     start: float

@@ -26,6 +26,8 @@ _Written = tuple[int, Level]  # with its bar
 
 
 class _Mark(NamedTuple):
+    """A dynamic, an end of a hairpin or a cut, where it falls along the route."""
+
     at: float  # in quarter notes from the start of the route
     text: str
     level: int | None = None  # the velocity that holds from here
@@ -42,9 +44,7 @@ class Loudness:
         hairpin: _Mark | None = None
         for mark in marks:
             if hairpin and mark.at > hairpin.at + INSTANT and _ends_hairpin(mark):
-                following = bisect_left(levels, mark.at - INSTANT, key=lambda each: each.at)
-                aims = [each.level for each in levels[following : following + 1] if each.at < mark.at + _AIM]
-                self._follow_hairpin(hairpin, mark.at, aims[0] if aims else None)
+                self._follow_hairpin(hairpin, mark.at, _level_soon_after(levels, mark.at))
                 hairpin = None
             if mark.level is not None:
                 self._move(mark.at, mark.at, mark.level)
@@ -159,6 +159,14 @@ def _written_order(level: Level) -> tuple[float, bool, bool]:
 
 def _ends_hairpin(mark: _Mark) -> bool:
     return mark.level is not None or mark.text in (HAIRPIN_END, _CUT, *_DIRECTIONS)
+
+
+def _level_soon_after(levels: Sequence[_Mark], end: float) -> int | None:
+    """The level to which a hairpin leads, if one is marked near its end."""
+    following = bisect_left(levels, end - INSTANT, key=lambda each: each.at)
+    if following < len(levels) and levels[following].at < end + _AIM:
+        return levels[following].level
+    return None
 
 
 def _velocity(level: Level) -> int | None:

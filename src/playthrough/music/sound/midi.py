@@ -9,7 +9,7 @@ from mido import Message, MetaMessage, MidiFile, MidiTrack
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.sound.conductor import TICKS, Conductor
-from playthrough.music.sound.events import Beats, Lyric, Marker, Player, Tone
+from playthrough.music.sound.events import Beats, Lyric, Marker, PlayedNote, PlayedPart
 
 _DRUM_CHANNEL = 9
 _CHANNELS = [channel for channel in range(16) if channel != _DRUM_CHANNEL]
@@ -19,14 +19,16 @@ Event = tuple[int, Any]  # a tick and a message
 
 
 class _Output(NamedTuple):
+    """Where one part's messages go."""
+
     port: int
     channel: int
 
 
 def midi_file(
     title: str,
-    parts: Sequence[Player],
-    notes: Sequence[Tone],
+    parts: Sequence[PlayedPart],
+    notes: Sequence[PlayedNote],
     lyrics: Sequence[Lyric],
     markers: Sequence[Marker],
     bars: Sequence[Beats],
@@ -34,10 +36,10 @@ def midi_file(
     if len(parts) > _MOST_PARTS:
         raise PlaythroughError(f"a MIDI file cannot hold more than {_MOST_PARTS:,} parts")
     conductor = Conductor(bars)
-    played: defaultdict[int, list[Tone]] = defaultdict(list)
+    played: defaultdict[int, list[PlayedNote]] = defaultdict(list)
     sung: defaultdict[int, list[Lyric]] = defaultdict(list)
-    for tone in notes:
-        played[tone.part].append(tone)
+    for note in notes:
+        played[note.part].append(note)
     for lyric in lyrics:
         sung[lyric.part].append(lyric)
     tracks = [_track(_conducting(title, markers, conductor), conductor.end)]
@@ -76,7 +78,7 @@ def _conducting(title: str, markers: Sequence[Marker], conductor: Conductor) -> 
         yield conductor.tick(marker.start), MetaMessage("marker", text=marker.text)
 
 
-def _outputs(parts: Sequence[Player]) -> Iterator[_Output]:
+def _outputs(parts: Sequence[PlayedPart]) -> Iterator[_Output]:
     """A channel for each part. Where they run out, like instruments share one; past that, further ports are used."""
     must_share = sum(not part.drums for part in parts) > len(_CHANNELS)
     places: dict[int, int] = {}
@@ -88,7 +90,7 @@ def _outputs(parts: Sequence[Player]) -> Iterator[_Output]:
             yield _Output(port, _CHANNELS[place])
 
 
-def _setting_up(part: Player, output: _Output) -> Iterator[Event]:
+def _setting_up(part: PlayedPart, output: _Output) -> Iterator[Event]:
     yield 0, MetaMessage("track_name", name=part.name)
     yield 0, MetaMessage("instrument_name", name=part.instrument)
     if output.port:
@@ -102,28 +104,28 @@ def _singing(lyrics: Sequence[Lyric], conductor: Conductor) -> Iterator[Event]:
         yield conductor.tick(lyric.start), MetaMessage("lyrics", text=lyric.text + " " * lyric.ends_word)
 
 
-def _playing(tones: Sequence[Tone], channel: int, conductor: Conductor) -> Iterator[Event]:
+def _playing(played: Sequence[PlayedNote], channel: int, conductor: Conductor) -> Iterator[Event]:
     """The releases come first, so that a key which is struck again is up by then."""
-    presses = list(_key_presses(tones, conductor))
+    presses = list(_key_presses(played, conductor))
     for _, end, pitch, _ in presses:
         yield end, Message("note_off", skip_checks=True, channel=channel, note=pitch)
     for start, _, pitch, loudness in presses:
         yield start, Message("note_on", skip_checks=True, channel=channel, note=pitch, velocity=loudness)
 
 
-def _key_presses(tones: Sequence[Tone], conductor: Conductor) -> Iterator[tuple[int, int, int, int]]:
+def _key_presses(played: Sequence[PlayedNote], conductor: Conductor) -> Iterator[tuple[int, int, int, int]]:
     """Start, end, pitch and loudness. A channel has one key for each pitch, which voices in unison must share."""
     down: dict[int, tuple[int, int, int]] = {}
-    for tone in tones:
-        start = conductor.tick(tone.start)
-        end, loudness = max(conductor.tick(tone.end), start + 1), tone.loudness
-        if tone.pitch in down:
-            earlier_start, earlier_end, earlier_loudness = down[tone.pitch]
+    for note in played:
+        start = conductor.tick(note.start)
+        end, loudness = max(conductor.tick(note.end), start + 1), note.loudness
+        if note.pitch in down:
+            earlier_start, earlier_end, earlier_loudness = down[note.pitch]
             if earlier_start < start:
-                yield earlier_start, min(earlier_end, start), tone.pitch, earlier_loudness
+                yield earlier_start, min(earlier_end, start), note.pitch, earlier_loudness
             else:
                 loudness = max(loudness, earlier_loudness)
             end = max(end, earlier_end)
-        down[tone.pitch] = start, end, loudness
+        down[note.pitch] = start, end, loudness
     for pitch, (start, end, loudness) in down.items():
         yield start, end, pitch, loudness

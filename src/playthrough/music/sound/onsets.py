@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from playthrough.music.formats.notes import Note
-from playthrough.music.order import order_through
+from playthrough.music.reordering import order_through
 from playthrough.music.routed import RoutedPiece
 from playthrough.music.sound.walk import sounding
 

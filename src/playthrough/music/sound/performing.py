@@ -9,7 +9,7 @@ from playthrough.music.formats.notes import INSTANT, Notes
 from playthrough.music.formats.parts import Part, part_names
 from playthrough.music.order import PlayOrder
 from playthrough.music.routed import RoutedPiece
-from playthrough.music.sound.events import Beats, Lyric, Marker, Player, Tone
+from playthrough.music.sound.events import Beats, Lyric, Marker, PlayedNote, PlayedPart
 from playthrough.music.sound.instruments import INSTRUMENTS, program_of
 from playthrough.music.sound.loudness import Loudness, loudness_of_parts
 from playthrough.music.sound.lyrics import sung
@@ -30,16 +30,16 @@ def make_sound(routed: RoutedPiece, tempo: float | str | None) -> Sound:
     loudness = loudness_of_parts(order, notes, [row.start_quarters for row in timeline.rows], len(parts))
     names = part_names(parts)
     find_singers(struck, names)
-    tones = sorted(
-        (_tone(each, start, end, loudness[each.note.part]), each.singers)
+    played = sorted(
+        (_played_note(each, start, end, loudness[each.note.part]), each.singers)
         for each, start, end in _timed(struck, clock)
         if end > start
     )
     return Sound(
         routed.roadmap.title,
         timeline.seconds,
-        tuple(map(_player, names, parts)),
-        tuple(tone for tone, _ in tones),
+        tuple(map(_played_part, names, parts)),
+        tuple(note for note, _ in played),
         tuple(sorted(_lyrics(order, notes, timeline, clock), key=lambda lyric: (lyric.start, lyric.part))),
         tuple(_markers(order, timeline)),
         timeline.problems,
@@ -47,12 +47,12 @@ def make_sound(routed: RoutedPiece, tempo: float | str | None) -> Sound:
         routed.roadmap.bar_count,
         len(order.bars),
         tuple(Beats(times[bar].metre, strides) for bar, strides in zip(order.bars, timeline._strides, strict=True)),
-        tuple(singers for _, singers in tones),
+        tuple(singers for _, singers in played),
     )
 
 
-def _tone(struck: Struck, start: float, end: float, loudness: Loudness) -> Tone:
-    return Tone(round(start, 6), round(end, 6), struck.note.pitch, loudness.at(struck.start), struck.note.part)
+def _played_note(struck: Struck, start: float, end: float, loudness: Loudness) -> PlayedNote:
+    return PlayedNote(round(start, 6), round(end, 6), struck.note.pitch, loudness.at(struck.start), struck.note.part)
 
 
 class _Clock:
@@ -95,9 +95,9 @@ def _timed(struck: Sequence[Struck], clock: _Clock) -> Iterator[tuple[Struck, fl
             yield each, start, clock.seconds(each.end, ending=True) if is_tied else start + _GRACE_SECONDS
 
 
-def _player(name: str, part: Part) -> Player:
+def _played_part(name: str, part: Part) -> PlayedPart:
     program = program_of(part)
-    return Player(name, "drums" if part.drums else INSTRUMENTS[program], program, part.drums)
+    return PlayedPart(name, "drums" if part.drums else INSTRUMENTS[program], program, part.drums)
 
 
 def _lyrics(order: PlayOrder, notes: Notes, timeline: Timeline, clock: _Clock) -> Iterator[Lyric]:

@@ -3,27 +3,34 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TypeVar
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
 from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_notes
+from playthrough.music.options import is_number
 from playthrough.music.problems import Problem
-from playthrough.music.sound.events import Beats, Lyric, Marker, Player, Tone
+from playthrough.music.sound.events import Beats, Lyric, Marker, PlayedNote, PlayedPart
 from playthrough.music.sound.singers import choose_singer
 from playthrough.music.timeline.tempo import Stride
 
+_T = TypeVar("_T")
 _FORWARD, _BACKGROUND = 85, 20  # the least loudness of a part that is brought forward, and of the others
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Sound:
-    """Made by `Score.sound`. `bytes()` gives a MIDI file. `remarks` says what was assumed, such as a tempo."""
+    """The notes of a route in seconds, with its parts, lyrics and markers.
+
+    Made by `Score.sound`. `bytes()` gives a MIDI file. `remarks` says what was assumed, such as a tempo.
+    """
 
     title: str
     seconds: float
-    parts: tuple[Player, ...]
-    notes: tuple[Tone, ...]
+    parts: tuple[PlayedPart, ...]
+    notes: tuple[PlayedNote, ...]
     lyrics: tuple[Lyric, ...]
     markers: tuple[Marker, ...]
     problems: tuple[Problem, ...]
@@ -77,8 +84,7 @@ class Sound:
 
         Parts of the same name and instrument become one, and each sound's title becomes a marker.
         """
-        if isinstance(gap, bool) or not isinstance(gap, int | float) or not 0 <= gap <= MAX_GAP_SECONDS:
-            raise PlaythroughError(f"the gap must be from 0 to {MAX_GAP_SECONDS:,} seconds, not {gap!r}")
+        _require_gap(gap)
         sounds = list(sounds)
         refuse_many_notes(sum(len(each.notes) for each in sounds))
         parts = tuple(dict.fromkeys(part for each in sounds for part in each.parts))
@@ -90,18 +96,18 @@ class Sound:
             title,
             end,
             parts,
-            tuple(note for each in placed for note in each.notes),
-            tuple(lyric for each in placed for lyric in each.lyrics),
-            tuple(marker for each in placed for marker in each.markers),
-            tuple(problem for each in placed for problem in each.problems),
-            tuple(dict.fromkeys(remark for each in placed for remark in each.remarks)),
+            _chained(each.notes for each in placed),
+            _chained(each.lyrics for each in placed),
+            _chained(each.markers for each in placed),
+            _chained(each.problems for each in placed),
+            tuple(dict.fromkeys(_chained(each.remarks for each in placed))),
             sum(each.written_bars for each in placed),
             sum(each.played_bars for each in placed),
-            tuple(bar for each in placed for bar in each._bars),
-            tuple(singers for each in placed for singers in each._singers),
+            _chained(each._bars for each in placed),
+            _chained(each._singers for each in placed),
         )
 
-    def _placed(self, after: float, gap: float, parts: tuple[Player, ...]) -> "Sound":
+    def _placed(self, after: float, gap: float, parts: tuple[PlayedPart, ...]) -> "Sound":
         """This sound as it stands in a longer one that has these parts. Its `seconds` is then where it ends."""
         index = [parts.index(each) for each in self.parts]
 
@@ -121,3 +127,12 @@ class Sound:
             markers=tuple(marker._replace(start=later(marker.start)) for marker in (*heading, *self.markers)),
             _bars=(*silence, *self._bars),
         )
+
+
+def _require_gap(gap: object) -> None:
+    if not is_number(gap) or not 0 <= gap <= MAX_GAP_SECONDS:
+        raise PlaythroughError(f"the gap must be from 0 to {MAX_GAP_SECONDS:,} seconds, not {gap!r}")
+
+
+def _chained(groups: Iterable[Iterable[_T]]) -> tuple[_T, ...]:
+    return tuple(chain.from_iterable(groups))

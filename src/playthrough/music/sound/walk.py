@@ -74,6 +74,8 @@ def _is_tied(note: Note, side: Side) -> bool:
 
 
 class _Walk:
+    """Plays visit after visit, and keeps the ties that are open."""
+
     def __init__(self) -> None:
         self.struck: list[Struck] = []
         self._last_bar: dict[int, Struck] = {}  # by index, what sounds for each of its notes that a tie may hold

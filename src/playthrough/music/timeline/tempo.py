@@ -11,6 +11,7 @@ from playthrough.music.cuts.pass_words import Wordings
 from playthrough.music.cuts.passes import counts_on
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.document import BarTime, TempoChange
+from playthrough.music.options import is_number
 from playthrough.music.order import PlayOrder
 
 ASSUMED_TEMPO = 120.0
@@ -29,6 +30,8 @@ class Stride(NamedTuple):
 
 
 class Pace(NamedTuple):
+    """How fast each bar goes."""
+
     strides: Sequence[Sequence[Stride]]  # for each bar played; never empty
     unmarked: int  # the bars played that begin before any tempo mark
 
@@ -38,7 +41,7 @@ def quarters_a_minute(tempo: float | str) -> float:
     quarters, (low, high) = tempo, _TEMPO_RANGE
     if isinstance(tempo, str) and (found := _WITH_BEAT.fullmatch(tempo)):
         quarters = float(found[3]) * 4 * int(found[1] or 1) / int(found[2] or 4)
-    if isinstance(quarters, bool) or not (isinstance(quarters, int | float) and low <= quarters <= high):
+    if not is_number(quarters) or not low <= quarters <= high:
         allowed = f"from {low} to {high:,} quarter notes a minute, as in 96 or 3/8=116"
         raise PlaythroughError(f"tempo must be {allowed}, not {tempo!r}")
     return quarters

@@ -25,7 +25,10 @@ _SLACK = 1e-6  # files hold six decimals, and a time read back from one must fin
 
 
 class Timeline:
-    """Made by `Score.timeline`. `quarters` and `seconds` are where it ends."""
+    """Each visit of a route with its time.
+
+    Made by `Score.timeline`. `quarters` and `seconds` are where it ends.
+    """
 
     def __init__(
         self,
@@ -194,11 +197,15 @@ def make_timeline(
     ]
     if not unmarked or tempo is not None or seconds is not None:
         return Timeline(routed, rows, strides, None, notes)
+    return Timeline(routed, rows, strides, ASSUMED_TEMPO, [_assumption(order, unmarked)])
+
+
+def _assumption(order: PlayOrder, unmarked: int) -> str:
+    """The note that the first visits have no tempo mark."""
     lack = "no tempo is marked"
-    if unmarked < len(rows):
-        lack += f" before bar {roadmap.name(order.bars[unmarked])}"
-    assumption = f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; the `tempo` option sets another"
-    return Timeline(routed, rows, strides, ASSUMED_TEMPO, [assumption])
+    if unmarked < len(order.bars):
+        lack += f" before bar {order.roadmap.name(order.bars[unmarked])}"
+    return f"{lack}, so {ASSUMED_TEMPO:g} quarter notes a minute is assumed; the `tempo` option sets another"
 
 
 def _with_pauses(

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from playthrough import PlaythroughError, music
 from playthrough.music.formats.kern import document as kern
 from playthrough.music.formats.kern.syntax import read_records
-from playthrough.music.order import order_through
+from playthrough.music.reordering import order_through
 from playthrough.music.timeline.tempo import pace, written_pace
 
 

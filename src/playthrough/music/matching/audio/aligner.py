@@ -32,7 +32,10 @@ class Frames(NamedTuple):
 
 
 class SoundAligner(Aligner):
-    """`floors` gives the fewest frames that each chord takes, unless it is left out."""
+    """Aligns written chords with frames of sound.
+
+    `floors` gives the fewest frames that each chord takes, unless it is left out.
+    """
 
     usual_gain = 2
 

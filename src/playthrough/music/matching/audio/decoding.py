@@ -26,6 +26,8 @@ _UNKNOWN_LENGTH = 1 << 62
 
 
 class _Sound(NamedTuple):
+    """An open recording."""
+
     rate: int
     seconds: float  # as the file states it; 0 if it does not
     blocks: Iterator[Floats]  # mono

@@ -29,7 +29,10 @@ _BEYOND_CHANCE, _FAR_BEYOND_CHANCE = 2.2, 4  # times what the score gains backwa
 
 
 class SoundFollower(Follower):
-    """Its places are frames at `STEP_RATE`."""
+    """Follows a recording through a score.
+
+    Its places are frames at `STEP_RATE`.
+    """
 
     def __init__(self, graph: Graph, chords: Chords, lengths: Sequence[float], features: Features) -> None:
         super().__init__(graph, chords)

@@ -15,7 +15,7 @@ from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.structure import Bar, Kind, Token, Tune
 from playthrough.music.formats.abc.timing import bar_times
 from playthrough.music.formats.xml import Element
-from playthrough.music.order import order_through
+from playthrough.music.reordering import order_through
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending
 
