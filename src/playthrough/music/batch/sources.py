@@ -10,6 +10,8 @@ from playthrough.music.formats.registry import PDF, SUFFIXES, suffix_of
 
 
 class Source(NamedTuple):
+    """One file of a batch."""
+
     file: str
     relative: str  # its name under an output folder
 

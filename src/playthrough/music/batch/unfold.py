@@ -34,6 +34,8 @@ class Outcome:
 
 
 class Task(NamedTuple):
+    """One file to unfold, and where its result goes."""
+
     file: str
     output: str
     existed: bool  # before the batch began
@@ -81,6 +83,8 @@ def unfold_files(
 
 
 class Settings(NamedTuple):
+    """What holds for every file of a batch."""
+
     options: RouteOptions
     style: Style
     strict: bool

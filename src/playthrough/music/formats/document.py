@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Written(NamedTuple):
+    """What an adapter hands back from writing."""
+
     chunks: Sequence[bytes]  # the score, not zipped
     ids: Mapping[str, str] = {}  # played id -> written id, for every id inside the bars
     findings: Sequence[tuple[int, Finding]] = ()  # with the index of the piece
@@ -27,6 +29,8 @@ class Written(NamedTuple):
 
 
 class TempoChange(NamedTuple):
+    """A new tempo, and where in its bar it begins."""
+
     offset: "Fraction"  # quarter notes into its bar
     tempo: float  # quarter notes a minute
     passes: tuple[int, ...] = ()  # the times through on which it acts; all if none are given

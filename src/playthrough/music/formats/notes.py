@@ -38,6 +38,8 @@ class Level(NamedTuple):
 
 
 class Syllable(NamedTuple):
+    """One syllable of the lyrics, and where in its bar it is sung."""
+
     offset: float
     text: str
     part: int = 0

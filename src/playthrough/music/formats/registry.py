@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
+    """A format of scores, and how a file of it is known."""
+
     name: str  # also the name of its adapter
     title: str
     suffixes: tuple[str, ...]

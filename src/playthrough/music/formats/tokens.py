@@ -17,6 +17,8 @@ _KNOWN = "a note (a to g, with # or b), S, F, C, or D.C. or D.S. with al fine or
 
 
 class _Token(NamedTuple):
+    """A word of the text, and where it stands."""
+
     number: int
     found: re.Match[str]
 

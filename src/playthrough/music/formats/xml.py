@@ -34,6 +34,8 @@ def parse_xml(data: bytes, *, indentation: bool = True) -> Element:
 
 
 class _Blank(etree.Resolver):
+    """Answers every outside reference with nothing, so that no other file or address is read."""
+
     def resolve(self, system_url: str | None, public_id: str | None, context: Any) -> Any:
         return self.resolve_string(" ", context)
 

@@ -27,6 +27,8 @@ Cells = NDArray[np.int64]
 
 
 class Row(NamedTuple):
+    """One row of the alignment's table, as far as it is kept."""
+
     start: int  # the place that the first cell stands for
     cells: Cells
 

@@ -18,6 +18,8 @@ _NOT_AS_WRITTEN = ORIGIN + 1  # far less than a point: where the notes cannot te
 
 
 class Step(NamedTuple):
+    """The search's way through the chords of one edge."""
+
     chords: range
     row: Row  # after the chords
     opening: int  # the first cell before them

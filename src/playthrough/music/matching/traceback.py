@@ -16,6 +16,8 @@ _CLOSING_CHORDS = 64
 
 
 class Alignment(NamedTuple):
+    """The best walk through the score, and how it lies against the performance."""
+
     walk: Sequence[Edge]  # it stops short if the performance breaks off
     margins: Sequence[float]  # for each edge, the points by which the best walk without it falls behind
     chords: NDArray[np.int64]  # as played along the walk
@@ -33,6 +35,8 @@ class _Stretch(NamedTuple):
 
 
 class _Rival(NamedTuple):
+    """A walk that falls behind the best."""
+
     trail: Trail  # its last
     place: int
     deficit: int

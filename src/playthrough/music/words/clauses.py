@@ -18,6 +18,8 @@ _PLAY = r"(?:play|sing|spielen|jouer|suonare|tocar)?"
 
 
 class Clause(NamedTuple):
+    """The part of a direction that holds on certain passes."""
+
     when: When | None  # None for every pass
     span: Span  # its words in the direction
     instead: str = ""  # words that the direction implies, and does not hold

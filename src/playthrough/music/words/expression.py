@@ -88,6 +88,8 @@ _CHORD_SYMBOL = (
 
 
 class Technique(NamedTuple):
+    """A way of playing that holds until another replaces it, such as "pizz."."""
+
     aspect: str
     state: str
     words: str  # how to say it again: as written, unless that says more
@@ -138,6 +140,11 @@ def level_of(mark: str) -> str | None:
 def is_bare_level(mark: str) -> bool:
     """Whether a text is a level such as "mf", and nothing else."""
     return mark.strip().translate(_LETTERS) == level_of(mark)
+
+
+def is_dynamic_sign(mark: str) -> bool:
+    """Whether it is spelled in the letters of dynamics alone, as "pp" and "sfz" are."""
+    return 0 < len(mark) <= 6 and not mark.strip("mprsfz")
 
 
 @lru_cache(maxsize=4096)

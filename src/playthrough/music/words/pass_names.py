@@ -24,6 +24,8 @@ class When(NamedTuple):
 
 
 class Name(NamedTuple):
+    """Words that name a pass, such as "2nd time"."""
+
     start: int
     stop: int
     when: When | None  # None if the pass is only spoken of, as in "as 1st time"

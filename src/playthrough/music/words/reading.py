@@ -18,6 +18,8 @@ QUALIFIERS = CODAS | SEGNOS | {"fine", "with repeats", "without repeats", "secon
 
 
 class Reading(NamedTuple):
+    """What the words of a direction mean for the route."""
+
     signs: tuple[Sign, ...] = ()
     times: int | None = None  # "3x"
     spans: tuple[Span, ...] = ()  # the characters that are navigation

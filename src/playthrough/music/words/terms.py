@@ -26,6 +26,8 @@ _NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "time", "verse
 
 
 class Term(NamedTuple):
+    """A word or phrase of the vocabulary, and where it stands in the text."""
+
     kind: str  # from the vocabulary or its compounds, "number", "ordinal", or "" for any other word
     word: str  # its first
     start: int
@@ -35,6 +37,8 @@ class Term(NamedTuple):
 
 
 class _Meaning(NamedTuple):
+    """What the vocabulary says of a word or phrase."""
+
     kind: str
     number: int | None = None
     everyday: bool = False

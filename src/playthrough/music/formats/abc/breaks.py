@@ -10,8 +10,11 @@ Rows = Mapping[str, Sequence[Sequence[str]]]  # for `w` and `s`, a bar's rows wi
 _LIKE_A_FIELD = re.compile(r"[A-Za-z+]:")
 
 
-class Lines:
-    """`underlays` names the kinds of line, `s` and `w`, that this voice has."""
+class VoiceText:
+    """The text of one voice, set bar by bar into lines of music with their lyrics beneath.
+
+    `underlays` names the kinds of line, `s` and `w`, that this voice has.
+    """
 
     def __init__(self, underlays: Sequence[str] = ()) -> None:
         self.width = 0  # of the line being set

@@ -1,7 +1,7 @@
 """Decorations and quoted text as the words that a player sees, and the bar that each belongs to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -59,6 +59,8 @@ def printed_words(token: str) -> str:
 
 
 class Words(NamedTuple):
+    """A decoration or quoted text that may steer, and the bar to which it belongs."""
+
     token: int
     bar: int  # the bar that the sign belongs to, which may be a neighbour
     text: str
@@ -86,19 +88,29 @@ def signs_in(voice: Voice, index: int) -> Iterator[Words]:
     ]
     if not found:
         return
-    notes = [at for at, each in enumerate(tokens) if each.kind is Kind.NOTES] or [len(tokens)]
-    parted = max((at for at in range(notes[0]) if tokens[at].kind in (Kind.BREAK, Kind.GAP)), default=-1)
+    first_note, last_note, last_gap = _outline(tokens)
     widths = list(accumulate(len(each.text.strip()) * (each.kind is Kind.NOTES) for each in tokens))
     for at, text in found:
-        signs = read_words(text).signs
-        is_target = bool(signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in signs)
-        may_look_back = index and at < notes[0] and not is_target
-        if is_target and at > notes[-1] and index + 1 < len(voice.bars):
+        is_target = _is_target(text)
+        may_look_back = index and at < first_note and not is_target
+        if is_target and at > last_note and index + 1 < len(voice.bars):
             yield Words(at, index + 1, text, False)
-        elif index == len(voice.bars) or (may_look_back and _looks_back(voice, index, text, is_parted=at < parted)):
+        elif index == len(voice.bars) or (may_look_back and _looks_back(voice, index, text, is_parted=at < last_gap)):
             yield Words(at, index - 1, text, True)
         else:
             yield Words(at, index, text, 2 * widths[at] >= widths[-1])
+
+
+def _outline(tokens: Sequence[Token]) -> tuple[int, int, int]:
+    """Where a bar's first and last notes stand, and the last gap or line break before them."""
+    notes = [at for at, each in enumerate(tokens) if each.kind is Kind.NOTES] or [len(tokens)]
+    gaps = (at for at in range(notes[0]) if tokens[at].kind in (Kind.BREAK, Kind.GAP))
+    return notes[0], notes[-1], max(gaps, default=-1)
+
+
+def _is_target(text: str) -> bool:
+    signs = read_words(text).signs
+    return bool(signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in signs)
 
 
 def _looks_back(voice: Voice, index: int, text: str, *, is_parted: bool) -> bool:

@@ -29,6 +29,8 @@ def read(data: bytes) -> Document:
 
 
 class Book(Document):
+    """An ABC file, whose pieces are its tunes."""
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._text, self._encoding = decode(source, declared_charset(source))

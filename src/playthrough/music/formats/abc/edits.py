@@ -55,8 +55,11 @@ def _first_hearings(
     return tokens
 
 
-class Performance:
-    """`rest` gives the tokens for a bar that this voice does not reach."""
+class VoiceEditor:
+    """Makes the tokens of one voice's bars as they are played.
+
+    `rest` gives the tokens for a bar that this voice does not reach.
+    """
 
     def __init__(
         self,

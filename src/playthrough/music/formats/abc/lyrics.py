@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from playthrough.music.formats.abc.structure import Kind, Token, Voice
@@ -17,6 +18,8 @@ Row = list[str]  # one item for each note of a bar
 
 
 class Aligned(NamedTuple):
+    """The items of a voice's `w:` or `s:` lines, each under its note."""
+
     bars: dict[int, list[Row]]
     overflow: list[int]  # the bars after which a line has more syllables than notes
 
@@ -46,41 +49,57 @@ def note_counts(tokens: Iterable[Token]) -> Iterator[int]:
 
 def align(voice: Voice, name: str, *, strict: bool) -> Aligned:
     """A line covers all notes since the last one. Before version 2.1 it covered one line of music, if it fits."""
-    aligned, start = Aligned({}, []), (0, 0)
-    totals: dict[int, list[int]] = {}
-
-    def before(bar: int, token: int | None) -> int:
-        if bar not in totals:
-            totals[bar] = [0]
-            for count in note_counts(voice.bar(bar).tokens):
-                totals[bar].append(totals[bar][-1] + count)
-        return totals[bar][-1 if token is None else min(token, len(totals[bar]) - 1)]
-
-    def stretches(first: tuple[int, int], stop: tuple[int, int]) -> list[_Stretch]:
-        return [
-            _Stretch(
-                bar, before(bar, first[1]) if bar == first[0] else 0, before(bar, stop[1] if bar == stop[0] else None)
-            )
-            for bar in range(first[0], min(stop[0] + 1, len(voice.bars)))
-        ]
-
+    aligned, notes, start = Aligned({}, []), _NoteCounter(voice), (0, 0)
     for underlay in (each for each in voice.underlays if each.name == name):
         rows = [_ITEMS[name].findall(row) for row in underlay.rows]
         for first in [start] if strict else [max(start, underlay.line_start), start]:
-            covered = stretches(first, underlay.stop)
-            opens = _opens_with_barline(voice.bar(first[0]).tokens, first[1])
-            placed = [list(_placed(row[opens and row[:1] == ["|"] :], covered)) for row in rows]
-            if fits := all(bar >= 0 for row in placed for bar, _, _ in row):
+            placed = _placed_rows(rows, voice, first, notes.stretches(first, underlay.stop))
+            if all(bar >= 0 for row in placed for bar, _, _ in row):
                 break
-        if not fits:
+        else:
             aligned.overflow.append(max(underlay.stop[0] - 1, 0))
         for verse, row in enumerate(placed):
-            for bar, note, item in (each for each in row if each[0] >= 0):
-                own = aligned.bars.setdefault(bar, [])
-                own += [[] for _ in range(verse + 1 - len(own))]
-                own[verse] += [*[SKIP] * (note - len(own[verse])), item]
+            _add_verse(aligned, verse, row)
         start = underlay.stop
     return aligned
+
+
+class _NoteCounter:
+    """Counts the notes of a voice between two places, each given as a bar and a token."""
+
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._totals: dict[int, list[int]] = {}
+
+    def stretches(self, first: tuple[int, int], stop: tuple[int, int]) -> list[_Stretch]:
+        found = []
+        for bar in range(first[0], min(stop[0] + 1, len(self._voice.bars))):
+            skipped = self._before(bar, first[1]) if bar == first[0] else 0
+            found.append(_Stretch(bar, skipped, self._before(bar, stop[1] if bar == stop[0] else None)))
+        return found
+
+    def _before(self, bar: int, token: int | None) -> int:
+        if bar not in self._totals:
+            self._totals[bar] = list(accumulate(note_counts(self._voice.bar(bar).tokens), initial=0))
+        totals = self._totals[bar]
+        return totals[-1 if token is None else min(token, len(totals) - 1)]
+
+
+def _placed_rows(
+    rows: Sequence[list[str]], voice: Voice, first: tuple[int, int], covered: list[_Stretch]
+) -> list[list[tuple[int, int, str]]]:
+    """Where the music opens with a barline, a row may open with one too, and it skips no bar."""
+    if _opens_with_barline(voice.bar(first[0]).tokens, first[1]):
+        rows = [row[1:] if row[:1] == ["|"] else row for row in rows]
+    return [list(_placed(row, covered)) for row in rows]
+
+
+def _add_verse(aligned: Aligned, verse: int, placed: Sequence[tuple[int, int, str]]) -> None:
+    for bar, note, item in placed:
+        if bar >= 0:
+            own = aligned.bars.setdefault(bar, [])
+            own += [[] for _ in range(verse + 1 - len(own))]
+            own[verse] += [*[SKIP] * (note - len(own[verse])), item]
 
 
 def _opens_with_barline(tokens: Sequence[Token], start: int) -> bool:

@@ -58,24 +58,34 @@ def openings(tune: Tune, logs: Sequence[StateLog[Key, str]], order: PlayOrder) -
     if not any(places) and not movement_starts(order):  # the header's tempo holds throughout
         return found, idle
     lead = next(number for number, voice in enumerate(tune.voices) if voice is tune.lead)
-    header = opening_state(tune, tune.lead)
-    stated = [(-1, _tempo_item(header[TEMPO], lead, 0, header))] if TEMPO in header else []
-    # At one moment the first voice's tempo holds, so it comes last.
-    everywhere = stated + [place for own in reversed(places) for place in own]
-    tempos = tempos_at_cuts(order, _markings(everywhere, "tempo", "words"))
+    tempos = _tempos(tune, lead, places, order)
     levels = [levels_at_cuts(order, _markings(own, "dynamic", "hairpin", "words")) for own in places]
     for visit, marking in (each for answers in (tempos, *levels) for each in needless(order, answers)):
         idle[marking.ref.voice][visit].append(marking.ref.source)
-    for visit, tempo in tempos.items():
-        for reminder in dict.fromkeys(tempo.needed):
-            if reminder.model.ref.role == "tempo":
-                found[lead][visit][:] = [_tempo_field(reminder), *found[lead][visit]]
-            else:
-                found[reminder.model.ref.voice][visit].append(_annotation(reminder))
+    _add_tempos(found, lead, tempos)
     for own, own_levels, own_openings in zip(places, levels, found, strict=True):
         for visit, token in _of_one_voice(own, order, own_levels) if own else ():
             own_openings[visit].append(token)
     return found, idle
+
+
+def _tempos(
+    tune: Tune, lead: int, places: Sequence[Sequence[tuple[int, Item]]], order: PlayOrder
+) -> Mapping[int, Reminders[Item]]:
+    header = opening_state(tune, tune.lead)
+    stated = [(-1, _tempo_item(header[TEMPO], lead, 0, header))] if TEMPO in header else []
+    # At one moment the first voice's tempo holds, so it comes last.
+    everywhere = stated + [place for own in reversed(places) for place in own]
+    return tempos_at_cuts(order, _markings(everywhere, "tempo", "words"))
+
+
+def _add_tempos(found: Sequence[Openings], lead: int, tempos: Mapping[int, Reminders[Item]]) -> None:
+    for visit, tempo in tempos.items():
+        for reminder in dict.fromkeys(tempo.needed):
+            if reminder.model.ref.role == "tempo":
+                found[lead][visit].insert(0, _tempo_field(reminder))
+            else:
+                found[reminder.model.ref.voice][visit].append(_annotation(reminder))
 
 
 def _of_one_voice(

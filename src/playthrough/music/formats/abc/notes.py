@@ -10,6 +10,7 @@ from playthrough.music.formats.abc.state import opening_state, settings
 from playthrough.music.formats.abc.structure import Bar, Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.timing import Clock
 from playthrough.music.formats.notes import CRESCENDO, DIMINUENDO, HAIRPIN_END, Level, Note, Notes, Syllable
+from playthrough.music.words.expression import is_dynamic_sign
 from playthrough.music.words.passes import read_passes
 
 _NOTE = re.compile(r"(?:([\^_=]{1,2})[\d/]{0,6})?([A-Ga-g])([,']*)[\d/]*(\)*-)?")
@@ -20,7 +21,7 @@ _ITEM = re.compile(
 )
 _UNCLOSED = re.compile(r"\[[^\[\]]{0,100}$|\{[^{}]{0,100}$")
 _TIE_FIRST = re.compile(r"[^A-Ga-gxzXZ]*-")
-_DYNAMIC = re.compile(r"[mprsfz]{1,6}")
+
 _HAIRPINS = {"<(": CRESCENDO, "crescendo(": CRESCENDO, ">(": DIMINUENDO, "diminuendo(": DIMINUENDO}
 _HAIRPINS |= dict.fromkeys(("<)", "crescendo)", ">)", "diminuendo)"), HAIRPIN_END)
 
@@ -99,7 +100,7 @@ class _VoiceReader:
             self._accidentals.obey(token.value)
             if token.name == "K":
                 self._accidentals.clear()
-        elif (name := token.value[1:-1]) in _HAIRPINS or _DYNAMIC.fullmatch(name):
+        elif (name := token.value[1:-1]) in _HAIRPINS or is_dynamic_sign(name):
             self.levels.append(Level(self._clock.now, _HAIRPINS.get(name, name), self._part))
         elif read_passes(text := text_in(token)):
             self.levels.append(Level(self._clock.now, text, self._part))

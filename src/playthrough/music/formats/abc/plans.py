@@ -19,25 +19,29 @@ _DRESSED_LABEL = re.compile(r"(?i:part )?[(\"']?([A-Z])[)\"']?")
 
 
 class Bracket(NamedTuple):
+    """A numbered ending."""
+
     bars: range
     passes: tuple[int, ...]
     repeats: bool
 
 
-class Order(NamedTuple):
+class PartOrder(NamedTuple):
+    """What the header's P: field asks for."""
+
     plans: Sequence[Plan] = ()
     settled: Container[int] = ()  # the bars whose repeats and endings the plan has already spelled out
     is_spent: bool = False  # the header's P: would be untrue of the result
 
 
 class _BadOrder(Exception):
-    pass
+    """The header's P: field cannot be read as an order of parts."""
 
 
-def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder, *, has_jumps: bool) -> Order:
+def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder, *, has_jumps: bool) -> PartOrder:
     if not (text := tune.header("P")):
         _report_misplaced_order(tune, builder)
-        return Order()
+        return PartOrder()
     labels, shown = _labels(tune), f"'P:{text[:60]}'"
     if not (labels and _ORDER.fullmatch(text)):
         if labels or _ORDER.fullmatch(text):
@@ -47,15 +51,15 @@ def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder,
                 else "names parts, but the music marks none; add P:A and so on"
             )
             builder.report("plan-ignored", 0, f"{shown} is passed over, because it {cause}")
-        return Order()
+        return PartOrder()
     try:
         names = _flattened(text)
         parts = _parts(labels, tune.positions(), set(names))
     except _BadOrder as error:
         builder.report("bad-plan", 0, f"{shown} {error}")
-        return Order(is_spent=True)
+        return PartOrder(is_spent=True)
     if has_jumps and names == list(parts) and len(parts) == len(labels):
-        return Order(is_spent=True)  # it only lists the parts, so it does not stand for the jump
+        return PartOrder(is_spent=True)  # it only lists the parts, so it does not stand for the jump
     plays = Counter(names)
     own = {name: [each for each in brackets if each.bars.start in bars] for name, bars in parts.items()}
     varied = {name: endings for name, endings in own.items() if _count_plays(endings, plays[name])}
@@ -65,7 +69,7 @@ def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder,
         last = Counter({name: plays[name] - 1 for name in varied})
         once = [*opening, *_passages(list(plays), parts, varied, last)]
         plans.append(Plan("norep", once, takes_repeats=True, default=False))
-    return Order(plans, {bar for name in varied for bar in parts[name]}, is_spent=True)
+    return PartOrder(plans, {bar for name in varied for bar in parts[name]}, is_spent=True)
 
 
 def _report_misplaced_order(tune: Tune, builder: RoadmapBuilder) -> None:

@@ -46,6 +46,8 @@ def _sounds(run: str) -> bool:
 
 
 class _Scanner:
+    """Turns the text of one tune into voices, bars and tokens."""
+
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self.fields = [*entry.defaults, *fields_of(entry.header)]

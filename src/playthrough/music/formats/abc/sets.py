@@ -10,7 +10,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.files import decode
 from playthrough.music.cuts.upbeats import Join, join
 from playthrough.music.formats.abc.book import declared_charset, entries
-from playthrough.music.formats.abc.breaks import Lines
+from playthrough.music.formats.abc.breaks import VoiceText
 from playthrough.music.formats.abc.restating import field, restated
 from playthrough.music.formats.abc.scanner import scan
 from playthrough.music.formats.abc.set_bars import INVISIBLE, SetBar, set_bars
@@ -23,6 +23,8 @@ _USUAL_TEMPO = "1/4=120"
 
 
 class SetTune(NamedTuple):
+    """One tune of a set, as the programme hands it over."""
+
     file: str
     title: str
     played: bytes  # a file with this tune alone, as it is played
@@ -31,6 +33,8 @@ class SetTune(NamedTuple):
 
 
 class _Tune:
+    """A tune of a set, scanned again, with the bars of each voice."""
+
     def __init__(self, given: SetTune) -> None:
         self.given = given
         self.scanned = scan(next(entries(decode(given.played, declared_charset(given.played))[0])))
@@ -101,7 +105,7 @@ def _header(tunes: Sequence[_Tune]) -> str:
 
 def _voice(tunes: Sequence[_Tune], number: int) -> str:
     first = tunes[0].voices[number]
-    lines = Lines(sorted({each.name for tune in tunes for each in tune.voices[number].underlays}))
+    lines = VoiceText(sorted({each.name for tune in tunes for each in tune.voices[number].underlays}))
     if first.declaration or len(tunes[0].voices) > 1:
         lines.add_bar([Token(Kind.LINE, f"V:{first.declaration or first.name}")], "", {})
     held: Mapping[Key, str] = {}

@@ -9,7 +9,7 @@ from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.directions import add_directions, printed_words
 from playthrough.music.formats.abc.navigation import less_navigation
-from playthrough.music.formats.abc.plans import Bracket, Order, read_order
+from playthrough.music.formats.abc.plans import Bracket, PartOrder, read_order
 from playthrough.music.formats.abc.structure import Bar, Kind, Tune, Voice
 from playthrough.music.formats.abc.warnings import report_doubts
 from playthrough.music.roadmap import Roadmap
@@ -19,10 +19,12 @@ _FERMATA = re.compile(r"(?:H|[!+](?:inverted)?fermata[!+])[\sy]*$")
 
 
 class Reading(NamedTuple):
+    """A tune with its roadmap, and what writing needs to know of how it was read."""
+
     tune: Tune
     roadmap: Roadmap
     builder: RoadmapBuilder
-    order: Order
+    order: PartOrder
 
     def less_navigation(self, bar: int, text: str) -> str:
         """A decoration or quoted text as the result has it. `bar` is where `signs_in` places it."""
@@ -96,7 +98,7 @@ def _brackets(bars: list[Bar], builder: RoadmapBuilder) -> Iterator[Bracket]:
         yield Bracket(before, bars[start].ending, bool(bars[stop - 1].barline.ends))
 
 
-def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket], order: Order) -> None:
+def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket], order: PartOrder) -> None:
     last_bars = {each.bars[-1] for each in brackets if len(each.passes) == 1 and each.passes[0] > 1}
     colons = 0
     for index, bar in enumerate(voice.bars):

@@ -22,6 +22,8 @@ _GLISSANDOS = ("glissando", "~", "-")
 
 
 class _End(NamedTuple):
+    """The start or stop of a slur or line."""
+
     kind: str
     opens: bool
 

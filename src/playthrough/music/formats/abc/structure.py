@@ -20,6 +20,8 @@ class Kind:
 
 
 class Token(NamedTuple):
+    """A stretch of a tune's text, kept as it is written."""
+
     kind: str  # one of `Kind`
     text: str
     name: str = ""  # a field's letter; a directive counts as I
@@ -27,6 +29,8 @@ class Token(NamedTuple):
 
 
 class Barline(NamedTuple):
+    """A barline as it is written, and the repeat signs in it."""
+
     text: str = ""
     ends: int = 0  # the colons that close a repeat
     starts: int = 0
@@ -46,6 +50,8 @@ class Underlay(NamedTuple):
 
 
 class Bar:
+    """The tokens of one voice between two barlines."""
+
     __slots__ = ("barline", "ending", "line_end", "sounds", "starts", "tokens")
 
     def __init__(self) -> None:
@@ -69,6 +75,8 @@ _MUSIC = (Kind.NOTES, Kind.PLAIN)
 
 @dataclass(slots=True)
 class Voice:
+    """The bars of one voice, and the lines of words beneath them."""
+
     name: str
     declaration: str = ""  # the value of its first V: in the body
     bars: list[Bar] = field(default_factory=list)
@@ -85,6 +93,8 @@ class Voice:
 
 @dataclass(slots=True)
 class Tune:
+    """One tune, scanned."""
+
     entry: Entry
     fields: Fields  # of the file header, then of its own
     prelude: list[Token]  # between the header and the first voice

@@ -9,8 +9,8 @@ from playthrough.music.cuts.cut import cuts
 from playthrough.music.cuts.numbering import number_bars
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.formats.abc.barlines import barlines, own_barline
-from playthrough.music.formats.abc.breaks import Lines, Rows
-from playthrough.music.formats.abc.edits import Performance, cleaned, without_comment
+from playthrough.music.formats.abc.breaks import Rows, VoiceText
+from playthrough.music.formats.abc.edits import VoiceEditor, cleaned, without_comment
 from playthrough.music.formats.abc.markings import Needless, Openings, openings
 from playthrough.music.formats.abc.signs import Reading
 from playthrough.music.formats.abc.stand import framed, without_markings
@@ -41,6 +41,8 @@ def size_bound(reading: Reading, order: PlayOrder) -> int:
 
 
 class Writer:
+    """Writes one tune as it is played, voice by voice."""
+
     def __init__(self, reading: Reading, order: PlayOrder, style: Style) -> None:
         self.findings: list[Finding] = []
         self._reading, self._tune, self._order, self._style = reading, reading.tune, order, style
@@ -55,7 +57,7 @@ class Writer:
     def text(self) -> str:
         tune = self._tune
         header = _ORDER_FIELD.sub(_commented, tune.entry.header) if self._reading.order.is_spent else tune.entry.header
-        prelude = Lines()
+        prelude = VoiceText()
         prelude.add_bar(tune.prelude, "", {})
         shared = barlines(tune, self._order, number_bars(self._order, self._fill, "played"))
         restated, idle = openings(tune, self._logs, self._order)
@@ -68,13 +70,13 @@ class Writer:
     ) -> str:
         order = self._order
         names = sorted({each.name for each in voice.underlays})
-        lines = Lines(names)
+        lines = VoiceText(names)
         if voice.declaration:
             lines.add_bar([Token(Kind.LINE, f"V:{voice.declaration}")], "", {})
         if voice.bars:
-            performance = Performance(self._reading, voice, log, restated, order, self._style, partial(self._rest, log))
+            editor = VoiceEditor(self._reading, voice, log, restated, order, self._style, partial(self._rest, log))
             rows = self._rows(voice, names)
-            for visit, tokens in enumerate(performance.visits()):
+            for visit, tokens in enumerate(editor.visits()):
                 index = order.bars[visit]
                 bar = (voice if index < len(voice.bars) else self._lead).bars[index]
                 barline = shared[visit]
@@ -93,13 +95,13 @@ class Writer:
                     self._break(
                         lines, visit, bar.line_end if is_own else bar.line_end and without_comment(bar.line_end)
                     )
-            found = [*self.findings, *performance.spanners.findings, *performance.wordings.findings]
+            found = [*self.findings, *editor.spanners.findings, *editor.wordings.findings]
             self.findings = list(dict.fromkeys(found))
         tail = cleaned(self._reading, voice, len(voice.bars))
         lines.add_bar(tail, "", {})
         return lines.text()
 
-    def _break(self, lines: Lines, visit: int, line_end: str) -> None:
+    def _break(self, lines: VoiceText, visit: int, line_end: str) -> None:
         """Keep the source's lines, and begin a new one where play goes back."""
         bars = self._order.bars
         if visit + 1 == len(bars):

@@ -25,6 +25,8 @@ def read(data: bytes) -> Document:
 
 
 class KernDocument(Document):
+    """A Humdrum file, which may hold several pieces."""
+
     shares_endings = False  # an ending is a section whose label ends in one digit
 
     def __init__(self, source: bytes) -> None:

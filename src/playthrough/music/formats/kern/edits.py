@@ -10,11 +10,15 @@ QUALIFIERS = r"[<>]?(?:y(?!y))?"
 
 
 class Place(NamedTuple):
+    """Where a token stands in the file."""
+
     line: int
     column: int
 
 
 class Edits:
+    """The lines that differ from the written ones, visit by visit."""
+
     def __init__(self, records: Records) -> None:
         self._records = records
         self.rows: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)  # by visit and line

@@ -34,6 +34,8 @@ def shorten_held_notes(piece: Piece, route_cuts: Sequence[Cut], edits: Edits) ->
 
 
 class _Held:
+    """Finds the notes that last beyond their bar, and the voices that they leave silent."""
+
     def __init__(self, piece: Piece) -> None:
         self._records, self._bars = piece.records, piece.bars
 

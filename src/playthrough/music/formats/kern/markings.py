@@ -51,12 +51,23 @@ def restate_markings(piece: Piece, order: PlayOrder, edits: Edits) -> dict[int, 
     words = list(_words(piece))
     _restate_levels(piece, order, words, edits)
     _restate_chord_symbols(piece, order, edits)
-    comments: defaultdict[int, list[Reminder[Item]]] = defaultdict(list)
+    return _heads(piece, order, words)
+
+
+def _techniques(
+    piece: Piece, order: PlayOrder, words: list[tuple[int, Item]]
+) -> defaultdict[int, list[Reminder[Item]]]:
+    """By visit, those that any staff needs again."""
+    needed: defaultdict[int, list[Reminder[Item]]] = defaultdict(list)
     for staff in dict.fromkeys(item.spine for _, item in words):
         own = _markings(piece, [(bar, item) for bar, item in words if item.spine == staff])
         for visit, techniques in techniques_at_cuts(order, own).items():
-            comments[visit] += techniques.needed
-    speeds = list(_speeds(piece))
+            needed[visit] += techniques.needed
+    return needed
+
+
+def _heads(piece: Piece, order: PlayOrder, words: list[tuple[int, Item]]) -> dict[int, Head]:
+    techniques, speeds = _techniques(piece, order, words), list(_speeds(piece))
     tempos = tempos_at_cuts(order, _markings(piece, words + speeds))
     opening_speeds = {bar for bar, item in speeds if bar >= 0 and item.line < piece.bars[bar].first}
     idle: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -67,7 +78,7 @@ def restate_markings(piece: Piece, order: PlayOrder, edits: Edits) -> dict[int, 
     for visit, _, entered in cuts(order):
         if entered is not None:
             needed, redundant = tempos.get(visit, Reminders())
-            said = [_comment(piece, entered, each) for each in (*needed, *comments[visit]) if each.text]
+            said = [_comment(piece, entered, each) for each in (*needed, *techniques[visit]) if each.text]
             states_its_own = entered in opening_speeds and not any(each.value for each in redundant)
             heads[visit] = Head(
                 tuple(filter(None, said)), states_its_own or any(each.value for each in needed), tuple(idle[visit])

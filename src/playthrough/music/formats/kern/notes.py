@@ -36,6 +36,8 @@ def read_notes(piece: Piece) -> Notes:
 
 
 class _Reader:
+    """Gathers the notes, dynamics and syllables of a piece, line by line."""
+
     def __init__(self, piece: Piece) -> None:
         self._piece, self._ensemble = piece, read_ensemble(piece.records)
         self._found = Notes(len(piece.bars))

@@ -38,6 +38,8 @@ _KEYBOARDS = frozenset({"piano", "forte", "cemba", "clavi", "organ", "porta", "h
 
 
 class Ensemble(NamedTuple):
+    """The parts of a piece, and the spines that belong to each."""
+
     parts: Sequence[Part]  # from the top of the score, which is the right of the file
     part_of: dict[Spine, int]  # the part of each spine of notes
     staves: dict[Spine, list[str]]  # for any spine, the staves that it says it belongs to

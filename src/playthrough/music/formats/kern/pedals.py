@@ -16,11 +16,15 @@ SPANNER_END = re.compile(r"\*(X?)(ped|8va|8ba|15ma|15ba|lig|col)\b")
 
 
 class _Kind(NamedTuple):
+    """One kind of line in one spine."""
+
     spine: Spine
     name: str
 
 
 class _End(NamedTuple):
+    """An interpretation that starts or stops a line."""
+
     kind: _Kind
     opens: bool
     bar: int  # of the notes that it governs

@@ -22,6 +22,8 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3}
 
 
 class Expansion(NamedTuple):
+    """An expansion list, such as `*>[A,A,B]`."""
+
     line: int
     name: str
     labels: tuple[str, ...] | None  # None where the closing bracket is missing
@@ -31,6 +33,8 @@ class Expansion(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """The section labels and expansion lists of a piece."""
+
     labels: Mapping[int, str]  # by line
     expansions: Sequence[Expansion]
 
@@ -67,6 +71,10 @@ def find_endings(sections: Sequence[Passage], repeat_ends: Collection[int]) -> I
     for section in sections if repeat_ends else ():
         if section.bars and (found := _WORDED_ENDING.fullmatch(section.name)):
             yield section, int(found[1] or _ORDINALS[found[2].lower()])
+    yield from _numbered_endings(sections, repeat_ends)
+
+
+def _numbered_endings(sections: Sequence[Passage], repeat_ends: Collection[int]) -> Iterator[tuple[Passage, int]]:
     names = {section.name for section in sections}
     for stem, group in groupby(sections, lambda section: ending_stem(section.name)):
         endings = [section for section in group if section.bars]

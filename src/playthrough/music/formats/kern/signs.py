@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder
@@ -29,7 +29,7 @@ from playthrough.music.formats.kern.structure import (
     written_number,
 )
 from playthrough.music.formats.kern.syntax import BARLINE, COMMENT, GLOBAL, INTERPRETATION, Cell, Records
-from playthrough.music.roadmap import Roadmap
+from playthrough.music.roadmap import Passage, Roadmap
 from playthrough.music.signs import Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
 from playthrough.music.words.headings import heads_later_movement
 from playthrough.music.words.navigation import read_words
@@ -45,6 +45,8 @@ _TITLE = re.compile(r"!!!OTL[^:]*:(.*)")
 
 
 class Direction(NamedTuple):
+    """Words in a layout comment, and where they stand."""
+
     line: int
     column: int
     bar: int
@@ -54,6 +56,8 @@ class Direction(NamedTuple):
 
 @dataclass(frozen=True)
 class Piece:
+    """One piece of a file with its roadmap, and what writing needs to know of how it was read."""
+
     records: Records
     bars: Sequence[Bar]
     closing: Sequence[int]  # the barlines after the last bar
@@ -78,19 +82,11 @@ class Piece:
 def read_piece(records: Records, place: str) -> Piece:
     builder, outline = RoadmapBuilder(), read_outline(records)
     bars, closing = find_bars(records, outline.labels if outline.expansions else ())
-    numbers = [written_number(records, bar) for bar in bars]
-    # Stretches that only a label parts share a position and a number.
-    positions = list(accumulate(int(index == 0 or bool(bar.barlines)) for index, bar in enumerate(bars)))
-    counted = list(bar_labels([numbers[index] for index, bar in enumerate(bars) if index == 0 or bar.barlines]))
-    labels = [counted[position - 1] for position in positions]
-
+    labels, positions = _labels_and_positions(records, bars)
     barlines = _read_barlines(builder, records, [*(bar.barlines for bar in bars), closing])
     repeat_ends = barlines.repeat_ends
     sections = find_sections(outline.labels, bars)
-    names, endings = set(outline.labels.values()), set()
-    for (name, stretch, _), number in find_endings(sections, repeat_ends):
-        builder.add(stretch.start, Ending((number,), len(stretch)))
-        endings.add(name)
+    names, endings = set(outline.labels.values()), _add_endings(builder, sections, repeat_ends)
     if outline.expansions:
         endings |= {name for name in names if ending_stem(name) in names}
     directions = [each for each in _directions(records, bars) if builder.add_words(each.bar, each.text, late=each.late)]
@@ -103,7 +99,6 @@ def read_piece(records: Records, place: str) -> Piece:
     if not outline.expansions:
         plans = expanded_plan(records, len(bars), builder) if repeat_ends else []
         _report_comments(records, bars, builder, directions)
-    titles = (found[1].strip() for line in records.of_kind(GLOBAL) if (found := _TITLE.match(records.lines[line])))
     roadmap = builder.build(
         labels,
         double_bars=barlines.double,
@@ -112,7 +107,7 @@ def read_piece(records: Records, place: str) -> Piece:
         opens_movement=partial(_opens_movement, records, bars),
         positions=positions,
         plans=plans,
-        title=next(titles, ""),
+        title=_title(records),
         place=place,
     )
     spans = {(each.line, each.column): builder.navigation_in(each.bar, each.text) for each in directions}
@@ -125,6 +120,30 @@ def read_piece(records: Records, place: str) -> Piece:
         frozenset(endings),
         {key: at for key, at in spans.items() if at},
     )
+
+
+def _labels_and_positions(records: Records, bars: Sequence[Bar]) -> tuple[list[str], list[int]]:
+    """Stretches that only a section's label parts share a number and a position."""
+    opens = [index == 0 or bool(bar.barlines) for index, bar in enumerate(bars)]
+    positions = list(accumulate(map(int, opens)))
+    counted = list(bar_labels([written_number(records, bar) for bar in compress(bars, opens)]))
+    return [counted[position - 1] for position in positions], positions
+
+
+def _add_endings(builder: RoadmapBuilder, sections: Sequence[Passage], repeat_ends: Collection[int]) -> set[str]:
+    """Returns the labels of the sections that are endings."""
+    names = set()
+    for (name, stretch, _), number in find_endings(sections, repeat_ends):
+        builder.add(stretch.start, Ending((number,), len(stretch)))
+        names.add(name)
+    return names
+
+
+def _title(records: Records) -> str:
+    for line in records.of_kind(GLOBAL):
+        if found := _TITLE.match(records.lines[line]):
+            return found[1].strip()
+    return ""
 
 
 class _Barlines(NamedTuple):

@@ -24,6 +24,8 @@ _OPENERS = {closer[0]: opener for opener, closer in _CLOSERS.items()}
 
 
 class End(NamedTuple):
+    """A sign on a note that starts or stops a spanner."""
+
     place: Place
     spine: Spine
     voice: int

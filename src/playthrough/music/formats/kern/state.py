@@ -15,6 +15,8 @@ from playthrough.music.formats.kern.syntax import INTERPRETATION, NOTES
 
 
 class Aspect(NamedTuple):
+    """A kind of interpretation that holds until the next of its kind."""
+
     pattern: str
     default: str = ""  # what undoes it, for a bar before the first is written
     per_voice: bool = False
@@ -47,6 +49,8 @@ _ANY = re.compile("|".join(rf"(\*(?:{aspect.pattern}))" for aspect in _ASPECTS.v
 
 
 class Key(NamedTuple):
+    """An aspect in one spine and voice."""
+
     aspect: str
     spine: Spine
     voice: int

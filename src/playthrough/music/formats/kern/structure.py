@@ -22,6 +22,8 @@ class Bar(NamedTuple):
 
 
 class Bars(NamedTuple):
+    """The bars of a piece."""
+
     bars: Sequence[Bar]
     closing: Sequence[int]  # the barlines after the last
 

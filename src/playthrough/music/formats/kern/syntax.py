@@ -21,6 +21,8 @@ _MIXED = {"*": re.compile(r"\t[^*]"), "!": re.compile(r"\t[^!]")}
 
 
 class Cell(NamedTuple):
+    """A token, with its place and its spine."""
+
     line: int
     column: int
     spine: Spine

@@ -31,6 +31,8 @@ _LABEL = re.compile(r"(?<![^\t\n])\*>([^\t\n]*)")
 
 
 class Writer:
+    """Writes one piece as it is played."""
+
     def __init__(self, piece: Piece, order: PlayOrder, style: Style, verses: Mapping[Spine, Lyrics]) -> None:
         """`verses` are the stacked lyrics from which each visit sings its own."""
         self._piece, self._records, self._order = piece, piece.records, order

@@ -26,12 +26,16 @@ _GLYPHS = SYMBOLS | {"daCapo": "\U0001d10a", "dalSegno": "\U0001d109"}
 
 
 class Run(NamedTuple):
+    """A stretch of a direction's text, and where the tree holds it."""
+
     element: Element
     slot: Literal["text", "tail", "whole"]
     text: str
 
 
 class Direction(NamedTuple):
+    """The printed words of a direction, and the signs that its attributes state."""
+
     text: str
     playback: Sequence[Sign]
 

@@ -25,6 +25,8 @@ def read(data: bytes) -> Document:
 
 
 class MeiDocument(Document):
+    """An MEI file."""
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._root = parse_xml(source)

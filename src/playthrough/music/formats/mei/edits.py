@@ -22,6 +22,8 @@ _BYTES_AN_EDIT = 500
 
 
 class Edits:
+    """The changes to the written bars, visit by visit."""
+
     def __init__(self, layout: Layout, order: PlayOrder, copies: Copies, texts: Sequence[str]) -> None:
         self.texts = texts  # the written bars, serialised: a search there spares a walk through the notes
         self.layout, self.order, self.copies = layout, order, copies

@@ -17,6 +17,8 @@ _WHOLE_POINTER = re.compile(r' ([\w:.-]+)="(#[^"]*)"(?=[^<>]*+>)')
 
 
 class _Copied(NamedTuple):
+    """The ids of one copy."""
+
     names: Sequence[str]  # as written
     hearing: int
     in_bar: bool

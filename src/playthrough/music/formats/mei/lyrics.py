@@ -95,6 +95,8 @@ def _refs(staves: Iterable[Lyrics], bar: int) -> set[int]:
 
 
 class Verses:
+    """Gives each visit its own verse of the stacked lyrics."""
+
     def __init__(self, edits: Edits) -> None:
         self._bars = edits.order.bars
         self._verses, voltas = _elements(edits.layout, stacked=True)

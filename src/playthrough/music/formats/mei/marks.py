@@ -18,6 +18,8 @@ _MOST_OCTAVE_LINES = 16  # in one bar of a staff: more cannot be drawn, and woul
 
 
 class Marks:
+    """The ties, octave lines and dynamics of a piece, as its notes need them."""
+
     def __init__(self, layout: Layout, rulers: Sequence[Ruler], metres: Sequence[Metre | None]) -> None:
         self._layout, self._rulers, self._metres = layout, rulers, metres
         self._bar_of: dict[Element | None, int] = {each.measure: bar for bar, each in enumerate(layout.bars)}

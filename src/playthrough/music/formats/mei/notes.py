@@ -35,6 +35,8 @@ def read_notes(layout: Layout) -> Notes:
 
 
 class _Reader:
+    """Gathers the notes and syllables of a piece, bar by bar."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout, self._parts = layout, read_ensemble(layout)
         self._state = State(layout, range(len(layout.bars)))

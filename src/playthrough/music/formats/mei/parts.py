@@ -10,6 +10,8 @@ from playthrough.music.formats.xml import Element
 
 
 class Ensemble(NamedTuple):
+    """The parts of a piece, and the staves that belong to each."""
+
     parts: Sequence[Part]
     part_of: dict[str, int]  # the part of each staff, by its number
 

@@ -13,6 +13,8 @@ _TOLERANCE = 1e-6
 
 
 class Placer:
+    """Tells to which bar a sign belongs, and where in it."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
 

@@ -17,6 +17,8 @@ _ORDER = ("label", "labelAbbr", "clef", "keySig", "meterSig", "instrDef")
 
 
 class Restatement(NamedTuple):
+    """The definition that a bar needs after a cut."""
+
     definition: Element | None = None
     is_unchanged: bool = False  # even the definitions written before the bar would change nothing
 

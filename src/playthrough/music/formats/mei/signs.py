@@ -32,6 +32,8 @@ class Navigation(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """One piece with its roadmap, and the elements that hold its navigation."""
+
     layout: Layout
     roadmap: Roadmap
     navigation: Sequence[Navigation]

@@ -18,6 +18,8 @@ _SLUR_WORDS = re.compile(r'slur="([^"]*)"')
 
 
 class _End(NamedTuple):
+    """One end of a slur that is written as an attribute of a note."""
+
     note: Element
     label: str  # the number after the letter
 

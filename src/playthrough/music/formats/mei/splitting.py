@@ -6,6 +6,7 @@ adapter then knows only whole measures.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import accumulate
 
 from playthrough.errors import PlaythroughError
@@ -33,14 +34,21 @@ def split_at_repeats(layout: Layout) -> list[int]:
     firsts = list(accumulate((len(each) + 1 for each in beats), initial=0))
     for bar, written in enumerate(layout.bars):
         measures = _split(written.measure, rulers[bar], inner[bar]) if beats[bar] else [written.measure]
-        homes = {name: n for n, each in enumerate(measures[1:], 1) for e in each.iter("*") if (name := e.get(ID))}
-        for event in list(written.measure.iterchildren("*")):
-            if name_of(event) not in ("staff", "mNum"):
-                stretch = _move_start(event, beats[bar], homes)
-                _move_end(event, bar, firsts[bar] + stretch, beats, firsts)
-                if stretch:
-                    measures[stretch].append(event)
+        _share_control_events(written.measure, measures, bar, beats, firsts)
     return [position for position, each in enumerate(beats, 1) for _ in range(len(each) + 1)]
+
+
+def _share_control_events(
+    written: Element, measures: Sequence[Element], bar: int, beats: list[list[float]], firsts: list[int]
+) -> None:
+    """Move each to the stretch of its bar in which it starts, and count its end anew."""
+    homes = {name: n for n, each in enumerate(measures[1:], 1) for e in each.iter("*") if (name := e.get(ID))}
+    for event in list(written.iterchildren("*")):
+        if name_of(event) not in ("staff", "mNum"):
+            stretch = _move_start(event, beats[bar], homes)
+            _move_end(event, bar, firsts[bar] + stretch, beats, firsts)
+            if stretch:
+                measures[stretch].append(event)
 
 
 def _inner_forms(measure: Element, ruler: Ruler, barlines: list[Element]) -> dict[float, str]:

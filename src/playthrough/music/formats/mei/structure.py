@@ -58,6 +58,8 @@ class Box:
 
 @dataclass(eq=False, slots=True)
 class Bar:
+    """One <measure>, with the boxes around it and what stands before it."""
+
     measure: Element
     boxes: tuple[Box, ...]  # outermost first
     before: list[Element]
@@ -76,6 +78,8 @@ def piece_roots(root: Element) -> Iterator[Element]:
 
 
 class Layout:
+    """The bars of one piece, and the sections, endings and movements that hold them."""
+
     def __init__(self, root: Element) -> None:
         self.root = root
         self.bars: list[Bar] = []

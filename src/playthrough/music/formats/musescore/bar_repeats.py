@@ -17,6 +17,8 @@ _LEFT_BEHIND = ("Lyrics", "Slur", "Tie", "endSpanner", "PartialTie", "Beam")
 
 
 class BarRepeat(NamedTuple):
+    """A bar that is written as a sign to play an earlier one again."""
+
     group: range  # the bars that share one sign
     model: int  # the bar with the notes
 

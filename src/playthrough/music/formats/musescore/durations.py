@@ -27,6 +27,8 @@ _FINEST_TIME = 10**12
 
 
 class Event(NamedTuple):
+    """The voice and time of something in a bar."""
+
     voice: int
     offset: Fraction
     end: Fraction
@@ -34,6 +36,8 @@ class Event(NamedTuple):
 
 
 class Clock:
+    """Tells when each element of a bar happens."""
+
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._bars: dict[tuple[int, int], dict[Element, Event]] = {}

@@ -122,6 +122,8 @@ def _keep_only(element: Element, tags: Sequence[str]) -> None:
 
 
 class _Ties:
+    """Ties together the halves of divided notes."""
+
     def __init__(self, clock: Clock) -> None:
         self._flat = clock.sheet.flat
         self._leaving = {

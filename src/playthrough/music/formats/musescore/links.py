@@ -21,6 +21,8 @@ _NAME = "playthrough-link"
 
 
 class Spot(NamedTuple):
+    """A staff, a voice and a time."""
+
     staff: int
     voice: int
     time: Fraction

@@ -65,6 +65,8 @@ def _voice_of(voice: Element | None) -> int:
 
 
 class Verses:
+    """Gives each visit its own verse of the stacked lyrics."""
+
     def __init__(self, edits: Edits) -> None:
         self._edits, self._staves = edits, read_lyrics(edits.sheet, stacked=True)
 

@@ -28,6 +28,8 @@ def read_notes(clock: Clock) -> Notes:
 
 
 class _Reader:
+    """Gathers the notes, dynamics and syllables of a score, staff by staff."""
+
     def __init__(self, clock: Clock) -> None:
         self._clock, self._sheet = clock, clock.sheet
         self._found = Notes(self._sheet.size)

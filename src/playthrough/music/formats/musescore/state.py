@@ -34,12 +34,16 @@ _IN_A_TEXT = ("swing", "channelSwitch", "capo")
 
 
 class Key(NamedTuple):
+    """A kind of setting on one staff."""
+
     kind: str
     staff: int  # for what holds in a whole part, its top staff
 
 
 @dataclass(frozen=True, slots=True)
 class Setting:
+    """A clef, key or the like that is in force. Two are equal if their gist is."""
+
     gist: str
     staff: int = field(compare=False)
     source: Element | str = field(compare=False)  # or, for a default, its markup

@@ -26,6 +26,8 @@ _USUAL_TAGS = (
 
 
 class Found(NamedTuple):
+    """An element, with its staff and bar."""
+
     staff: int
     bar: int
     element: Element

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 from functools import partial
-from typing import TYPE_CHECKING
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.ids import PlayedIds
@@ -13,6 +12,7 @@ from playthrough.music.formats.musescore.breaks import lost_frames
 from playthrough.music.formats.musescore.edits import Edits, bytes_of
 from playthrough.music.formats.musescore.ids import Ids
 from playthrough.music.formats.musescore.signs import Signs
+from playthrough.music.formats.musescore.source import Source
 from playthrough.music.formats.musescore.staves import opening_tag, played_staves
 from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of
@@ -22,14 +22,11 @@ from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
-if TYPE_CHECKING:
-    from playthrough.music.formats.musescore.document import MuseScoreFile
-
 _FIXED_BREAKS = ("SystemLocks", "PageLocks")
 _RECORDING = "audio.ogg"
 
 
-def write(file: "MuseScoreFile", order: PlayOrder, style: Style) -> Written:
+def write(file: Source, order: PlayOrder, style: Style) -> Written:
     writer = _Writer(file, order, style)
     roots = {file.name: file.root, **dict(writer.excerpts())}
     _refuse_large(roots.values(), len(file.plain), order)
@@ -39,7 +36,7 @@ def write(file: "MuseScoreFile", order: PlayOrder, style: Style) -> Written:
         results = writer.files(roots)
     for bar in lost_frames(writer.main, order):
         writer.report(bar, "this bar is never played, so the frame before it is left out; move the frame to keep it")
-    names = file.archive.names if file.archive else []
+    names = file.members
     if _RECORDING in names:
         writer.report(0, "the embedded recording follows the written bars, so it is left out; add it again")
     stale = [name for name in names if name == _RECORDING or name.startswith(("Thumbnails/", *writer.lost_folders))]
@@ -64,7 +61,9 @@ def _refuse_large(roots: Collection[Element], size: int, order: PlayOrder) -> No
 
 
 class _Writer:
-    def __init__(self, file: "MuseScoreFile", order: PlayOrder, style: Style) -> None:
+    """Writes the score and its parts, and gathers what could not be kept."""
+
+    def __init__(self, file: Source, order: PlayOrder, style: Style) -> None:
         self.file, self.order, self.style = file, order, style
         self.main = file.signs.sheet
         self.ids = Ids(bytes_of(file.root) if file.splitter else file.plain, order)
@@ -88,7 +87,7 @@ class _Writer:
     def excerpts(self) -> Iterator[tuple[str, Element]]:
         """Version 4 keeps each part in a folder of the archive."""
         archive = self.file.archive
-        for name in archive.names if archive else ():
+        for name in self.file.members:
             if archive and name.startswith("Excerpts/") and name.endswith(".mscx") and name != self.file.name:
                 try:
                     root = parse_xml(archive.read(name))

@@ -14,6 +14,8 @@ _MUSIC_FONTS = ("maestro", "opus", "petrucci", "engraver", "jazz", "sonata")
 
 
 class Wording(NamedTuple):
+    """The whole text of a direction, and the elements that hold it."""
+
     text: str
     pieces: list[tuple[Element, str, int]]  # each element, its text, and where that begins
 

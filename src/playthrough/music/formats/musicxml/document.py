@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class MusicXml(Document):
+    """A MusicXML file, plain or zipped, which holds one piece."""
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.score = read_parts(parse_xml(self.unzipped(), indentation=False))

@@ -46,8 +46,8 @@ class Unfolding(NamedTuple):
     releases: Mapping[int, tuple[float, float]]  # for a visit that ends on a numeric fine, its two lengths
 
 
-class Occasion(NamedTuple):
-    """All that the content of a played bar depends on."""
+class BarEdits(NamedTuple):
+    """A bar and what one visit changes in it: all that its played content depends on."""
 
     bar: int
     before: Cut | None = None  # if the attributes need a look there
@@ -64,6 +64,8 @@ class Occasion(NamedTuple):
 
 
 class PartEditor:
+    """Makes the content of one part's bars as they are played. Visits with the same edits share it."""
+
     def __init__(
         self,
         part: Part,
@@ -90,15 +92,15 @@ class PartEditor:
             plain[bar] = without_breaks(written[bar], is_first=bar == order.bars[0])
         timed = {bar for bar, content in enumerate(plain) if b"time-only" in content}
         contents = [plain[bar] for bar in order.bars]
-        edited: dict[Occasion, bytes] = {}
+        edited: dict[BarEdits, bytes] = {}
         for visit in self._special_visits(timed):
             bar = order.bars[visit]
-            occasion = self._occasion(visit, is_timed=bar in timed)
-            if occasion not in edited:
-                is_as_written = occasion == Occasion(bar) and bar not in self.signed
-                edited[occasion] = written[bar] if is_as_written else content_of(self._edited(occasion))
-            content = without_breaks(edited[occasion], is_first=visit == 0) if bar in with_breaks else edited[occasion]
-            contents[visit] = on_a_new_line(content) if occasion.frame.opens_line else content
+            edits = self._edits_of(visit, is_timed=bar in timed)
+            if edits not in edited:
+                is_as_written = edits == BarEdits(bar) and bar not in self.signed
+                edited[edits] = written[bar] if is_as_written else content_of(self._edited(edits))
+            content = without_breaks(edited[edits], is_first=visit == 0) if bar in with_breaks else edited[edits]
+            contents[visit] = on_a_new_line(content) if edits.frame.opens_line else content
         if self.unfolding.style.verses == "own":
             keep_verses(self.part, order, contents)
         return contents
@@ -111,11 +113,11 @@ class PartEditor:
         special |= {*self.unfolding.barlines, *self.unfolding.releases, *order.presentation.frames}
         return special | {*cuts, *(visit - 1 for visit in cuts)} - {-1, len(order.bars)}
 
-    def _occasion(self, visit: int, *, is_timed: bool) -> Occasion:
+    def _edits_of(self, visit: int, *, is_timed: bool) -> BarEdits:
         unfolding, order = self.unfolding, self.unfolding.order
         bar, before = order.bars[visit], unfolding.cuts.get(visit)
         chooses = is_timed and not order.is_repeated(visit)
-        return Occasion(
+        return BarEdits(
             bar,
             before if before and self.state.changes_at(before) else None,
             visit + 1 in unfolding.cuts and bar in self.state.courtesy_bars,
@@ -130,47 +132,47 @@ class PartEditor:
             order.frame(visit),
         )
 
-    def _edited(self, occasion: Occasion) -> Element:
-        source = self.part.bars[occasion.bar]
+    def _edited(self, edits: BarEdits) -> Element:
+        source = self.part.bars[edits.bar]
         bar = copy(source)  # deep in lxml, and quicker than deepcopy
-        twins = _twins(source, bar, occasion)
-        if occasion.rewordings:
+        twins = _twins(source, bar, edits)
+        if edits.rewordings:
             from playthrough.music.formats.musicxml.pass_words import reword
 
-            reword(bar, occasion.rewordings)
-        if occasion.bar in self.signed:
-            strip_navigation(bar, occasion.bar, self.unfolding.builder)
-        if occasion.barline:
-            set_barline(bar, occasion.barline)
-        for tie in occasion.ties:
-            tie.apply(twins[tie.note], self.state.in_force(occasion.bar, "key"))
-        for spanner in occasion.spanners:
+            reword(bar, edits.rewordings)
+        if edits.bar in self.signed:
+            strip_navigation(bar, edits.bar, self.unfolding.builder)
+        if edits.barline:
+            set_barline(bar, edits.barline)
+        for tie in edits.ties:
+            tie.apply(twins[tie.note], self.state.in_force(edits.bar, "key"))
+        for spanner in edits.spanners:
             spanner.apply(bar, twins)
-        if occasion.before:
-            self.state.enter(bar, occasion.before)
-        for markup in reversed(occasion.opening):
+        if edits.before:
+            self.state.enter(bar, edits.before)
+        for markup in reversed(edits.opening):
             add_at_start(bar, etree.fromstring(markup))
-        if occasion.release:
-            release_last_notes(bar, self.state.divisions(occasion.bar), *occasion.release)
-        if occasion.drops_courtesies:
+        if edits.release:
+            release_last_notes(bar, self.state.divisions(edits.bar), *edits.release)
+        if edits.drops_courtesies:
             self.state.leave(bar)
-        for restyling in occasion.restylings:
+        for restyling in edits.restylings:
             restyling.apply(bar)
-        if occasion.time is not None:
+        if edits.time is not None:
             choose_for_time(
                 bar,
-                occasion.time,
-                times_through(self.unfolding.order, occasion.bar),
+                edits.time,
+                times_through(self.unfolding.order, edits.bar),
                 all_verses=self.unfolding.style.verses == "all",
             )
-        if any(occasion.frame):
+        if any(edits.frame):
             from playthrough.music.formats.musicxml.stand import write_frame
 
-            write_frame(bar, occasion.frame, is_top=self.part is self.unfolding.top)
+            write_frame(bar, edits.frame, is_top=self.part is self.unfolding.top)
         return bar
 
 
-def _twins(source: Element, twin: Element, occasion: Occasion) -> dict[Element, Element]:
+def _twins(source: Element, twin: Element, edits: BarEdits) -> dict[Element, Element]:
     """The copy of each element of the source that a change to a tie or spanner may name."""
-    tags = {str(change.ends.either.tag) for change in occasion.spanners} | {"note" for _ in occasion.ties}
+    tags = {str(change.ends.either.tag) for change in edits.spanners} | {"note" for _ in edits.ties}
     return dict(zip(source.iter(*tags), twin.iter(*tags), strict=True)) if tags else {}

@@ -11,6 +11,8 @@ _ID = re.compile(r'(?<= id=")[^"]*(?="[^<>]*>)')
 
 
 class Ids:
+    """Gives every copy of an element an id of its own."""
+
     def __init__(self, root: Element) -> None:
         self.root = root
         self.written: dict[str, str] = {}

@@ -36,6 +36,8 @@ def read_notes(score: Parts) -> Notes:
 
 
 class _PartReader:
+    """Gathers the notes, dynamics and syllables of one part."""
+
     def __init__(self, found: Notes, index: int, part: Part, drums: dict[str | None, int] | None) -> None:
         self._found, self._index, self._part, self._drums = found, index, part, drums
         self._shifts: dict[str | None, int] = {}  # by staff; None for all

@@ -63,6 +63,8 @@ def playback_signs(sound: Element) -> Iterator[Sign]:
 
 
 class _PartReader:
+    """Tells the builder the signs of one part."""
+
     def __init__(self, part: Part, name: str, builder: RoadmapBuilder) -> None:
         self.part, self.name, self.builder = part, name, builder
         self.signed: set[int] = set()

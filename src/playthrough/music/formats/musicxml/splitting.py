@@ -17,7 +17,7 @@ from playthrough.music.formats.musicxml.syntax import (
     placed,
     text_element,
 )
-from playthrough.music.formats.musicxml.ties import add_tie, remove_tie
+from playthrough.music.formats.musicxml.tie_ends import add_tie, remove_tie
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.signs import Coda, Fine, Jump, Segno, Sign, ToCoda
 from playthrough.music.words.navigation import read_words

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Part(NamedTuple):
+    """One <part>, with its bars and what a survey found in them."""
+
     element: Element
     bars: list[Element]
     found: Survey
@@ -34,6 +36,8 @@ def _surveyed(element: Element) -> Part:
 
 
 class Parts(NamedTuple):
+    """A whole score, part by part, with the label and position of each bar."""
+
     root: Element
     parts: Sequence[Part]
     labels: Sequence[str]
@@ -60,11 +64,7 @@ def read_parts(root: Element) -> Parts:
     elif root.tag != "score-partwise":
         raise PlaythroughError(f"this is no MusicXML score: its root element is <{etree.QName(root).localname}>")
     parts = [_surveyed(part) for part in root.iterchildren("part")]
-    longest = max((part.bars for part in parts), key=len, default=[])
-    if not longest:
-        raise PlaythroughError("the score has no bars")
-    refuse_long_route(len(longest))
-    labels = [(bar.get("text") or bar.get("number") or "").strip() for bar in longest]
+    labels = _bar_labels(parts)
     _refuse_sparse(len(parts) * len(labels), sum(len(part.bars) for part in parts))
     for part in parts:
         part.bars.extend([etree.SubElement(part.element, "measure", number=n) for n in labels[len(part.bars) :]])
@@ -75,6 +75,15 @@ def read_parts(root: Element) -> Parts:
         positions = split_bars([part.element for part in parts], inner)
         parts = [_surveyed(part.element) for part in parts]
     return Parts(root, parts, [labels[position - 1] for position in positions], positions)
+
+
+def _bar_labels(parts: Sequence[Part]) -> list[str]:
+    """Those of the longest part."""
+    longest = max((part.bars for part in parts), key=len, default=[])
+    if not longest:
+        raise PlaythroughError("the score has no bars")
+    refuse_long_route(len(longest))
+    return [(bar.get("text") or bar.get("number") or "").strip() for bar in longest]
 
 
 def _turn_partwise(root: Element) -> None:

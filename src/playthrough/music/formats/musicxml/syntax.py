@@ -21,6 +21,8 @@ _POSITION = ("id", "default-x", "relative-x", "bezier-x", "bezier-y", "bezier-x2
 
 
 class Placed(NamedTuple):
+    """A child of a bar, with its time."""
+
     element: Element
     onset: float
     end: float  # for a backup, where it leads

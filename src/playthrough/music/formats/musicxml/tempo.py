@@ -21,6 +21,8 @@ _QUARTERS = {name: 16 / (1 << index) for index, name in enumerate(_NOTE_VALUES)}
 
 
 class Place(NamedTuple):
+    """Where a tempo marking is written."""
+
     part: int
     holder: Element  # a direction or a sound
 

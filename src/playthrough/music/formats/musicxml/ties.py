@@ -5,22 +5,19 @@ from collections.abc import Hashable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from lxml import etree
-
 from playthrough.music.cuts.ties import EdgeNote, Side, accidentals_due, ties_along
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import (
     INSTANT,
     Placed,
     add_to_note,
-    discard,
     length_of,
-    notations_of,
     number_in,
     placed,
     text_element,
     timed,
 )
+from playthrough.music.formats.musicxml.tie_ends import add_tie, has_tie, is_half_tie, remove_tie
 from playthrough.music.formats.pitch import SEMITONES, key_signature
 from playthrough.music.formats.xml import Element
 from playthrough.music.order import PlayOrder
@@ -54,40 +51,15 @@ def tie_changes(part: Part, order: PlayOrder) -> dict[int, tuple[TieChange, ...]
     joins = ties_along(order, lambda bar, side: edges(bar).tied[side], lambda bar, side: edges(bar).sounding(side))
     for visit, join in joins:
         for start, stop in join.joined:
-            if not _has_tie(start, "start"):
+            if not has_tie(start, "start"):
                 changes[visit - 1].append(TieChange(start, "start", is_tied=True))
-            if not _has_tie(stop, "stop"):
+            if not has_tie(stop, "stop"):
                 changes[visit].append(TieChange(stop, "stop", is_tied=True))
         for start in join.loose_out:
             changes[visit - 1].append(TieChange(start, "start", is_tied=False))
         for stop in join.loose_in:
             changes[visit].append(TieChange(stop, "stop", is_tied=False))
     return {visit: tuple(own) for visit, own in changes.items()}
-
-
-def add_tie(note: Element, kind: str) -> None:
-    """See to it that the note has both the sound and the drawing of a tie."""
-    if _is_half_tie(note):
-        discard(next(each for each in note.iter("tied") if each.get("type") != kind))
-    if note.find(f"tie[@type='{kind}']") is None and note.find("cue") is None:
-        add_to_note(note, etree.Element("tie", type=kind))
-    if note.find(f"notations/tied[@type='{kind}']") is None:
-        notations = notations_of(note)
-        notations.insert(0 if kind == "stop" else len(notations), etree.Element("tied", type=kind))
-
-
-def remove_tie(note: Element, kind: str) -> None:
-    both = _is_half_tie(note)
-    for each in list(note.iter("tie", "tied")):
-        if both or each.get("type") == kind:
-            discard(each)
-
-
-def _has_tie(note: Element, kind: str) -> bool:
-    """Whether this end of a tie both sounds and is drawn."""
-    return (
-        not _is_half_tie(note) and len({each.tag for each in note.iter("tie", "tied") if each.get("type") == kind}) > 1
-    )
 
 
 def _show_accidental(note: Element, key: Element | None) -> None:
@@ -101,11 +73,6 @@ def _show_accidental(note: Element, key: Element | None) -> None:
     for index in accidentals_due(key_signature(fifths).get(step, 0), readings):
         if name := _ACCIDENTALS.get(_alter(notes[index])):
             add_to_note(notes[index], text_element("accidental", name))
-
-
-def _is_half_tie(note: Element) -> bool:
-    """A tie that hangs from one note is drawn as a start and then a stop."""
-    return [each.get("type") for each in note.iter("tied")] == ["start", "stop"] and len(note.findall("tie")) < 2
 
 
 def _place(note: Element) -> tuple[str | None, ...]:
@@ -175,6 +142,6 @@ class _Edges:
 
 def _kinds(note: Element) -> set[str | None]:
     """The ends of ties that a note has. A half tie that does not say which it is goes by its place in the bar."""
-    if _is_half_tie(note):
+    if is_half_tie(note):
         return {each.get("type") for each in note.iter("tie")} or {"stop" if timed(note)[0] < INSTANT else "start"}
     return {each.get("type") for each in note.iter("tie", "tied")}

@@ -7,7 +7,7 @@ from lxml import etree
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.musicxml.syntax import add_to_note, discard
-from playthrough.music.formats.musicxml.ties import remove_tie
+from playthrough.music.formats.musicxml.tie_ends import remove_tie
 from playthrough.music.formats.xml import Element, remove
 
 _KEPT_BY_A_REST = ("duration", "voice", "type", "dot", "time-modification", "staff")

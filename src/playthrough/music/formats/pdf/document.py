@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Pdf(Document):
+    """A PDF of engraved music."""
+
     holds_all_verses = False  # more may be printed below the music
 
     def __init__(self, source: bytes) -> None:

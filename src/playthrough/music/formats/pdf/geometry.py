@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Box(NamedTuple):
+    """An upright rectangle. Its top is less than its bottom."""
+
     left: float
     top: float
     right: float

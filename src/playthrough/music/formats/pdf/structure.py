@@ -17,6 +17,8 @@ CREATOR, CUE_FONT, CUE_SIZE = "playthrough", "Helvetica", 7.5
 
 
 class Layout(NamedTuple):
+    """All that was read from the pages."""
+
     pages: Sequence[Page]
     bars: Bars
     brackets: Sequence[Bracket]

@@ -26,6 +26,8 @@ _FEWEST_ASIDE = 6  # notes that could be told to be bars of the score
 
 
 class NoteFollower(Follower):
+    """Follows the notes of a MIDI performance through the score."""
+
     def __init__(self, graph: Graph, chords: Chords, performance: Performance) -> None:
         super().__init__(graph, chords)
         self._performance = performance

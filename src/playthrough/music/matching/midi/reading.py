@@ -34,6 +34,8 @@ class Performance(NamedTuple):
 
 
 class _Event(NamedTuple):
+    """One event of a MIDI track."""
+
     delay: int  # in ticks
     kind: Literal["note", "tempo", "other"]
     value: int = 0  # the pitch, or the microseconds a quarter note

@@ -29,6 +29,8 @@ _RESTS: dict[str, EventKind] = {"z": "rest", "x": "space", "Z": "bar rests", "X"
 
 @dataclass(slots=True)
 class Head:
+    """One note of a chord."""
+
     place: Place
     alteration: int
     is_marked: bool  # an accidental is written
@@ -37,6 +39,8 @@ class Head:
 
 
 class Tuplet(NamedTuple):
+    """So many notes in the time of so many."""
+
     number: int  # tells it from its neighbours
     notes: int
     time: int
@@ -59,6 +63,8 @@ class Event:
 
 
 class BarEvents(NamedTuple):
+    """The notes and rests of one bar of a voice."""
+
     layers: list[list[Event]]  # the voice, and its overlays
     asides: list[Token]  # those after the last note
 

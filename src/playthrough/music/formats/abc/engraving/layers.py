@@ -20,6 +20,8 @@ _MOST_DOTS, _MOST_TIED = 3, 8
 
 
 class Value(NamedTuple):
+    """A note value, as MEI names it."""
+
     name: str
     dots: int
 

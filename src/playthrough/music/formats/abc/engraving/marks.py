@@ -8,6 +8,7 @@ from playthrough.music.formats.abc.directions import parted, printed_words
 from playthrough.music.formats.abc.engraving.text import unescaped
 from playthrough.music.formats.abc.structure import Token
 from playthrough.music.formats.xml import Element
+from playthrough.music.words.expression import is_dynamic_sign
 from playthrough.music.words.vocabulary import CODA_GLYPH, SEGNO_GLYPH
 
 _SYMBOLS = {".": "staccato", "~": "roll", "H": "fermata", "L": "accent", "M": "lowermordent", "P": "uppermordent"}
@@ -32,7 +33,7 @@ _ORNAMENTS: dict[str, tuple[str, dict[str, str]]] = {
 }
 _SIGNS = {SEGNO_GLYPH: "segno", CODA_GLYPH: "coda"}
 _UNPRINTED = ("trill)", "nil", "none", "invisible", "beambr1", "beambr2", "rbstop", "rbend")
-_DYNAMIC = re.compile(r"[mprsfz]{1,6}")
+
 _METRONOME = re.compile(r"(\d{1,3}/\d{1,3})\s*=\s*(\d{1,4})")
 _BEATS = {"1/1": "\ueca2", "1/2": "\ueca3", "1/4": "\ueca5", "1/8": "\ueca7", "1/16": "\ueca9"}
 _BEATS |= {"3/4": "\ueca3 \uecb7", "3/8": "\ueca5 \uecb7", "3/16": "\ueca7 \uecb7"}
@@ -62,7 +63,7 @@ def control_event(token: Token) -> Element | None:
         return etree.Element(*_ORNAMENTS[name])
     if words in _SIGNS:
         return etree.Element("repeatMark", func=_SIGNS[words], place="above")
-    if _DYNAMIC.fullmatch(name):
+    if is_dynamic_sign(name):
         return _text("dynam", name)
     return _text("fing" if name.isdecimal() else "dir", words.replace(CODA_GLYPH, "Coda") or name, place="above")
 

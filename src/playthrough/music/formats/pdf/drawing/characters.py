@@ -24,6 +24,8 @@ class Setting(NamedTuple):
 
 
 class Characters:
+    """The text of one page, as PDFium gives it."""
+
     def __init__(self, text: pdfium.PdfTextPage) -> None:
         self._text = text.raw
         self.count: int = text.count_chars()

@@ -10,6 +10,8 @@ Names = dict[tuple[str, int], str]  # by font and code
 
 
 class GlyphNames:
+    """The names that the fonts of a file give their codes."""
+
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._by_page: dict[int, Names] = {}

@@ -9,6 +9,8 @@ _SLENDER = 4  # a line is at least this many times as long as it is thick
 
 
 class Glyph(NamedTuple):
+    """One character as it is drawn."""
+
     box: Box  # of its ink
     code: int  # Unicode, or the font's own code where it gives none
     number: int  # in PDFium's text of the page
@@ -16,6 +18,8 @@ class Glyph(NamedTuple):
 
 @dataclass
 class Ink:
+    """All that is drawn on one page, sorted by shape."""
+
     page: Box
     upright: Matrix  # from the page's own coordinates
     horizontals: list[Box] = field(default_factory=list)

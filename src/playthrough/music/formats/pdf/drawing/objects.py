@@ -70,6 +70,8 @@ def upright_matrix(page: pdfium.PdfPage) -> Matrix:
 
 
 class _Walk:
+    """Goes through the objects of a page, and adds each to its ink."""
+
     def __init__(self, ink: Ink, budget: Budget) -> None:
         self.ink, self.budget, self.paths = ink, budget, PathReader()
         self.lists = ink.horizontals, ink.verticals, ink.shapes, ink.images

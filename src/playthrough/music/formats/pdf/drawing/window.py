@@ -7,6 +7,8 @@ from playthrough.music.formats.pdf.geometry import Box, around
 
 
 class Window(NamedTuple):
+    """The part of a page that clipping leaves to be seen."""
+
     box: Box
     clips: Sequence[Sequence[Box]] = ()  # the figures of each clip that has several
 

@@ -17,6 +17,8 @@ _DOT_REACH = 1.3
 
 
 class Barline(NamedTuple):
+    """The strokes and repeat dots that make one barline of a system."""
+
     box: Box
     strokes: Sequence[Box]
     heavy: Sequence[Box]  # the thick ones among them
@@ -37,6 +39,8 @@ class Barline(NamedTuple):
 
 
 class _Stroke(NamedTuple):
+    """An upright line on one staff that may be part of a barline."""
+
     box: Box
     staff: int
 
@@ -110,15 +114,18 @@ def _barline_of(group: Sequence[_Stroke], staves: Sequence[StaffMarks], space: f
     before = [_dots(each, box.left - _DOT_REACH * space, box.left + 0.1 * space) for each in present]
     after = [_dots(each, box.right - 0.1 * space, box.right + _DOT_REACH * space) for each in present]
     doubt = "this barline crosses only some of the staves" if crossed < len(present) - 1 else ""
-    sides: list[list[Box]] = []
-    for side in (before, after):
-        dotted = sum(map(bool, side))
-        # Beside a plain barline two dots are more likely those of a chord, unless every staff has them.
-        is_repeat = dotted == len(present) > 1 if is_plain else 2 * dotted >= len(present)
-        sides.append([dot for dots in side for dot in dots] if is_repeat else [])
-        if dotted and not is_repeat and not is_plain:
-            doubt = "this barline has repeat dots on only some of the staves, and is read as no repeat"
-    return Barline(box, strokes, heavy, sides[0], sides[1], doubt)
+    dots_before, dots_after = _repeat_dots(before, is_plain=is_plain), _repeat_dots(after, is_plain=is_plain)
+    has_stray_dots = (any(before) and not dots_before) or (any(after) and not dots_after)
+    if has_stray_dots and not is_plain:
+        doubt = "this barline has repeat dots on only some of the staves, and is read as no repeat"
+    return Barline(box, strokes, heavy, dots_before, dots_after, doubt)
+
+
+def _repeat_dots(by_staff: Sequence[Sequence[Box]], *, is_plain: bool) -> list[Box]:
+    """Beside a plain barline two dots are more likely those of a chord, unless every staff has them."""
+    dotted = sum(map(bool, by_staff))
+    is_repeat = dotted == len(by_staff) > 1 if is_plain else 2 * dotted >= len(by_staff)
+    return [dot for dots in by_staff for dot in dots] if is_repeat else []
 
 
 def _merged(strokes: Sequence[Box], space: float) -> list[Box]:

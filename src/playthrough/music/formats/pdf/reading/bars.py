@@ -29,12 +29,16 @@ class Span(NamedTuple):
 
 
 class Drawn(NamedTuple):
+    """A barline, and the system in which it stands."""
+
     system: System
     barline: Barline
 
 
 @dataclass(eq=False)
 class Bar:
+    """One bar of the piece, which a line break may divide."""
+
     spans: list[Span]
     start_repeats: list[Drawn] = field(default_factory=list)  # a line break may show one twice
     end_repeats: list[Drawn] = field(default_factory=list)
@@ -50,6 +54,8 @@ class Bar:
 
 
 class Bars:
+    """The bars of all systems, in order."""
+
     def __init__(self, systems: Iterable[System]) -> None:
         self._bars: list[Bar] = []
         self.on: dict[System, list[Span]] = {}
@@ -84,11 +90,13 @@ class Bars:
                 self._starts = []
             last.spans.append(Span(len(self._bars) - 1, system, cell))
             self.on[system].append(last.spans[-1])
-        if not (last and cell.closing):
-            return
-        if cell.is_music or last.closing is None:
-            last.closing = cell.closing.style
-        if cell.closing.dots_before:
-            last.end_repeats.append(Drawn(system, cell.closing))
-        if cell.closing.dots_after and cell is system.cells[-1]:
-            self._starts.append(Drawn(system, cell.closing))
+        if last and cell.closing:
+            self._close(last, cell, Drawn(system, cell.closing))
+
+    def _close(self, bar: Bar, cell: Cell, closing: Drawn) -> None:
+        if cell.is_music or bar.closing is None:
+            bar.closing = closing.barline.style
+        if closing.barline.dots_before:
+            bar.end_repeats.append(closing)
+        if closing.barline.dots_after and cell is closing.system.cells[-1]:
+            self._starts.append(closing)

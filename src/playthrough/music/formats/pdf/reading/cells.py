@@ -67,6 +67,11 @@ def _holds_music(staves: Sequence[StaffMarks], cell: Cell) -> bool:
         return True
     if any(0.9 < box.width / space < 2 and 0.3 < box.height / space < 0.7 for box in boxes):  # a half or whole rest
         return cell.closing is not None
+    return _has_lone_rest_or_room(staves, cell, boxes)
+
+
+def _has_lone_rest_or_room(staves: Sequence[StaffMarks], cell: Cell, boxes: Sequence[Box]) -> bool:
+    space = staves[0].space
     runs = _runs(boxes, _AROUND_REST * space)
     edges = [cell.left, *(edge for run in runs for edge in (run[0].left, around(run).right)), cell.right]
     gaps = [(right - left) / space for left, right in zip(edges[::2], edges[1::2], strict=True)]

@@ -23,6 +23,8 @@ _PLAIN_JUMP = r"D\. ?[CS]\.|(?i:da capo|dal segno)"  # that nobody sings
 
 
 class Direction(NamedTuple):
+    """A phrase that may steer, and the bar to which it belongs."""
+
     bar: int
     phrase: Phrase
     system: System

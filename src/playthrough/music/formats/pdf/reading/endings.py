@@ -12,6 +12,8 @@ from playthrough.music.formats.pdf.reading.pages import Page
 
 @dataclass
 class Bracket:
+    """A numbered ending as it is drawn."""
+
     strokes: list[Stroke]
     bars: range
     passes: tuple[int, ...]  # none if the number cannot be read

@@ -15,12 +15,16 @@ _UPBEAT, _PART = 0.9, 0.95
 
 
 class Mismatch(NamedTuple):
+    """A printed bar number that the count does not arrive at."""
+
     bar: int  # the first since the last number that was right
     printed: Printed
     counted: int
 
 
 class Numbering(NamedTuple):
+    """The label of each bar, as the printed numbers give it."""
+
     labels: Sequence[str]
     restarts: Sequence[int] = ()  # the bars at which the numbers start again
     mismatches: Sequence[Mismatch] = ()
@@ -48,6 +52,8 @@ def _heads_systems(series: Sequence[Printed], systems: int) -> bool:
 
 
 class _Tally:
+    """Counts the bars from one printed number to the next."""
+
     def __init__(self, bars: Bars, rests: dict[int, int], second_endings: Mapping[int, int]) -> None:
         self._bars, self._rests, self._second_endings = bars, rests, second_endings
         self._widths = [sum(span.cell.right - span.start for span in bar.spans) for bar in bars]
@@ -105,7 +111,11 @@ class _Tally:
         halves = sorted(filter(self._may_share_number, between), key=lambda bar: sum(self._widths[bar : bar + 2]))
         if extra <= len(halves):
             return self._counted(first, second.bar, dict.fromkeys(halves[:extra], 0))
-        # Endings may be numbered alike, and a figure over an empty bar may count no rest.
+        return self._counted_otherwise(first, second, halves)
+
+    def _counted_otherwise(self, first: Printed, second: Printed, halves: Sequence[int]) -> list[int] | None:
+        """Endings may be numbered alike, and a figure over an empty bar may count no rest."""
+        between = range(first.bar, second.bar)
         steps = {bar - 1: 1 - length for bar, length in self._second_endings.items() if bar - 1 in between}
         for other in (dict.fromkeys(halves, 0) | steps, steps, dict.fromkeys(between, 1)):
             if (numbers := self._counted(first, second.bar, other))[-1] == second.number:

@@ -34,6 +34,8 @@ _BY_NAME = {
 
 
 class Letter(NamedTuple):
+    """One character of the page's text, or a navigation symbol among it."""
+
     text: str
     box: Box
     setting: Setting
@@ -54,6 +56,8 @@ class Sight(NamedTuple):
 
 
 class LetterReader:
+    """Tells what each glyph of a page says, by its code, its name or its shape."""
+
     def __init__(self, ink: Ink, systems: Sequence[System], sight: Sight, known: dict[object, str]) -> None:
         self._ink, self._sight = ink, sight
         self._known = known  # what each shape of the file has turned out to be
@@ -115,10 +119,9 @@ class LetterReader:
         text = chr(code) if code < 0x110000 and chr(code).isprintable() else UNKNOWN
         is_mapped = self._sight.characters.has_unicode(glyph)
         if not is_mapped and (name := self._sight.name_of(font, code)):
-            if named := next((_BY_NAME[part] for part in name.split(".") if part in _BY_NAME), None):
+            named = _by_name(name)
+            if named is not None:
                 return named
-            if "." in name:  # another symbol of a music font
-                return ""
         is_music = bool(font) and font in self._music_fonts
         may_be_symbol = is_music or not is_mapped or not (text.isascii() and text.isalnum())
         if may_be_symbol and self._has_symbol_size(glyph.box) and (symbol := self._by_shape(glyph.box, code)):
@@ -153,6 +156,13 @@ class LetterReader:
             return False
         staff = self._staff_under(box)
         return staff is not None and box.left < staff.left + 3 * self._space
+
+
+def _by_name(name: str) -> str | None:
+    """What a glyph of this name says: nothing if it is another symbol of a music font, None if the name is no help."""
+    if named := next((_BY_NAME[part] for part in name.split(".") if part in _BY_NAME), None):
+        return named
+    return "" if "." in name else None
 
 
 def _is_other_music(code: int) -> bool:

@@ -22,6 +22,8 @@ _SCANNED = 0.4  # of a page, under images
 
 @dataclass(eq=False)
 class Page:
+    """One page, with the systems and phrases that were found on it."""
+
     number: int  # from 0
     rotation: int  # at which it is upright
     ink: Ink
@@ -48,6 +50,8 @@ def read_pages(pdf: pdfium.PdfDocument, data: bytes) -> list[Page]:
 
 
 class _PageReader:
+    """Reads page after page, and remembers the shapes that it has met."""
+
     def __init__(self, data: bytes) -> None:
         self._names, self._budget = GlyphNames(data), Budget()
         self._known_shapes: dict[object, str] = {}

@@ -15,6 +15,8 @@ _LEADS_TO_SYMBOL = ("until", "go to", "then", "dal segno", "da capo")
 
 
 class Phrase(NamedTuple):
+    """Letters that are read together."""
+
     text: str
     letters: Sequence[Letter]
     box: Box

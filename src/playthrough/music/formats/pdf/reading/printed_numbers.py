@@ -14,12 +14,16 @@ _ABOVE, _BELOW, _AT_BARLINE = 6, 4, 2.2
 
 
 class Printed(NamedTuple):
+    """A bar number as it is printed."""
+
     bar: int
     number: int
     opens_system: bool
 
 
 class Figures(NamedTuple):
+    """The numbers over the bars: bar numbers, and the lengths of rests."""
+
     series: Sequence[Sequence[Printed]]  # one for each type in which figures stand at the starts of bars
     rests: dict[int, int]  # the length of each rest of several bars
 

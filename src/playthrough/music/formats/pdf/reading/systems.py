@@ -13,6 +13,8 @@ from playthrough.music.formats.pdf.reading.staves import Staff, find_staves, gro
 
 @dataclass(eq=False)
 class System:
+    """The staves that are played together across a page."""
+
     page: int  # from 0
     number: int  # on its page, from 1
     staves: Sequence[Staff]

@@ -21,6 +21,8 @@ _UNMOVED = Matrix(1, 0, 0, 1, 0, 0)
 
 
 class Bookmark(NamedTuple):
+    """An entry of the outline, and where it leads."""
+
     title: str
     page: int
     top: float

@@ -12,12 +12,16 @@ BLUE, RED, GREEN = (0.05, 0.3, 0.7), (0.8, 0.1, 0.1), (0.0, 0.5, 0.25)
 
 
 class Patch(NamedTuple):
+    """A rectangle of colour."""
+
     box: Box
     colour: Colour
     opacity: float = 1.0
 
 
 class Caption(NamedTuple):
+    """A line of added text."""
+
     text: str
     x: float
     baseline: float
@@ -31,6 +35,8 @@ def text_width(text: str, size: float) -> float:
 
 
 class Canvas:
+    """A page that is being drawn."""
+
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
         self.sources: set[int] = set()  # the pages that it shows

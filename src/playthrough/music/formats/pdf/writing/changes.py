@@ -22,6 +22,8 @@ class Metre(NamedTuple):
 
 
 class Changes(NamedTuple):
+    """The clefs and signatures that change within a system."""
+
     clefs: list[Box]
     signatures: list[Box]
 

@@ -16,6 +16,8 @@ _PIXEL = 0.8  # by which a viewer may widen a clip
 
 
 class Block(NamedTuple):
+    """A strip, with the room that it needs above it."""
+
     strip: Strip
     gap: float  # above it, unless it follows its neighbour in the source
     follows: bool = False  # that neighbour
@@ -33,6 +35,8 @@ class _Run:
 
 
 class Flow:
+    """Stacks blocks down new pages."""
+
     def __init__(self, first: Page, top: float, bottom: float, footer: Strip | None) -> None:
         """`top` and `bottom` are the extent of the source's music, which the new pages keep."""
         self._size, self._footer = first.ink.page, footer

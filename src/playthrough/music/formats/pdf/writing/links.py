@@ -25,6 +25,8 @@ _ABOVE_TARGET = 8  # staff spaces
 
 
 class Link(NamedTuple):
+    """A place to tap, and the bar to which it leads."""
+
     system: System
     box: Box
     target: Span

@@ -11,6 +11,8 @@ _HEAD, _FOOT = 0.1, 0.88  # shares of the page's height
 
 
 class Matter(NamedTuple):
+    """What a page holds beside its music."""
+
     heading: Strip | None  # a title, or that of a movement
     tail: Strip | None  # such as more verses
     footer: Strip | None  # such as a copyright notice

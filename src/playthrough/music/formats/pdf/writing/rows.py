@@ -17,6 +17,8 @@ _REASONS = {"repeat": "Repeat", "ending": "Next ending", "coda": "Coda", "fine":
 
 
 class Cue(NamedTuple):
+    """A note to the player at the bar where play enters a row."""
+
     span: Span
     text: str  # empty where play simply begins
     brief: str
@@ -26,6 +28,8 @@ class Cue(NamedTuple):
 
 @dataclass
 class Row:
+    """One showing of a system, with the bars that are played in it."""
+
     system: System
     spans: list[Span] = field(default_factory=list)
     visits: list[int] = field(default_factory=list)  # one for each span

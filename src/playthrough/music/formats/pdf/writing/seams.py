@@ -48,15 +48,27 @@ def find_seam(upper: Known, lower: Known, ink: Sequence[Box]) -> Seam:
     """At the best blank row if there is one, and otherwise round the ink."""
     floor, ceiling = upper.system.box.bottom, lower.system.box.top
     between = [box for box in ink if box.bottom > floor and box.top < ceiling]
+    return _blank_seam(upper, lower, between) or _seam_round_ink(upper, lower, between)
+
+
+def _blank_seam(upper: Known, lower: Known, between: Sequence[Box]) -> Seam | None:
     highest, lowest = upper.box.bottom, lower.box.top
     blanks = [Seam(one.bottom, other.top) for one, other in pairwise(lines_of(between))]
     blanks = [blank for blank in blanks if blank.top >= highest and blank.bottom <= lowest]
     if wide := [blank for blank in blanks if blank.bottom - blank.top > _WIDE * upper.system.space]:
         return wide[0]
-    if blanks:
-        middle = (highest + lowest) / 2
-        return max(blanks, key=lambda each: each.bottom - each.top - 0.15 * abs((each.top + each.bottom) / 2 - middle))
-    first, last = sorted((max(highest, floor + 2), min(lowest, ceiling - 2)))
+    middle = (highest + lowest) / 2
+
+    def merit(blank: Seam) -> float:
+        return blank.bottom - blank.top - 0.15 * abs((blank.top + blank.bottom) / 2 - middle)
+
+    return max(blanks, key=merit, default=None)
+
+
+def _seam_round_ink(upper: Known, lower: Known, between: Sequence[Box]) -> Seam:
+    """Along the row that crosses least, with a detour for whatever hangs below it or rises above it."""
+    floor, ceiling = upper.system.box.bottom, lower.system.box.top
+    first, last = sorted((max(upper.box.bottom, floor + 2), min(lower.box.top, ceiling - 2)))
     rows = [first + (last - first) * step / _TRIALS for step in range(_TRIALS + 1)]
     y = min(rows, key=lambda y: sum(box.width for box in between if box.top < y < box.bottom))
     owned = list(_owners(upper, lower, [box.grown(0, -MARGIN) for box in between], y))

@@ -15,6 +15,8 @@ from playthrough.music.words.navigation import read_words
 
 
 class SignInk(NamedTuple):
+    """Where a sign of navigation is drawn."""
+
     kinds: Sequence[type[Sign]]  # words may hold several signs, or only part of one
     bar: int
     system: System

@@ -35,6 +35,8 @@ class Strip(NamedTuple):
 
 
 class PageStrips(NamedTuple):
+    """A page cut into strips."""
+
     above: Sequence[Strip]  # each a line of text, or the like
     systems: dict[System, Strip]
     below: Sequence[Strip]

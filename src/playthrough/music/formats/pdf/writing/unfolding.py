@@ -34,6 +34,8 @@ def unfolded(source: bytes, layout: Layout, builder: RoadmapBuilder, order: Play
 
 
 class _Unfolding:
+    """Lays the rows on new pages in the order of play."""
+
     def __init__(self, layout: Layout, builder: RoadmapBuilder, order: PlayOrder, rows: Sequence[Row]) -> None:
         self._order = order
         self._layout, self._rows, self._signs = layout, rows, sign_ink(layout, builder)

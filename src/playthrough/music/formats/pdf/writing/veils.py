@@ -17,6 +17,8 @@ _BLEED = 0.45  # points beyond a box, for ink that is drawn a little wider
 
 
 class Veils(NamedTuple):
+    """What is made pale in a row: the bars that are not played there, and the signs that no longer count."""
+
     bars: Sequence[Box]
     spared: Sequence[Box]  # within those
     signs: Sequence[Box]
@@ -31,16 +33,20 @@ def plan_veils(row: Row, strip: Strip, signs: Sequence[Box], changes: Changes) -
         signs = [*signs, *(clef for clef in changes.clefs if 0 < end - clef.right < 2.2 * row.system.space)]
     spared = [box.grown(_BLEED, _BLEED) for box in needed if any(veil.holds(box.x, box.y) for veil in bars)]
     own = [sign.grown(_BLEED, _BLEED) for sign in dict.fromkeys(signs) if not any(v.encloses(sign) for v in bars)]
-    for word in (phrase.box for phrase in strip.page.phrases if strip.band.holds(phrase.box.x, phrase.box.y)):
-        for veil in bars:
-            if veil.meets(word) and not veil.encloses(word) and not any(sign.meets(word) for sign in signs):
-                # A word is wholly pale or wholly black, by where it begins.
-                if veil.holds(word.left + min(word.width / 2, row.system.space), word.y):
-                    own.append(word.grown(_BLEED, _BLEED))
-                else:
-                    spared.append(word.grown(_BLEED, _BLEED))
+    for word, veil in _half_veiled_words(strip, bars, signs):
+        # A word is wholly pale or wholly black, by where it begins.
+        is_pale = veil.holds(word.left + min(word.width / 2, row.system.space), word.y)
+        (own if is_pale else spared).append(word.grown(_BLEED, _BLEED))
     spared += [box for box in own if any(map(box.meets, bars))]  # or they would be paled twice
     return Veils(bars, spared, own)
+
+
+def _half_veiled_words(strip: Strip, veils: Sequence[Box], signs: Sequence[Box]) -> Iterator[tuple[Box, Box]]:
+    """Each word that is no sign and lies across the edge of a veil, with that veil."""
+    for word in (phrase.box for phrase in strip.page.phrases if strip.band.holds(phrase.box.x, phrase.box.y)):
+        for veil in veils:
+            if veil.meets(word) and not veil.encloses(word) and not any(sign.meets(word) for sign in signs):
+                yield word, veil
 
 
 def draw_veils(canvas: Canvas, veils: Veils, row: Row, strip: Strip) -> None:
