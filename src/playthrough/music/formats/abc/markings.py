@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, movement_starts, needless
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
@@ -19,6 +19,7 @@ from playthrough.music.formats.abc.state import TEMPO, Key, opening_state
 from playthrough.music.formats.abc.structure import Kind, Token, Tune, Voice
 from playthrough.music.formats.abc.timing import Clock
 from playthrough.music.order import PlayOrder
+from playthrough.music.signs import MovementEnd
 from playthrough.music.words.expression import is_chord_symbol, level_of
 from playthrough.music.words.passes import read_passes
 
@@ -55,7 +56,7 @@ def openings(tune: Tune, logs: Sequence[StateLog[Key, str]], order: PlayOrder) -
     if order.is_straight:
         return found, idle
     places = [list(_items(voice, number, logs[number])) for number, voice in enumerate(tune.voices)]
-    if not any(places) and not movement_starts(order):  # the header's tempo holds throughout
+    if not any(places) and not order.roadmap.boundaries_with(MovementEnd):  # the header's tempo holds throughout
         return found, idle
     lead = next(number for number, voice in enumerate(tune.voices) if voice is tune.lead)
     tempos = _tempos(tune, lead, places, order)
