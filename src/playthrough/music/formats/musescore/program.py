@@ -51,7 +51,8 @@ def convert(data: bytes, suffix: str) -> bytes:
         result = Path(folder, f"result{suffix}")
         source.write_bytes(data)
         said = _run([program, "-o", str(result), str(source)], folder)
-        if _TOO_NEW.search(said) and _is_of_version_3(data):  # 3.2 reads the files of 3.6 if it is forced to
+        # If it is forced to, 3.2 reads the notes of a file from 3.6, but draws its dynamics as the wrong letters.
+        if _TOO_NEW.search(said) and suffix != ".pdf" and _is_of_version_3(data):
             said = _run([program, "--force", "-o", str(result), str(source)], folder)
         if not result.is_file() or not result.stat().st_size:
             raise PlaythroughError(_why_not(program, said))
