@@ -56,7 +56,7 @@ class Names:
             return text
         parts = ID_ATTRIBUTE.split(text)
         names, suffix = parts[1::2], copy_id("", hearing)
-        self._copied.append(_Copied(names, hearing, in_bar))
+        self._copied.append(_Copied(names if known is None else known, hearing, in_bar))
         if self._rivals:
             names, suffix = [self.copy_of(name, hearing) for name in names], ""
         parts[1::2] = [f'xml:id="{name}{suffix}"' for name in names]
@@ -75,16 +75,12 @@ class Names:
 
     def mend(self, texts: list[str]) -> list[str]:
         """Turn pointers whose copy does not exist to another copy. Returns the ids that have none: those are cut."""
-        missing, wanted, copies = set(self.pointed_at), set(self.pointed_at.values()), dict[str, str]()
-        for names, hearing, _ in self._copied if missing else ():
-            for name in wanted.intersection(names):
-                missing.discard(played := self.copy_of(name, hearing))
-                copies.setdefault(name, played)
-        if missing:  # a pointer that led nowhere in the source stays as it is
-            wanted.intersection_update(self._reserved)
-            missing = {name for name in missing if self.pointed_at[name] in wanted}
-        if not missing:
+        if not (missing := self._missing()):
             return []
+        wanted, copies = {self.pointed_at[name] for name in missing}, dict[str, str]()
+        for names, hearing, _ in self._copied:
+            for name in wanted.intersection(names):
+                copies.setdefault(name, self.copy_of(name, hearing))
         turned = {f"#{name}": f"#{copy}" if (copy := copies.get(self.pointed_at[name])) else "" for name in missing}
 
         def mended(found: re.Match[str]) -> str:
@@ -94,7 +90,19 @@ class Names:
             return f' {found[1]}="{pointers}"' if pointers else ""
 
         texts[:] = [_WHOLE_POINTER.sub(mended, text) for text in texts]
-        return sorted({self.pointed_at[name] for name in missing} - copies.keys())
+        return sorted(wanted - copies.keys())
+
+    def _missing(self) -> set[str]:
+        """The played ids that are pointed at and not written. A pointer that led nowhere in the source is no loss."""
+        missing = set(self.pointed_at)
+        copied = {name for played, name in self.pointed_at.items() if played != name}
+        for names, hearing, _ in self._copied if missing else ():
+            if hearing == 1:
+                missing.difference_update(names)
+            else:
+                missing.difference_update([self.copy_of(name, hearing) for name in copied.intersection(names)])
+        written = set(self._reserved) if missing else set()
+        return {name for name in missing if self.pointed_at[name] in written}
 
 
 class Copies:
@@ -112,22 +120,24 @@ class Copies:
 
     def follow(self, text: str, visit: int) -> str:
         """The text with each pointer turned to the copy that is played with this visit."""
+        if "#" not in text:
+            return text
         bar, leg, hearings = self._order.bars[visit], self.legs[visit], self._order.hearings
-        bar_of, pointed_at = self.bar_of, self._names.pointed_at
+        bar_of, pointed_at, copy_of = self.bar_of, self._names.pointed_at, self._names.copy_of
 
         def followed(pointer: str) -> str:
             name = pointer[1:]
             if (home := bar_of.get(name)) is not None:
                 there = visit + home - bar if home in leg else self._nearest(home, visit)
                 if there is not None and hearings[there] > 1:
-                    return f"#{self._played(name, there)}"
+                    played = copy_of(name, hearings[there])
+                    pointed_at[played] = name
+                    return f"#{played}"
             elif pointer.startswith(_PINNED):
                 return name
             pointed_at[name] = name
             return pointer
 
-        if "#" not in text:
-            return text
         parts = POINTER.split(text)
         parts[1::2] = [" ".join(map(followed, each.split())) if " " in each else followed(each) for each in parts[1::2]]
         return "".join(parts)

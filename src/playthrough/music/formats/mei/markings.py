@@ -25,9 +25,9 @@ _METRONOME = ("mm", "mm.unit", "mm.dots")
 def restate_markings(edits: Edits) -> set[int]:
     """Returns the visits that get a tempo mark with a speed."""
     places: defaultdict[str, Places] = defaultdict(list)
-    for bar, element in edits.layout.inside["spanners"]:
+    for bar, element in edits.layout.inside["markings"]:
         places[name_of(element)].append((bar, element))
-    instruments = dict(_keyboard_staves(edits.layout))
+    instruments = dict(_keyboard_staves(edits.layout)) if places.keys() - {"tempo", "harm"} else {}
     _restate(edits, levels_at_cuts, places["dynam"] + places["hairpin"] + places["dir"], instruments)
     _restate(edits, techniques_at_cuts, places["dir"], instruments)
     chords = [(bar, each) for bar, each in places["harm"] if is_chord_symbol(_text(each))]

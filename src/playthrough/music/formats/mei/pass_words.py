@@ -13,7 +13,7 @@ from playthrough.music.words.passes import may_name_a_pass
 
 def reword_passes(edits: Edits) -> None:
     wordings = Wordings(edits.order)
-    for bar, element in edits.layout.inside["spanners"]:
+    for bar, element in edits.layout.inside["markings"]:
         may_name = len(element) or may_name_a_pass(element.text or "")
         if may_name and name_of(element) in ("dir", "dynam", "tempo"):
             for visit, wording in wordings.by_visit(bar, printed_text(element)).items():

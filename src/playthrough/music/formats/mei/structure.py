@@ -20,10 +20,13 @@ from playthrough.music.formats.mei.syntax import (
 )
 from playthrough.music.formats.xml import Element
 
-Kind = Literal["words", "state", "spanners", "ties", "pedals", "lyrics", "breaks", "numbers", "shorthands", "barlines"]
+Kind = Literal[
+    "words", "state", "markings", "spanners", "ties", "pedals", "lyrics", "breaks", "numbers", "shorthands", "barlines"
+]
 _KINDS: dict[Kind, str] = {
     "words": "dir repeatMark tempo reh",
     "state": "clef keySig meterSig meterSigGrp staffDef tempo",
+    "markings": "dir dynam hairpin tempo harm",
     "spanners": "slur phrase hairpin octave bracketSpan beamSpan tupletSpan gliss trill ornam line lv harm fing "
     "pedal dir dynam tempo bend fingGrp cpMark metaMark stageDir",
     "ties": "tie",

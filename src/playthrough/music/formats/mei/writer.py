@@ -113,9 +113,11 @@ class _Writer:
         """A bar with its edits and its verse. The verse is chosen first if it can be, so that less is copied."""
         bar = self._order.bars[visit]
         written, changed = self._texts[bar], self.edits.changed(visit)
-        if verses and verses.changes(visit) and (not changed or self._in_lyrics(bar).isdisjoint(changed)):
+        if not changed:
+            return verses.chosen(written, visit) if verses else written
+        if verses and verses.changes(visit) and self._in_lyrics(bar).isdisjoint(changed):
             text = verses.chosen(written, visit)
-            edited = self.edits.applied(visit, self._serialiser.parsed(text)) if changed else None
+            edited = self.edits.applied(visit, self._serialiser.parsed(text))
             return text if edited is None else self._serialiser.whole(edited)
         edited = self.edits.applied(visit)
         text = written if edited is None else self._serialiser.whole(edited)

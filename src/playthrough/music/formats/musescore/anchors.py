@@ -6,6 +6,7 @@ Version 2 gives both an id. Later versions give each a `<Spanner>` that holds th
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import cache
 from html import escape
 from itertools import islice
 from typing import NamedTuple
@@ -39,7 +40,7 @@ class Spanner(NamedTuple):
 def spanners_of_kind(sheet: Sheet, kind: str) -> list[Spanner]:
     if sheet.flat:
         return [spanner for spanner in _paired_by_id(sheet.find(kind, "endSpanner")) if spanner.kind == kind]
-    return list(_paired_by_way(each for each in sheet.find("Spanner") if each.element.get("type") == kind))
+    return list(_paired_by_way(sheet.find_where("Spanner", lambda each: each.get("type") == kind)))
 
 
 def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> list[Spanner]:
@@ -52,9 +53,9 @@ def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> 
             if spanner.start and spanner.stop and wanted(spanner.start.bar, spanner.stop.bar)
         ]
     ends = []
+    is_wanted = cache(lambda bar, other: wanted(min(bar, other), max(bar, other)))
     for staff, bar, measures in sheet.find("measures"):
-        other = bar + whole(measures)
-        if wanted(min(bar, other), max(bar, other)):
+        if is_wanted(bar, bar + whole(measures)):
             way, spanner = islice(measures.iterancestors(), 1, 3)
             if way.tag in ("next", "prev") and spanner.tag == "Spanner" and spanner.get("type") != "Volta":
                 ends.append(Found(staff, bar, spanner))
@@ -110,7 +111,7 @@ def _paired_by_way(ends: Iterable[Found]) -> Iterator[Spanner]:
 
 
 def _way(holder: Element, sign: int) -> tuple[int, ...]:
-    steps = {each.tag: each for location in holder.iterchildren("location") for each in location}
+    steps = {each.tag: each for location in holder if location.tag == "location" for each in location}
     time = fraction(steps.get("fractions"))
     counts = [whole(steps.get(tag)) for tag in ("staves", "measures", "voices", "notes")]
     return *(sign * each for each in (*counts, time.numerator)), time.denominator

@@ -21,6 +21,7 @@ NOTE_VALUES = {
     for dots in range(5)
 }
 _MOVES = ("location", "tick", "move")
+_FEW = 10
 _LONG_VOICE = 200
 _DEEPEST_TUPLET = 16
 _FINEST_TIME = 10**12
@@ -67,6 +68,8 @@ class Clock:
         """Whether an element of a voice stands before the bar's notes, among them or after them."""
         element = found.element
         voice = element.getparent()
+        if voice is not None and voice.tag == "voice" and _is_among_the_first(element):
+            return "start"
         if voice is not None and not self._is_plain(voice):
             offset = self.event(found).offset
             return "start" if offset <= 0 else "end" if offset >= self.sheet.length(found.bar) else "middle"
@@ -85,10 +88,12 @@ class Clock:
         tuplets = _Tuplets(self._stretch(staff, bar), flat)
         for element in voice.iterchildren("*"):
             tag, start, grace = element.tag, now, None
-            if tag == "Chord" and next(element.iterchildren(*GRACES), None) is not None:
-                grace, graces = graces, graces + 1
-            elif tag in TIMED:
-                now, graces = now + self._duration(element, bar, tuplets.scale_of(element)), 0
+            if tag in TIMED:
+                inner: dict[object, Element] = {each.tag: each for each in reversed(element)}  # the first of each tag
+                if tag == "Chord" and not inner.keys().isdisjoint(GRACES):
+                    grace, graces = graces, graces + 1
+                else:
+                    now, graces = now + self._duration(element, inner, bar, tuplets.scale_of(element)), 0
             elif tag in _MOVES:
                 now = self._moved(element, bar, now)
             elif tag in ("Tuplet", "endTuplet"):
@@ -102,11 +107,11 @@ class Clock:
             return Fraction(whole(element) - self.sheet.tick(bar), self.sheet.whole_note_ticks)
         return fraction(element) if element.tag == "move" else now + fraction(child(element, "fractions"))
 
-    def _duration(self, element: Element, bar: int, scale: Fraction | None) -> Fraction:
+    def _duration(self, element: Element, inner: dict[object, Element], bar: int, scale: Fraction | None) -> Fraction:
         name = text_of(element, "durationType")
         if name in ("measure", "") or element.tag not in ("Chord", "Rest"):
             return self.sheet.length(bar)
-        stated, dots = child(element, "duration"), whole(child(element, "dots"))
+        stated, dots = inner.get("duration"), whole(inner.get("dots"))
         if stated is not None:  # a tremolo between two chords draws each twice as long as it is
             length = fraction(stated, stated.text or f"{stated.get('z')}/{stated.get('n')}")
         elif (name, dots) in NOTE_VALUES:
@@ -129,6 +134,17 @@ class Clock:
             scale = Fraction(1)
             found[staff] = [scale := changes.get((staff, bar), scale) for bar in range(self.sheet.size)]
         return found
+
+
+def _is_among_the_first(element: Element) -> bool:
+    """Whether only a few signatures or markings stand before it in its voice, so that the rest need no look."""
+    for _ in range(_FEW):
+        if (before := element.getprevious()) is None:
+            return True
+        if before.tag in TIMED or before.tag in _MOVES:
+            break
+        element = before
+    return False
 
 
 def _takes_time(elements: Iterator[Element]) -> bool:

@@ -48,18 +48,18 @@ class Edits:
     def __init__(self, clock: Clock, order: PlayOrder, report: Callable[[int, str], None]) -> None:
         self.clock, self.sheet, self.order, self.report = clock, clock.sheet, order, report
         self.wordings = Wordings(order)
-        self._always: dict[tuple[int, int], list[Edit]] = {}
-        self._once: dict[tuple[int, int], list[Edit]] = {}
+        self._always: list[dict[int, list[Edit]]] = [{} for _ in self.sheet.staves]  # by staff and bar
+        self._once: list[dict[int, list[Edit]]] = [{} for _ in self.sheet.staves]  # by staff and visit
         self._at_end: set[tuple[int, int]] = set()
 
     def always(self, found: Found, *edits: Edit) -> None:
-        self._always.setdefault((found.staff, found.bar), []).extend(edits)
+        self._always[found.staff].setdefault(found.bar, []).extend(edits)
 
     def drop(self, found: Found) -> None:
         self.always(found, Edit("drop", found.element))
 
     def once(self, staff: int, visit: int, *edits: Edit) -> None:
-        self._once.setdefault((staff, visit), []).extend(edits)
+        self._once[staff].setdefault(visit, []).extend(edits)
 
     def at_end(self, staff: int, visit: int, markup: str) -> None:
         """Add something at the closing barline, even if the first voice stops short of it."""
@@ -80,12 +80,14 @@ class Edits:
     def bars(self, staff: int) -> list[bytes]:
         """The markup of one staff, visit by visit."""
         measures, result = self.sheet.bars[staff], []
-        known: dict[tuple[int | Edit, ...], bytes] = {}
+        always, once = self._always[staff], self._once[staff]
+        known: dict[object, bytes] = {}
         for visit, bar in enumerate(self.order.bars):
-            once = self._once.get((staff, visit), ())
-            if (markup := known.get(key := (bar, *once))) is None:
-                every = (*self._always.get((staff, bar), ()), *once)
-                measure = _edited(measures[bar], every, self.sheet.flat) if every else measures[bar]
+            key = (bar, *once[visit]) if visit in once else bar
+            if (markup := known.get(key)) is None:
+                measure = measures[bar]
+                if bar in always or visit in once:
+                    measure = _edited(measure, (*always.get(bar, ()), *once.get(visit, ())), self.sheet.flat)
                 markup = known[key] = bytes_of(measure)
             result.append(markup)
         return result

@@ -103,7 +103,7 @@ def _level_mark(reminder: Reminder[Found]) -> str:
 
 
 def restate_chord_symbols(edits: Edits) -> None:
-    chords = [each for each in edits.sheet.find("Harmony") if text_of(each.element, "harmonyType") != _ROMAN_NUMERALS]
+    chords = edits.sheet.find_where("Harmony", lambda each: text_of(each, "harmonyType") != _ROMAN_NUMERALS)
     for markings in _by_group(edits, range(len(edits.sheet.staves)), chords, _read_chord):
         for visit, chord in chord_symbols_at_cuts(edits.order, markings).items():
             for reminder in chord.needed:

@@ -51,6 +51,7 @@ class Signs:
         self.sheet, self.clock = sheet, Clock(sheet)
         self.voltas = spanners_of_kind(sheet, "Volta")
         self.texts = [(each, words_of(each.element)) for each in sheet.find(*TEXTS)]
+        self.barlines = [(each, text_of(each.element, "subtype")) for each in sheet.find("BarLine")]
         self._roles: defaultdict[str, dict[Role, None]] = defaultdict(dict)
         for each in self.sheet.find("Jump"):
             target, stop, coda = _labels(each.element)
@@ -75,7 +76,7 @@ class Signs:
         return metres & {each.bar for each, _ in self.texts}
 
     def repeat_barlines(self) -> list[Found]:
-        return [each for each in self.sheet.find("BarLine") if text_of(each.element, "subtype") in REPEAT_BARLINES]
+        return [each for each, subtype in self.barlines if subtype in REPEAT_BARLINES]
 
     def inner_repeat_barlines(self) -> list[Found]:
         return [each for each in self.repeat_barlines() if self.clock.side(each) == "middle"]
@@ -123,9 +124,7 @@ def _add_repeat_barlines(signs: Signs, builder: RoadmapBuilder) -> None:
 
 
 def _closed_by(signs: Signs, subtypes: Collection[str]) -> set[int]:
-    return _bars_closed(
-        signs, [each for each in signs.sheet.find("BarLine") if text_of(each.element, "subtype") in subtypes]
-    )
+    return _bars_closed(signs, [each for each, subtype in signs.barlines if subtype in subtypes])
 
 
 def _barline_fermatas(signs: Signs) -> set[int]:

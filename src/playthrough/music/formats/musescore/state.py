@@ -87,6 +87,8 @@ def _changes(edits: Edits) -> Iterator[tuple[Key, Found, str]]:
 
 def _in_time_order(clock: Clock, changes: list[tuple[Key, Found, str]]) -> list[tuple[Key, Found, str]]:
     """The file gives them voice by voice and staff by staff."""
+    if len({(key, found.bar) for key, found, _ in changes}) == len(changes):
+        return sorted(changes, key=lambda change: change[1].bar)
     voices = {(key, found.bar, found.element.getparent()) for key, found, _ in changes}
     crowded = Counter((key, bar) for key, bar, _ in voices)
 

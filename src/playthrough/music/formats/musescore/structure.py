@@ -1,6 +1,6 @@
 """One `<Score>`, be it the full score or a linked part: its staves, bars and frames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -47,7 +47,8 @@ class Sheet:
         # Whole staves are quicker to search, but only if nothing unknown stands between their bars.
         tidy = all(len(staff) == len(list(staff.iterchildren("Measure", *_FRAMES))) for staff in self.staves)
         self._holders = self.staves if tidy else list(self._places)
-        self._index: dict[object, list[Found]] = {}
+        self._gathered: dict[object, list[tuple[int, int, Element]]] = {}
+        self._found: dict[str, list[Found]] = {}
         self._gather(_USUAL_TAGS)
 
     def _bars(self) -> list[list[Element]]:
@@ -66,14 +67,25 @@ class Sheet:
 
     def find(self, *tags: str) -> list[Found]:
         """The elements inside bars that have these tags: tag by tag, then staff by staff."""
-        index = self._index
-        if unseen := [tag for tag in tags if tag not in index]:
-            self._gather(unseen)
-        return index[tags[0]] if len(tags) == 1 else [found for tag in tags for found in index[tag]]
+        found: list[Found] = []
+        for tag in tags:
+            if tag not in self._gathered:
+                self._gather([each for each in tags if each not in self._gathered])
+            if self._gathered[tag]:
+                if tag not in self._found:
+                    self._found[tag] = list(map(Found._make, self._gathered[tag]))
+                found += self._found[tag]
+        return found
+
+    def find_where(self, tag: str, is_wanted: Callable[[Element], bool]) -> list[Found]:
+        """As `find`, and quicker where few of many are wanted."""
+        if tag not in self._gathered:
+            self._gather([tag])
+        return [Found(staff, bar, element) for staff, bar, element in self._gathered[tag] if is_wanted(element)]
 
     def _gather(self, tags: Sequence[str]) -> None:
         """One pass for many tags costs little more than a pass for one."""
-        index, places = self._index, self._places
+        index, places = self._gathered, self._places
         index.update({tag: [] for tag in tags})
         for holder in self._holders:
             place = None
@@ -81,7 +93,7 @@ class Sheet:
                 if (found := index.get(element.tag)) is None:
                     place = places.get(element)
                 elif place:
-                    found.append(Found(place[0], place[1], element))
+                    found.append((place[0], place[1], element))
 
     @cached_property
     def frames(self) -> dict[int, list[Element]]:

@@ -17,8 +17,11 @@ def unreadable(element: Element, found: str, wanted: str) -> PlaythroughError:
 
 
 def child(parent: Element, tag: str) -> Element | None:
-    """As `find`, without the cost of parsing a path."""
-    return next(parent.iterchildren(tag), None)
+    """As `find`. Among a few children, a plain loop is quicker than any search that lxml must first set up."""
+    for each in parent:
+        if each.tag == tag:
+            return each
+    return None
 
 
 def text_of(parent: Element, tag: str) -> str:
@@ -29,9 +32,14 @@ def text_of(parent: Element, tag: str) -> str:
 def whole(element: Element | None, default: int = 0) -> int:
     if element is None or not (text := (element.text or "").strip()):
         return default
-    if not _WHOLE.fullmatch(text):
+    if (value := _whole(text)) is None:
         raise unreadable(element, text, "a whole number")
-    return int(text)
+    return value
+
+
+@lru_cache(maxsize=1024)
+def _whole(text: str) -> int | None:
+    return int(text) if _WHOLE.fullmatch(text) else None
 
 
 def count(element: Element | None, default: int) -> int:
