@@ -417,9 +417,9 @@ def test_plain_and_zipped_forms_hold_the_same_score(tmp_path):
 
 def test_unfolding_leaves_the_score_as_it_was():
     for score in map(load, (song(), old_score(), part_score(), state_score())):
-        before = etree.tostring(score._book.document.root)
+        before = etree.tostring(score._book.document._file.root)
         assert bytes(score.unfold()) == bytes(score.unfold())
-        assert etree.tostring(score._book.document.root) == before
+        assert etree.tostring(score._book.document._file.root) == before
 
 
 def heard(path):
