@@ -28,15 +28,24 @@ def choose_verses(order: PlayOrder, lyrics: Lyrics) -> dict[int, list[Sung]]:
     choosers = [_Chooser(order, singer) for singer in singers]
     if not any(chooser.chooses for chooser in choosers):
         return {}
-    known = {line for singer in singers for text in singer for line in text.verses}
-    strays = {bar: _in_place([each for each in found if each.line not in known]) for bar, found in lyrics.items()}
+    strays = _strays(lyrics, singers)
     chosen = {}
     for visit, bar in enumerate(order.bars):
         if bar in lyrics:
             kept = [each for chooser in choosers for each in chooser.kept(visit)] + strays[bar]
-            if len(kept) != len(lyrics[bar]) or any(line != lyric.line for lyric, line in kept):
+            if not _is_as_written(kept, lyrics[bar]):
                 chosen[visit] = kept
     return chosen
+
+
+def _strays(lyrics: Lyrics, singers: Sequence[Singer]) -> dict[int, list[Sung]]:
+    """By bar, what stands on a line that no singer has. It stays where it is."""
+    known = {line for singer in singers for text in singer for line in text.verses}
+    return {bar: _in_place([each for each in found if each.line not in known]) for bar, found in lyrics.items()}
+
+
+def _is_as_written(kept: Sequence[Sung], written: Sequence[Lyric]) -> bool:
+    return len(kept) == len(written) and all(line == lyric.line for lyric, line in kept)
 
 
 def _stacked_again(order: PlayOrder, lyrics: Lyrics, chosen: Mapping[int, list[Sung]]) -> dict[int, list[Sung]]:

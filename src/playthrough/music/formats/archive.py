@@ -7,11 +7,19 @@ from itertools import chain
 from playthrough.archive import ZipReader
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.registry import Format, head_of
-from playthrough.music.formats.xml import parse_xml
+from playthrough.music.formats.xml import DECLARATION, parse_xml
 from playthrough.music.limits import MAX_UNPACKED_BYTES
 
 CONTAINER = "META-INF/container.xml"
 _STYLE = ".mss"  # of MuseScore: it begins as a score does
+
+
+def container_for(score: str) -> list[bytes]:
+    """A container that lists this one member."""
+    from html import escape
+
+    listed = f'<container><rootfiles><rootfile full-path="{escape(score)}"/></rootfiles></container>\n'
+    return [DECLARATION, listed.encode()]
 
 
 class Archive(ZipReader):

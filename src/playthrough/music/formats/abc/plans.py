@@ -44,12 +44,7 @@ def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder,
         return PartOrder()
     labels, shown = _labels(tune), f"'P:{text[:60]}'"
     if not (labels and _ORDER.fullmatch(text)):
-        if labels or _ORDER.fullmatch(text):
-            cause = (
-                "is no order of parts; write it like P:A2(BC)2"
-                if labels
-                else "names parts, but the music marks none; add P:A and so on"
-            )
+        if cause := _why_ignored(text, has_labels=bool(labels)):
             builder.report("plan-ignored", 0, f"{shown} is passed over, because it {cause}")
         return PartOrder()
     try:
@@ -60,10 +55,24 @@ def read_order(tune: Tune, brackets: Sequence[Bracket], builder: RoadmapBuilder,
         return PartOrder(is_spent=True)
     if has_jumps and names == list(parts) and len(parts) == len(labels):
         return PartOrder(is_spent=True)  # it only lists the parts, so it does not stand for the jump
+    opening = [Passage("introduction", range(labels[0][0]))] if labels[0][0] else []
+    return _planned(opening, names, parts, brackets)
+
+
+def _why_ignored(text: str, *, has_labels: bool) -> str:
+    """Nothing where neither the field nor the music speaks of parts: the field then holds other words."""
+    if has_labels:
+        return "is no order of parts; write it like P:A2(BC)2"
+    return "names parts, but the music marks none; add P:A and so on" if _ORDER.fullmatch(text) else ""
+
+
+def _planned(
+    opening: Sequence[Passage], names: list[str], parts: dict[str, range], brackets: Sequence[Bracket]
+) -> PartOrder:
+    """The plan of these parts and, if endings count their plays, one without repeats."""
     plays = Counter(names)
     own = {name: [each for each in brackets if each.bars.start in bars] for name, bars in parts.items()}
     varied = {name: endings for name, endings in own.items() if _count_plays(endings, plays[name])}
-    opening = [Passage("introduction", range(labels[0][0]))] if labels[0][0] else []
     plans = [Plan("", [*opening, *_passages(names, parts, varied, Counter())], takes_repeats=True)]
     if varied:
         last = Counter({name: plays[name] - 1 for name in varied})

@@ -77,10 +77,7 @@ class _Reader:
                 voice = spine, voice_of(layout, column)
                 self._found.add(bar, _chord(token, Note(offset, 0.0, 0, part, voice), line))
             elif spine.kind in _DYNAMICS:
-                marks = [_HAIRPINS.get(mark, mark) for mark in _LEVEL.findall(token)]
-                if levels := levels_in_turn(token):
-                    marks = [levels, *(mark for mark in marks if not mark.isalpha())]
-                parts = self._parts_on_staves(layout, column) or {part}
+                marks, parts = _dynamic_marks(token), self._parts_on_staves(layout, column) or {part}
                 self._found.levels[bar] += [Level(offset, mark, each) for each in parts for mark in marks]
             elif spine.kind in _TEXT and (text := token.strip("-|%_ ")):
                 self._found.syllables[bar].append(Syllable(offset, text, part, 0, verse, not token.endswith("-")))
@@ -90,6 +87,13 @@ class _Reader:
         staves = self._ensemble.staves
         named = set(staves[layout[column]]) - {""}
         return {part for spine, part in self._ensemble.part_of.items() if named.intersection(staves[spine])}
+
+
+def _dynamic_marks(token: str) -> list[str]:
+    marks = [_HAIRPINS.get(mark, mark) for mark in _LEVEL.findall(token)]
+    if levels := levels_in_turn(token):
+        return [levels, *(mark for mark in marks if not mark.isalpha())]
+    return marks
 
 
 def _chord(token: str, model: Note, line: int) -> Iterator[Note]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.mei.durations import LAYER, Ruler
-from playthrough.music.formats.mei.marks import Marks
+from playthrough.music.formats.mei.note_marks import Marks
 from playthrough.music.formats.mei.parts import read_ensemble
 from playthrough.music.formats.mei.pitches import Pitches, Place
 from playthrough.music.formats.mei.state import Key, State, Value

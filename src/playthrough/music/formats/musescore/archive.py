@@ -1,19 +1,16 @@
 """The other members of an `.mscz`."""
 
-from html import escape
-
 from lxml import etree
 
 from playthrough.archive import pack
-from playthrough.music.formats.archive import CONTAINER, Archive
+from playthrough.music.formats.archive import CONTAINER, Archive, container_for
 from playthrough.music.formats.document import Written
-from playthrough.music.formats.xml import DECLARATION, parse_xml, remove
+from playthrough.music.formats.xml import parse_xml, remove
 
 
 def repack(archive: Archive | None, name: str, written: Written) -> bytes:
     if archive is None:
-        listed = f'<container><rootfiles><rootfile full-path="{escape(name)}"/></rootfiles></container>\n'
-        return pack([(CONTAINER, [DECLARATION, listed.encode()]), (name, written.chunks)])
+        return pack([(CONTAINER, container_for(name)), (name, written.chunks)])
     changed = {**written.members, name: written.chunks}
     if CONTAINER in archive.names and (dropped := {each for each, new in changed.items() if new is None}):
         changed[CONTAINER] = [_unlisted(archive.read(CONTAINER), dropped)]

@@ -10,7 +10,7 @@ from playthrough.music.formats.musescore.structure import Sheet
 from playthrough.music.formats.musescore.syntax import child, whole
 from playthrough.music.formats.xml import Element, remove
 
-_SIGNS = ("RepeatMeasure", "MeasureRepeat")
+BAR_REPEATS = ("RepeatMeasure", "MeasureRepeat")
 _LONGEST_GROUP = 4
 _NOTES = ("Chord", "Rest", "Tuplet", "endTuplet", "location", "tick")
 _LEFT_BEHIND = ("Lyrics", "Slur", "Tie", "endSpanner", "PartialTie", "Beam")
@@ -26,7 +26,7 @@ class BarRepeat(NamedTuple):
 def read_bar_repeats(sheet: Sheet) -> dict[tuple[int, int], BarRepeat]:
     """The signs by staff and bar. The sign for several bars stands in one of them, which says which one it is."""
     found: dict[tuple[int, int], BarRepeat] = {}
-    for staff, bar, sign in sheet.find(*_SIGNS):
+    for staff, bar, sign in sheet.find(*BAR_REPEATS):
         size = min(max(whole(child(sign, "subtype"), 1), 1), _LONGEST_GROUP)
         first = bar + 1 - min(max(whole(child(sheet.bars[staff][bar], "measureRepeatCount"), 1), 1), size)
         if first >= size and first + size <= sheet.size:
@@ -48,7 +48,7 @@ def _spell_out(edits: Edits, staff: int, visit: int, model: int) -> None:
     sheet = edits.sheet
     bar = edits.order.bars[visit]
     measure, source = sheet.bars[staff][bar], sheet.bars[staff][model]
-    sign = next(measure.iter(*_SIGNS, "Rest"), None)  # in a group of bars, all but one hold a hidden rest
+    sign = next(measure.iter(*BAR_REPEATS, "Rest"), None)  # in a group of bars, all but one hold a hidden rest
     if sign is None:
         return
     edits.once(staff, visit, *(Edit("drop", each) for each in (sign, *measure.iterchildren("measureRepeatCount"))))

@@ -4,12 +4,11 @@ from copy import deepcopy
 from html import escape
 
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.musescore.directions import runs, words_of
+from playthrough.music.formats.musescore.directions import remove_words, runs, words_of
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.signs import Signs
 from playthrough.music.formats.musescore.structure import Found
 from playthrough.music.formats.musescore.syntax import child
-from playthrough.music.formats.xml import remove
 from playthrough.music.words.navigation import read_words, without
 
 # A text that also steers playback stays, without its words.
@@ -41,14 +40,6 @@ def _reword(edits: Edits, found: Found, words: str, spans: list[tuple[int, int]]
     if not without(words, spans) and next(found.element.iterchildren(*_PLAYBACK), None) is None:
         return
     copy = deepcopy(found.element)
-    text, offset, symbols = child(copy, "text"), 0, []
-    for element, follows, run in () if text is None else runs(text):
-        if (kept := without(run, spans, offset)) != run:
-            if not follows and element.tag in ("sym", "br"):
-                symbols.append(element)
-            else:
-                setattr(element, "tail" if follows else "text", kept)
-        offset += len(run)
-    for symbol in symbols:
-        remove(symbol)
+    if (text := child(copy, "text")) is not None:
+        remove_words(runs(text), spans)
     edits.always(found, Edit("before", found.element, markup_of(copy)))

@@ -43,12 +43,12 @@ class _Reader:
             (self._tied_in if is_incoming else self._tied_out).add(half.getparent())
 
     def read(self) -> Notes:
-        similes = read_bar_repeats(self._sheet)
+        bar_repeats = read_bar_repeats(self._sheet)
         for staff in filter(self._is_its_own, range(len(self._sheet.staves))):
             bars: list[list[Note]] = []
             for bar in range(self._sheet.size):
-                simile = similes.get((staff, bar))
-                bars.append(bars[simile.model] if simile else list(self._notes(staff, bar)))
+                repeat = bar_repeats.get((staff, bar))
+                bars.append(bars[repeat.model] if repeat else list(self._notes(staff, bar)))
                 self._found.add(bar, bars[bar])
         self._read_levels()
         self._read_syllables()

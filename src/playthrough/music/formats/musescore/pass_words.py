@@ -5,11 +5,10 @@ from copy import deepcopy
 from lxml import etree
 
 from playthrough.music.cuts.pass_words import Wording
-from playthrough.music.formats.musescore.directions import runs
+from playthrough.music.formats.musescore.directions import remove_words, runs
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.syntax import child, text_of
-from playthrough.music.formats.xml import Element, remove
-from playthrough.music.words.navigation import without
+from playthrough.music.formats.xml import Element
 from playthrough.music.words.passes import SYMBOL, may_name_a_pass, read_passes
 
 WORDED = ("StaffText", "SystemText", "Expression", "PlayTechAnnotation", "Tempo", "Dynamic")
@@ -61,7 +60,7 @@ def _reworded(element: Element, wording: Wording) -> str:
     if (text := child(copy, "text")) is None:
         text = etree.SubElement(copy, "text")
     if wording.removed and len(text):
-        _shorten(text, wording)
+        remove_words(_runs(text), wording.removed)
     else:
         text.clear(keep_tail=True)
         text.text = wording.words
@@ -76,16 +75,3 @@ def _dynamic(element: Element, wording: Wording) -> str:
         if value := text_of(element, tag):
             etree.SubElement(dynamic, tag).text = value
     return markup_of(dynamic)
-
-
-def _shorten(text: Element, wording: Wording) -> None:
-    offset, symbols = 0, []
-    for element, follows, run in _runs(text):
-        kept = without(run, wording.removed, offset)
-        offset += len(run)
-        if kept != run and not follows and element.tag in ("sym", "br"):
-            symbols.append(element)
-        elif kept != run:
-            setattr(element, "tail" if follows else "text", kept)
-    for symbol in symbols:
-        remove(symbol)

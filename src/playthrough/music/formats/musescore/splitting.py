@@ -12,8 +12,8 @@ from itertools import accumulate, pairwise
 from lxml import etree
 
 from playthrough.errors import PlaythroughError
+from playthrough.music.formats.musescore.divided_notes import can_divide, divide_held, set_way, text_element
 from playthrough.music.formats.musescore.durations import Clock, Event
-from playthrough.music.formats.musescore.held_notes import can_divide, divide_held, set_way, text_element
 from playthrough.music.formats.musescore.signs import CLOSING_BARLINES, OPENING_BARLINES, REPEAT_BARLINES, Signs
 from playthrough.music.formats.musescore.structure import TIMED, Sheet
 from playthrough.music.formats.musescore.syntax import ZERO, child, fraction, spelt, text_of, whole

@@ -7,13 +7,13 @@ from urllib.parse import unquote
 from playthrough.archive import pack
 from playthrough.errors import PlaythroughError
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.archive import CONTAINER, Archive
+from playthrough.music.formats.archive import CONTAINER, Archive, container_for
 from playthrough.music.formats.document import Written
 from playthrough.music.formats.musicxml.signs import read_roadmap
 from playthrough.music.formats.musicxml.structure import Parts, read_parts
 from playthrough.music.formats.musicxml.writer import write
 from playthrough.music.formats.registry import MUSICXML, is_zip
-from playthrough.music.formats.xml import DECLARATION, parse_xml
+from playthrough.music.formats.xml import parse_xml
 from playthrough.music.limits import refuse_large_result
 from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
@@ -27,23 +27,14 @@ def repack(source: bytes, written: Written) -> bytes:
     """The result in the source's archive, if it has one. A container that is missing or broken is written anew."""
     members: dict[str, Sequence[bytes]] = {"mimetype": [_MIMETYPE]}
     if not is_zip(source):
-        return pack((members | {CONTAINER: _container("score.musicxml"), "score.musicxml": written.chunks}).items())
+        return pack((members | {CONTAINER: container_for("score.musicxml"), "score.musicxml": written.chunks}).items())
     archive = Archive(source)
     score = archive.score_name(MUSICXML)
     changed = {**written.members, score: written.chunks}
     if score not in archive.listed:
-        members[CONTAINER] = changed[CONTAINER] = _container(score)
+        members[CONTAINER] = changed[CONTAINER] = container_for(score)
     members |= {name: changed.get(name) or [archive.read(name)] for name in archive.names}
     return pack(members.items())
-
-
-def _container(score: str) -> list[bytes]:
-    from html import escape
-
-    return [
-        DECLARATION,
-        f'<container><rootfiles><rootfile full-path="{escape(score)}"/></rootfiles></container>\n'.encode(),
-    ]
 
 
 def with_linked_parts(written: Written, source: bytes, score: Parts, order: PlayOrder, style: Style) -> Written:

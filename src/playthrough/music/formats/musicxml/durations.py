@@ -75,8 +75,8 @@ def playback_shift(holder: Element) -> float:
     return shift
 
 
-def passes_of(sound: Element) -> tuple[int, ...]:
-    stated = sound.get("time-only")
+def passes_of(element: Element) -> tuple[int, ...]:
+    stated = element.get("time-only")
     return tuple(parse_passes(stated)) if stated else ()
 
 

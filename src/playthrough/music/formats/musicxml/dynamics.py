@@ -31,6 +31,11 @@ def _read(element: Element) -> Marking[Element] | None:
         if next(holder.iter("dynamics"), None) is not None:
             return None
         return Marking(element, "sign", "", positive(element.get("dynamics")), staff, passes_of(element))
+    return _sign(element, holder, staff)
+
+
+def _sign(element: Element, holder: Element, staff: str) -> Marking[Element]:
+    """A <dynamics>, with the loudness that its direction states for every pass."""
     signs = [sign.text or "" if sign.tag == "other-dynamics" else str(sign.tag) for sign in element.iterchildren("*")]
     heard = next((sound.get("dynamics") for sound in holder.iter("sound") if not passes_of(sound)), None)
     return Marking(element, "sign", " ".join(signs), positive(heard), staff)

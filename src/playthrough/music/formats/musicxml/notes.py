@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playthrough.music.builder.builder import parse_passes
+from playthrough.music.formats.musicxml.durations import passes_of
 from playthrough.music.formats.musicxml.lyrics import line_name, line_names, listed_languages, read_syllable
 from playthrough.music.formats.musicxml.parts import drum_keys, listings, read_instruments
 from playthrough.music.formats.musicxml.pass_words import naming_text
@@ -16,7 +16,6 @@ from playthrough.music.formats.notes import (
     Level,
     Note,
     Notes,
-    Passes,
     Syllable,
 )
 from playthrough.music.formats.pitch import SEMITONES, midi_pitch
@@ -73,7 +72,7 @@ class _PartReader:
             self._found.syllables[bar] += self._syllables(element, onset, voice)
         if "cue" in fields or (pitch := self._pitch(fields)) is None:
             return
-        note = Note(onset, max(end - onset, 0.0), pitch, self._index, voice, passes=_passes(element))
+        note = Note(onset, max(end - onset, 0.0), pitch, self._index, voice, passes=passes_of(element))
         if "grace" in fields:
             self._graces += "chord" not in fields
             note = note._replace(length=0.0, grace=max(self._graces, 1))
@@ -101,7 +100,7 @@ class _PartReader:
             yield from (Level(onset, mark, self._index) for mark in marks)
         else:
             velocity = round(number_in(sound.get("dynamics"), sound) * _FORTE / 100)
-            yield Level(onset, "".join(marks[:1]), self._index, _passes(sound), velocity if velocity > 0 else None)
+            yield Level(onset, "".join(marks[:1]), self._index, passes_of(sound), velocity if velocity > 0 else None)
         for wedge in holder.iter("wedge"):
             if mark := _WEDGES.get(wedge.get("type", "")):
                 yield Level(onset, mark, self._index)
@@ -111,22 +110,17 @@ class _PartReader:
             text, ends_word, language = read_syllable(lyric, self._languages)
             if text := " ".join(text.split()):
                 line = self._lines[line_name(lyric)]
-                yield Syllable(onset, text, self._index, voice, line, ends_word, _passes(lyric), language)
+                yield Syllable(onset, text, self._index, voice, line, ends_word, passes_of(lyric), language)
 
 
 def _with_ties(note: Note, element: Element) -> Note:
     """`<tie>` is the sound and `<tied>` the print. Some programs write only the second."""
     for tie in element.findall("tie") or element.findall("notations/tied"):
         if tie.get("type") == "stop":
-            note = note._replace(tied_in=True, tied_in_passes=_passes(tie))
+            note = note._replace(tied_in=True, tied_in_passes=passes_of(tie))
         elif tie.get("type") == "start":
-            note = note._replace(tied_out=True, tied_out_passes=_passes(tie))
+            note = note._replace(tied_out=True, tied_out_passes=passes_of(tie))
     return note
-
-
-def _passes(element: Element) -> Passes:
-    times = element.get("time-only")
-    return parse_passes(times) if times else ()
 
 
 def _dynamic_text(mark: Element) -> str:

@@ -75,34 +75,47 @@ def _split_times(bars: Sequence[Element], divisions: Sequence[float], signed: se
 
 
 def _split(bar: Element, children: Sequence[Placed], times: Sequence[float], divisions: float) -> list[Element]:
-    later = {name: value for name, value in bar.items() if name not in ("id", "width")} | {"implicit": "yes"}
-    stretches = [etree.Element("measure", bar.attrib), *(etree.Element("measure", later) for _ in times)]
-    cursors = [0.0, *times]
-
-    def put(element: Element, index: int, onset: float, end: float) -> None:
-        if element.find("chord") is None:
-            if abs(gap := onset - cursors[index]) > INSTANT and element.tag != "barline":
-                move = etree.SubElement(stretches[index], "forward" if gap > 0 else "backup")
-                move.append(_duration(abs(gap), divisions))
-            cursors[index] = cursors[index] if element.tag == "barline" else end
-        stretches[index].append(element)
-
+    stretches = _Stretches(bar, times, divisions)
     barlines = {round(each.onset, 9): order for order, each in enumerate(children) if each.element.tag == "barline"}
     for order, (element, onset, end) in enumerate(children):
-        if element.tag in ("backup", "forward"):
-            continue
         if element.tag == "barline":
-            is_last = element.get("location", "right") == "right" and round(onset, 9) not in times
-            put(element, len(times) if is_last else bisect_left(times, onset - INSTANT), onset, end)
-            continue
-        closes = element.tag != "note" and order < barlines.get(round(onset, 9), -1)
+            stretches.add_barline(element, onset)
+        elif element.tag not in ("backup", "forward"):
+            closes = element.tag != "note" and order < barlines.get(round(onset, 9), -1)
+            stretches.add(element, onset, end, closes=closes)
+    return stretches.bars
+
+
+class _Stretches:
+    """The bars that one bar becomes when it is split at these times."""
+
+    def __init__(self, bar: Element, times: Sequence[float], divisions: float) -> None:
+        later = {name: value for name, value in bar.items() if name not in ("id", "width")} | {"implicit": "yes"}
+        self.bars = [etree.Element("measure", bar.attrib), *(etree.Element("measure", later) for _ in times)]
+        self._times, self._divisions = times, divisions
+        self._cursors = [0.0, *times]
+
+    def add_barline(self, barline: Element, onset: float) -> None:
+        is_last = barline.get("location", "right") == "right" and round(onset, 9) not in self._times
+        self.bars[-1 if is_last else bisect_left(self._times, onset - INSTANT)].append(barline)
+
+    def add(self, element: Element, onset: float, end: float, *, closes: bool) -> None:
+        """What `closes` stays before a split at its own time. What lasts across a split is divided."""
+        times = self._times
         index = bisect_left(times, onset - INSTANT) if closes else bisect_right(times, onset + INSTANT)
         while index < len(times) and end > times[index] + INSTANT:
-            element, held = _divided(element, times[index] - onset, end - times[index], divisions)
-            put(element, index, onset, times[index])
+            element, held = _divided(element, times[index] - onset, end - times[index], self._divisions)
+            self._put(element, index, onset, times[index])
             element, onset, index = held, times[index], index + 1
-        put(element, index, onset, end)
-    return stretches
+        self._put(element, index, onset, end)
+
+    def _put(self, element: Element, index: int, onset: float, end: float) -> None:
+        if element.find("chord") is None:
+            if abs(gap := onset - self._cursors[index]) > INSTANT:
+                move = etree.SubElement(self.bars[index], "forward" if gap > 0 else "backup")
+                move.append(_duration(abs(gap), self._divisions))
+            self._cursors[index] = end
+        self.bars[index].append(element)
 
 
 def _duration(quarters: float, divisions: float) -> Element:

@@ -1,9 +1,9 @@
 """Give the signs that were found to the builder."""
 
 from playthrough.music.builder.builder import RoadmapBuilder
-from playthrough.music.formats.pdf.doubts import report_doubts
 from playthrough.music.formats.pdf.reading.movements import movement_ends
 from playthrough.music.formats.pdf.structure import Layout
+from playthrough.music.formats.pdf.warnings import report_doubts
 from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Ending, MovementEnd, RepeatEnd, RepeatStart
 from playthrough.music.words.navigation import read_words

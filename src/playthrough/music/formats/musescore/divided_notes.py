@@ -8,11 +8,11 @@ from itertools import count, pairwise
 from lxml import etree
 
 from playthrough.music.formats.musescore.anchors import spanners_of_kind
+from playthrough.music.formats.musescore.bar_repeats import BAR_REPEATS
 from playthrough.music.formats.musescore.durations import NOTE_VALUES, Clock, Event
 from playthrough.music.formats.musescore.syntax import child, fraction, spelt, text_of, whole
 from playthrough.music.formats.xml import Element
 
-_BAR_REPEATS = ("RepeatMeasure", "MeasureRepeat")
 _VALUES = sorted(((length, name, dots) for (name, dots), length in NOTE_VALUES.items() if dots < 2), reverse=True)
 _FINEST = min(length for length, _, _ in _VALUES)
 _LENGTH = ("dots", "durationType", "duration")
@@ -38,7 +38,7 @@ def set_way(location: Element, bars: int, time: Fraction) -> None:
 def can_divide(clock: Clock, bar: int, offsets: Sequence[Fraction]) -> bool:
     """Whether plain note values can fill each stretch, and no bar-repeat sign needs the whole bar."""
     sheet = clock.sheet
-    if sheet.find("stretchN") or any(each.bar in (bar, bar + 1) for each in sheet.find(*_BAR_REPEATS)):
+    if sheet.find("stretchN") or any(each.bar in (bar, bar + 1) for each in sheet.find(*BAR_REPEATS)):
         return False
     for staff in range(len(sheet.staves)):
         events = clock.events(staff, bar)
