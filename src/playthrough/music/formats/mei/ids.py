@@ -11,6 +11,7 @@ from playthrough.music.cuts.ids import copy_id
 from playthrough.music.formats.mei.markup import ID_ATTRIBUTE, POINTER
 from playthrough.music.order import PlayOrder
 
+_ID_OPENING = 'xml:id="'
 _PINNED = "##"
 _LIKE_A_COPY = copy_id("", 2).removesuffix("2")
 _WHOLE_POINTER = re.compile(r' ([\w:.-]+)="(#[^"]*)"(?=[^<>]*+>)')
@@ -54,9 +55,13 @@ class Names:
         if hearing == 1:
             self._copied.append(_Copied(ID_ATTRIBUTE.findall(text) if known is None else known, hearing, in_bar))
             return text
+        suffix = copy_id("", hearing)
+        if known is not None and not self._rivals and (renamed := _suffixed(text, len(known), suffix)):
+            self._copied.append(_Copied(known, hearing, in_bar))
+            return renamed
         parts = ID_ATTRIBUTE.split(text)
-        names, suffix = parts[1::2], copy_id("", hearing)
-        self._copied.append(_Copied(names if known is None else known, hearing, in_bar))
+        names = parts[1::2]
+        self._copied.append(_Copied(names, hearing, in_bar))
         if self._rivals:
             names, suffix = [self.copy_of(name, hearing) for name in names], ""
         parts[1::2] = [f'xml:id="{name}{suffix}"' for name in names]
@@ -103,6 +108,15 @@ class Names:
                 missing.difference_update([self.copy_of(name, hearing) for name in copied.intersection(names)])
         written = set(self._reserved) if missing else set()
         return {name for name in missing if self.pointed_at[name] in written}
+
+
+def _suffixed(text: str, count: int, suffix: str) -> str | None:
+    """The text with a suffix on each of its `count` ids, without a pattern. None if its words also look like an id."""
+    before, *pieces = text.split(_ID_OPENING)
+    if len(pieces) != count:
+        return None
+    closing = f'{suffix}"'
+    return _ID_OPENING.join([before, *[piece.replace('"', closing, 1) for piece in pieces]])
 
 
 class Copies:

@@ -90,6 +90,7 @@ class Layout:
         self.movements: list[Box] = []
         self.inside: defaultdict[Kind, list[tuple[int, Element]]] = defaultdict(list)
         self._measure = tag_like(root, "measure")
+        self._named: dict[Element, dict[str, Element]] = {}
         surveyed = self._survey()
         self.expansions = [each for name, each in surveyed if name == "expansion"]
         self.planned = _listed(self.expansions)
@@ -100,13 +101,24 @@ class Layout:
 
     @cached_property
     def by_id(self) -> dict[str, Element]:
-        return {name: each for each in self.root.iter("*") if (name := each.get(ID))}
+        return _by_id(self.root)
 
     def staff_marked(self, mark: Element) -> str:
         """The `@staff` of a mark, or else the staff of the note on which it starts."""
         if (staff := mark.get("staff")) or not (start := target(mark, "startid")):
             return staff or ""
-        return staff_of(self.by_id[start]) if start in self.by_id else ""
+        note = self._beside(mark).get(start)  # nearly always there, which spares an index of the whole piece
+        if note is None:
+            note = self.by_id.get(start)
+        return "" if note is None else staff_of(note)
+
+    def _beside(self, mark: Element) -> dict[str, Element]:
+        """What stands in the same bar as a mark, by id."""
+        if (measure := enclosing(mark, "measure")) is None:
+            return {}
+        if measure not in self._named:
+            self._named[measure] = _by_id(measure)
+        return self._named[measure]
 
     def _holds_bars(self, element: Element, movement: Box | None) -> bool:
         if not len(element) or (movement is None and name_of(element) not in _FRAMES):
@@ -179,6 +191,10 @@ class Layout:
                 entry = numbers[holder], element
                 for kind in _KINDS_OF.get(name, ()):
                     self.inside[kind].append(entry)
+
+
+def _by_id(holder: Element) -> dict[str, Element]:
+    return {name: each for each in holder.iter("*") if (name := each.get(ID))}
 
 
 def _listed(expansions: Iterable[Element]) -> set[str]:

@@ -53,9 +53,9 @@ def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> 
             if spanner.start and spanner.stop and wanted(spanner.start.bar, spanner.stop.bar)
         ]
     ends = []
-    is_wanted = cache(lambda bar, other: wanted(min(bar, other), max(bar, other)))
+    is_wanted = cache(lambda bar, bars: wanted(min(bar, bar + bars), max(bar, bar + bars)))
     for staff, bar, measures in sheet.find("measures"):
-        if is_wanted(bar, bar + whole(measures)):
+        if is_wanted(bar, whole(measures)):
             way, spanner = islice(measures.iterancestors(), 1, 3)
             if way.tag in ("next", "prev") and spanner.tag == "Spanner" and spanner.get("type") != "Volta":
                 ends.append(Found(staff, bar, spanner))

@@ -108,7 +108,7 @@ class Clock:
         return fraction(element) if element.tag == "move" else now + fraction(child(element, "fractions"))
 
     def _duration(self, element: Element, inner: dict[object, Element], bar: int, scale: Fraction | None) -> Fraction:
-        name = text_of(element, "durationType")
+        name = (inner["durationType"].text or "").strip() if "durationType" in inner else ""
         if name in ("measure", "") or element.tag not in ("Chord", "Rest"):
             return self.sheet.length(bar)
         stated, dots = inner.get("duration"), whole(inner.get("dots"))

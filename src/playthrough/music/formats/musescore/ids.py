@@ -93,7 +93,10 @@ class Ids:
 
 
 def _raised(pattern: re.Pattern[bytes], markup: bytes, step: int) -> bytes:
-    return pattern.sub(lambda found: b"%b%d" % (found[1], int(found[2]) + step), markup)
+    """The pattern has two groups: what leads to a number, and the number."""
+    pieces = pattern.split(markup)
+    pieces[2::3] = [b"%d" % (int(number) + step) for number in pieces[2::3]]
+    return b"".join(pieces)
 
 
 def _relabelled(markup: bytes, label: str) -> bytes:

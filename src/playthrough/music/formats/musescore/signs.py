@@ -7,7 +7,7 @@ from functools import cached_property
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.musescore.anchors import spanners_of_kind
-from playthrough.music.formats.musescore.directions import words_of
+from playthrough.music.formats.musescore.directions import opens_with_a_name, words_of
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of, whole
@@ -162,7 +162,7 @@ def _add_frame_headings(sheet: Sheet, builder: RoadmapBuilder) -> None:
     """A frame may head a dance or its trio. The title of the whole file is no such heading."""
     for bar, frames in sheet.frames.items():
         for text in (text for frame in frames for text in frame.iter("Text")):
-            if bar or text_of(text, "style").lower() != "title":
+            if (bar or text_of(text, "style").lower() != "title") and opens_with_a_name(words_of(text)):
                 for sign in read_words(words_of(text)).signs:
                     if isinstance(sign, Heading):
                         builder.add(bar, sign, "words")

@@ -161,7 +161,7 @@ class _Writer:
 
 
 def _is_blank(score: Element) -> bool:
-    return score.find("Staff/Measure") is None
+    return all(child(staff, "Measure") is None for staff in score.iterchildren("Staff"))
 
 
 def _spacing(text: str | None) -> bytes:
