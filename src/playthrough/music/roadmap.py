@@ -69,7 +69,7 @@ class Roadmap:
     @cached_property
     def endings_that_return(self) -> Mapping[int, int]:
         """For each bar of an ending that an end repeat closes, the bar written after that ending."""
-        closings = {each.bar for each in self.marks if isinstance(each.sign, RepeatEnd)}
+        closings = self.bars_with(RepeatEnd)
         return {bar: bars.stop for bars in self._brackets() if bars[-1] in closings for bar in bars}
 
     def _brackets(self) -> Iterator[range]:

@@ -20,7 +20,7 @@ NOTE_VALUES = {
     for halvings, name in enumerate(_NAMES)
     for dots in range(5)
 }
-_MOVES = ("location", "tick", "move")
+MOVES = ("location", "tick", "move")
 _FEW = 10
 _LONG_VOICE = 200
 _DEEPEST_TUPLET = 16
@@ -80,7 +80,7 @@ class Clock:
     def _is_plain(self, voice: Element) -> bool:
         """Whether a look at an element's neighbours is enough, and is quicker than timing the whole bar."""
         if voice not in self._plain:
-            self._plain[voice] = len(voice) < _LONG_VOICE and next(voice.iterchildren(*_MOVES), None) is None
+            self._plain[voice] = len(voice) < _LONG_VOICE and next(voice.iterchildren(*MOVES), None) is None
         return self._plain[voice]
 
     def _walk(self, staff: int, bar: int, index: int, voice: Element) -> Iterator[tuple[Element, Event]]:
@@ -94,7 +94,7 @@ class Clock:
                     grace, graces = graces, graces + 1
                 else:
                     now, graces = now + self._duration(element, inner, bar, tuplets.scale_of(element)), 0
-            elif tag in _MOVES:
+            elif tag in MOVES:
                 now = self._moved(element, bar, now)
             elif tag in ("Tuplet", "endTuplet"):
                 tuplets.note(element)
@@ -141,7 +141,7 @@ def _is_among_the_first(element: Element) -> bool:
     for _ in range(_FEW):
         if (before := element.getprevious()) is None:
             return True
-        if before.tag in TIMED or before.tag in _MOVES:
+        if before.tag in TIMED or before.tag in MOVES:
             break
         element = before
     return False

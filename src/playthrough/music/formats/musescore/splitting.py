@@ -13,7 +13,7 @@ from lxml import etree
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.musescore.divided_notes import can_divide, divide_held, set_way, text_element
-from playthrough.music.formats.musescore.durations import Clock, Event
+from playthrough.music.formats.musescore.durations import MOVES, Clock, Event
 from playthrough.music.formats.musescore.signs import CLOSING_BARLINES, OPENING_BARLINES, REPEAT_BARLINES, Signs
 from playthrough.music.formats.musescore.structure import TIMED, Sheet
 from playthrough.music.formats.musescore.syntax import ZERO, child, fraction, spelt, text_of, whole
@@ -22,7 +22,7 @@ from playthrough.music.signs import Fine, ToCoda
 
 Splits = Mapping[int, Mapping[Fraction, set[str]]]  # by bar and offset, in order, the subtypes of the barlines there
 
-_MOVES = ("location", "tick", "move")
+
 _AT_THE_END = ("endRepeat", "Jump", "LayoutBreak", "PlayCountText")
 _OF_THE_BAR = (*_AT_THE_END, "startRepeat", "Marker", "irregular", "noOffset", "stretch", "breakMultiMeasureRest")
 _BEFORE_A_BARLINE = ("Clef", "Fermata", "Breath", "StaffText", "SystemText")
@@ -153,7 +153,7 @@ def _share_events(
         holders[0].remove(element)
     for element, event in events.items():
         is_inner_barline = element.tag == "BarLine" and event.offset in inner
-        if element.tag in _MOVES or (is_inner_barline and text_of(element, "subtype") in REPEAT_BARLINES):
+        if element.tag in MOVES or (is_inner_barline and text_of(element, "subtype") in REPEAT_BARLINES):
             continue
         stretch = bisect_right(inner, event.offset)
         if is_inner_barline or element in closing:
@@ -170,7 +170,7 @@ def _before_barlines(events: Mapping[Element, Event], inner: Sequence[Fraction])
     for barline, event in events.items():
         if barline.tag == "BarLine" and event.offset in inner:
             for each in barline.itersiblings("*", preceding=True):
-                if each.tag in TIMED or each.tag in _MOVES:
+                if each.tag in TIMED or each.tag in MOVES:
                     break
                 closing.update([each] if each.tag in _BEFORE_A_BARLINE else [])
     return closing
