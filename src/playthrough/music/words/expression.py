@@ -22,6 +22,7 @@ _GLYPHS = (
 )
 _LETTERS = dict(enumerate(_GLYPHS.split(), 0xE520))
 _LEVEL = re.compile(r"(m[pf]|pf|f{1,6})|(?:[rs]?f+z?)?(p{1,6})")
+_SHORT_MARK = r"(cresc|decresc|dim|rit|rall|ten|pizz|sim|espr)\.|[pmfsz]+|arco|dolce"
 _COMPARING = _phrases("piu, meno, plus, moins")
 _SWELLS = _phrases("cresc, cres, crescendo, decresc, decres, decrescendo, dim, dimin, diminuendo")
 _FADES = _phrases("calando, morendo, smorz, smorzando, perdendosi")  # both softer and slower
@@ -145,6 +146,11 @@ def is_bare_level(mark: str) -> bool:
 def is_dynamic_sign(mark: str) -> bool:
     """Whether it is spelled in the letters of dynamics alone, as "pp" and "sfz" are."""
     return 0 < len(mark) <= 6 and not mark.strip("mprsfz")
+
+
+def is_short_mark(word: str) -> bool:
+    """Whether it is one of the marks that often stand under a staff, where lyrics would."""
+    return re.fullmatch(_SHORT_MARK, word) is not None
 
 
 @lru_cache(maxsize=4096)

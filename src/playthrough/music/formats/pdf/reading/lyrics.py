@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from playthrough.music.formats.pdf.reading.pages import Page
 from playthrough.music.formats.pdf.reading.phrases import Phrase
 from playthrough.music.formats.pdf.reading.staves import Staff
+from playthrough.music.words.expression import is_short_mark
 
 Line = Sequence[Phrase]
 
@@ -15,7 +16,6 @@ _LINE_GAP = 2.6  # sizes of type; a verse may be silent on a system
 _LEAST_WORDS = 4
 _CHORD = r"[A-H][b#♭♯]?(m|maj|min|dim|aug|sus|add|[\d/()+°øΔ#b♭♯A-H-])*|N\.C\."
 _ANALYSIS = r"[#b]?(V|[IV]{2,3}|i{2,3}|iv|vii)[o%]?|.*[^\W\d].*[\d/{}|].*"  # Roman numerals under a piano part
-_EXPRESSION = r"(cresc|decresc|dim|rit|rall|ten|pizz|sim|espr)\.|[pmfsz]+|arco|dolce"
 
 
 def lyrics_of(page: Page) -> dict[Staff, list[Line]]:
@@ -53,4 +53,4 @@ def _staff_above(phrase: Phrase, staves: Sequence[Staff]) -> Staff | None:
 
 def _count_syllables(row: Line) -> int:
     words = [word for phrase in row for word in phrase.text.split() if any(map(str.isalpha, word))]
-    return sum(not is_chord(word) and not re.fullmatch(f"{_EXPRESSION}|{_ANALYSIS}", word) for word in words)
+    return sum(not (is_chord(word) or is_short_mark(word) or re.fullmatch(_ANALYSIS, word)) for word in words)
