@@ -21,7 +21,7 @@ _USUAL_TAGS = (
     *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
     *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
     *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "beginText", "HairPin", "Harmony"),
-    *("Capo", "capo", "StringTunings", "HarpPedalDiagram", "Fermata"),
+    *("Capo", "capo", "StringTunings", "HarpPedalDiagram", "Fermata", "Volta", "endSpanner"),
 )
 
 
@@ -45,7 +45,7 @@ class Sheet:
         self._places = {each: (staff, bar) for staff, bars in enumerate(self.bars) for bar, each in enumerate(bars)}
         self.size = len(self.bars[0])
         # Whole staves are quicker to search, but only if nothing unknown stands between their bars.
-        tidy = all(len(staff) == len(list(staff.iterchildren("Measure", *_FRAMES))) for staff in self.staves)
+        tidy = all(len(staff) == self.size or _holds_only_bars_and_frames(staff) for staff in self.staves)
         self._holders = self.staves if tidy else list(self._places)
         self._gathered: dict[object, list[tuple[int, int, Element]]] = {}
         self._found: dict[str, list[Found]] = {}
@@ -162,6 +162,10 @@ class Sheet:
         """The `<Part>` and the `<Staff>` within it that describe each staff."""
         found = [(part, each) for part in self.score.iterchildren("Part") for each in part.iterchildren("Staff")]
         return found + [(staff, staff) for staff in self.staves[len(found) :]]
+
+
+def _holds_only_bars_and_frames(staff: Element) -> bool:
+    return len(staff) == len(list(staff.iterchildren("Measure", *_FRAMES)))
 
 
 def stretch_of(signature: Element) -> Fraction:
