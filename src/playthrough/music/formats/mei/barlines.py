@@ -21,7 +21,7 @@ def framings(edits: Edits, numbers: Numbers) -> Iterator[Framing]:
     rested = {bar for bar, each in layout.inside["shorthands"] if name_of(each) == "multiRest"}
     skipped = 0  # a multi-bar rest is one measure, but counts as many
     played_bars = number_bars(edits.order, edits.fill, numbers)
-    written = {bar: _kind(each.measure.get("right")) for bar, each in enumerate(layout.bars)}
+    written = {bar: _kind(right) for bar, each in enumerate(layout.bars) if (right := each.measure.get("right"))}
     closing = closing_barlines(edits.order, played_bars, written)
     for visit, (bar, played) in enumerate(zip(edits.order.bars, played_bars, strict=True)):
         measure, frame = layout.bars[bar].measure, edits.order.frame(visit)
@@ -41,8 +41,8 @@ def framings(edits: Edits, numbers: Numbers) -> Iterator[Framing]:
         yield framing
 
 
-def _kind(right: str | None) -> Barline:
-    return "repeat" if right in REPEATS else _KINDS.get(right or "", "plain")
+def _kind(right: str) -> Barline:
+    return "repeat" if right in REPEATS else _KINDS.get(right, "plain")
 
 
 def framed(text: str, framing: Framing) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from playthrough.music.cuts.ids import copy_id
@@ -124,7 +125,9 @@ class Copies:
 
     def __init__(self, names: Names, order: PlayOrder, ids: Sequence[Sequence[str]]) -> None:
         self._names, self._order = names, order
-        self.bar_of = {name: bar for bar in reversed(range(len(ids))) for name in ids[bar]}
+        self.bar_of: dict[str, int] = {}
+        for bar in reversed(range(len(ids))):
+            self.bar_of.update(zip(ids[bar], repeat(bar)))
         self.legs = [leg.bars for leg in order.legs for _ in leg.bars]  # for each visit
         self._counts: Counter[object] = Counter()
 

@@ -113,7 +113,8 @@ def _read(element: Element, staff: str, speed: float | None) -> Marking[Element]
 
 
 def _text(element: Element) -> str:
-    return " ".join("".join(map(str, element.itertext("*"))).split())
+    text = "".join(map(str, element.itertext("*"))) if len(element) else element.text or ""
+    return " ".join(text.split())
 
 
 def _mark(reminder: Reminder[Element], also: Iterable[str]) -> Element:

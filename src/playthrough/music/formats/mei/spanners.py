@@ -52,13 +52,14 @@ def _span(edits: Edits, home: int, spanner: Element, lefts: Container[int | None
     A slur from a barline, or to the barline of one of the `lefts`, is half of one.
     """
     bar_of = edits.copies.bar_of
-    start, stop = bar_of.get(target(spanner, "startid")), bar_of.get(target(spanner, "endid"))
+    stop = bar_of.get(target(spanner, "endid"))
     if stop is None and not spanner.get("tstamp2"):
+        return None
+    start = bar_of.get(target(spanner, "startid"))
+    if start == stop == home:
         return None
     first = home if start is None else start
     last = min(home + reach(spanner.get("tstamp2", ""))[0], len(edits.layout.bars)) if stop is None else stop
-    if first == last == home and start is not None and stop is not None:
-        return None
     has_start = has_stop = True
     if name_of(spanner) in _SLURS:
         has_start = start is not None or (number(spanner.get("tstamp", "1")) or 0) >= 1
