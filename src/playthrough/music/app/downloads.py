@@ -9,11 +9,15 @@ from playthrough.music.app.choices import Options, command, of_route
 
 
 class Made(NamedTuple):
+    """A file to hand out, and what to tell the user about it."""
+
     content: bytes
     remarks: Sequence[str]
 
 
 class Download(NamedTuple):
+    """One kind of file that the page offers."""
+
     verb: str
     ending: str  # of the file's name; {suffix} is that of the source
     takes: Sequence[str]  # options beside those of the route

@@ -19,6 +19,8 @@ _SHORT = 48  # bars that are engraved so fast that their opening need not be sho
 
 
 class Task(NamedTuple):
+    """What a job works on: the score, the user's choices, and the request."""
+
     score: music.Score
     options: Options
     request: Mapping[str, Any]

@@ -71,6 +71,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
+    """The server, which starts and ends its workers with itself."""
+
     def __init__(self, config: uvicorn.Config, workers: Workers, on_ready: Callable[[], None]) -> None:
         super().__init__(config)
         self._workers, self._on_ready = workers, on_ready

@@ -23,6 +23,8 @@ class WorkerLostError(Exception):
 
 
 class _Worker:
+    """A process that runs one job at a time."""
+
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self.process = process
         self.last_score: object = None  # which it keeps loaded

@@ -16,6 +16,8 @@ from playthrough.music.score import Score, load
 
 
 class Answer(NamedTuple):
+    """What a command has to say about one piece, as JSON and as lines."""
+
     record: dict[str, object]  # the JSON fields
     lines: Iterable[str] = ()
     warnings: Sequence[Problem] = ()

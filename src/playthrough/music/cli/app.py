@@ -1,3 +1,5 @@
+"""The `music app` command."""
+
 import webbrowser
 from contextlib import suppress
 from importlib.util import find_spec

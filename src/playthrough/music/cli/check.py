@@ -1,3 +1,5 @@
+"""The `music check` command."""
+
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial

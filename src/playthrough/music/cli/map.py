@@ -1,3 +1,5 @@
+"""The `music map` command."""
+
 import click
 
 from playthrough import terminal

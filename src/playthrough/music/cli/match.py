@@ -1,3 +1,5 @@
+"""The `music match` command."""
+
 from functools import partial
 
 import click

@@ -1,3 +1,5 @@
+"""The `music measure-map` command."""
+
 import click
 
 from playthrough.commands import PATH, examples, force_option, output_option, output_suffix, save_output

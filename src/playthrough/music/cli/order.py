@@ -1,3 +1,5 @@
+"""The `music order` command."""
+
 from functools import partial
 
 import click

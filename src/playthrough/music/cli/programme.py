@@ -1,4 +1,4 @@
-"""`music programme`."""
+"""The `music programme` command."""
 
 import click
 

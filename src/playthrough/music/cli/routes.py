@@ -1,3 +1,5 @@
+"""The `music routes` command."""
+
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial

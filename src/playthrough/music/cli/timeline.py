@@ -1,3 +1,5 @@
+"""The `music timeline` command."""
+
 import click
 
 from playthrough import terminal

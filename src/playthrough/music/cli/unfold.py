@@ -1,3 +1,5 @@
+"""The `music unfold` command."""
+
 import os
 from collections import Counter
 from typing import get_args

@@ -44,6 +44,8 @@ class Request(NamedTuple):
 
 
 class Result(Protocol):
+    """What every kind of output offers."""
+
     @property
     def problems(self) -> Sequence[Problem]: ...
 
@@ -57,6 +59,8 @@ class Result(Protocol):
 
 
 class Output(NamedTuple):
+    """One kind of file, and how it is made."""
+
     title: str
     suffixes: Collection[str]
     flags: Collection[str]  # the particular flags that it takes

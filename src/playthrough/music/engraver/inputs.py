@@ -79,6 +79,8 @@ def _kern(document: Document, piece: int, bars: int | None) -> str:
 
 
 class Input(NamedTuple):
+    """How one format is given to Verovio."""
+
     kind: str  # Verovio's name for the format
     text: Callable[[Document, int, int | None], str]  # of a piece, or of its first bars
 

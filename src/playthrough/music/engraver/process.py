@@ -38,6 +38,8 @@ _A_PICTURE_A_SYSTEM = {
 
 
 class Edges(NamedTuple):
+    """The four sides of a box."""
+
     left: float
     top: float
     right: float

@@ -54,16 +54,22 @@ class Tag(NamedTuple):
 
 
 class Bracket(NamedTuple):
+    """An ending's bracket."""
+
     bars: range
     text: str
 
 
 class Reach(NamedTuple):
+    """The bars and passes of one ending."""
+
     bars: range
     passes: Sequence[int]
 
 
 class Arrow(NamedTuple):
+    """One leg of the route."""
+
     number: int
     bars: range
     onward: str  # what happens at its tip
@@ -72,6 +78,8 @@ class Arrow(NamedTuple):
 
 
 class Strip(NamedTuple):
+    """All that a map shows."""
+
     order: PlayOrder
     blocks: Sequence[Block]
     tags: Sequence[Tag]

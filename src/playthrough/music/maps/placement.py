@@ -10,6 +10,8 @@ from playthrough.music.maps.content import Arrow, Block, Strip, Tag
 
 
 class Placed(NamedTuple):
+    """A block of bars, and where it stands on its line."""
+
     block: Block
     left: float
     right: float
@@ -25,6 +27,8 @@ class Span(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One line of a map, with what stands above and below it."""
+
     blocks: Sequence[Placed]
     tags: Sequence[Sequence[tuple[Tag, float]]]  # tiers from the bottom up; each tag with its left edge
     brackets: Sequence[Sequence[tuple[str, Span]]]  # likewise

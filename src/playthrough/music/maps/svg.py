@@ -46,6 +46,8 @@ class System(NamedTuple):
 
 
 class Legend(NamedTuple):
+    """The legs in words, and how they are set under the picture."""
+
     rows: Sequence[Sequence[str]]
     columns: Sequence[int]
     depth: int  # in rows

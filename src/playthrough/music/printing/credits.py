@@ -9,6 +9,8 @@ _WRITERS = ("lyricist", "poet", "librettist")
 
 
 class Credits(NamedTuple):
+    """The text that a printed piece has besides its music."""
+
     title: str
     subtitle: str
     composer: str
