@@ -37,6 +37,7 @@ class Solution:
     def __init__(self, a: Space, b: Space, kinds: Sequence[Kind], worked: Callable[[int], None]) -> None:
         self.sides = Side(a, b.fighter.spells), Side(b, a.fighter.spells)
         self._worked = worked
+        _keep_freed_memory()
         self._policies = [
             BestPlay(side, foe) if kind == "best" else Habit(side, kind)
             for side, foe, kind in zip(self.sides, reversed(self.sides), kinds, strict=True)
@@ -145,6 +146,14 @@ class Solution:
             if slab.move is Move.PASS:
                 outcome.draw += sum(float(held[:, run.span].sum()) for run in b.runs if run.move is Move.PASS)
             held[:] = 0
+
+
+def _keep_freed_memory() -> None:
+    """Stop glibc from giving each step's arrays back to the system, which took a third of a large duel's time.
+
+    It keeps as much as twice the largest block that it has seen freed; see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    np.empty(16_000_000, np.uint8)
 
 
 def _one_thread() -> AbstractContextManager[object]:
