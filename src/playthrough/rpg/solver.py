@@ -148,6 +148,7 @@ class Solution:
             held[:] = 0
 
 
+@cache
 def _keep_freed_memory() -> None:
     """Stop glibc from giving each step's arrays back to the system, which took a third of a large duel's time.
 
