@@ -45,9 +45,9 @@ def taken_repeats(bars: Sequence[int], returns: Collection[int], rounds: Collect
         while before and _lies_inside(before, bars[start:visit]):
             start = before.visits.start
             before = by_last_return.get(start)
-        if not (spare := _spare_pass(bars, start, visit, visits[bars[start]])):
-            continue
         hearings = visits[bars[start]]
+        if not (spare := _spare_pass(bars, start, visit, hearings)):
+            continue
         heard_before = hearings[bisect_left(hearings, opening)] < landing
         repeat = before or TakenRepeat(range(start, visit), [], [], heard_before)
         # Like passes go from the last, and passes with endings from the first, so that the last ending stays.
@@ -66,9 +66,10 @@ def _lies_inside(inner: TakenRepeat, played: Sequence[int]) -> bool:
 
 def _spare_pass(bars: Sequence[int], start: int, back: int, hearings: Sequence[int]) -> range | None:
     """The visits that go if this return is left out. A pass that a jump began midway reaches to the same bar again."""
-    again = next(iter(hearings[bisect_left(hearings, back) :][:1]), None)
-    if again is None:
+    index = bisect_left(hearings, back)
+    if index == len(hearings):
         return None
+    again = hearings[index]
     if again == back and bars[start:back] == bars[back : 2 * back - start]:
         return range(back, 2 * back - start)
     return range(start, again)

@@ -73,9 +73,8 @@ def abc(pieces: Pieces) -> Output:
     for each in pieces:
         if each._score.format != "abc":
             raise PlaythroughError("only ABC tunes can be joined into a set; write a .pdf or .mid", file=each.file)
-        _, document, piece, _, order, _ = each._routed
-        lengths = [time.length for time in document.timing(piece)]
-        starts = list(accumulate((lengths[bar] for bar in order.bars), initial=Fraction()))
+        order = each._routed.order
+        starts = list(accumulate((each._times[bar].length for bar in order.bars), initial=Fraction()))
         played = unfolded(each)
         strains = {starts[visit] for visit in strain_starts(order)}
         tempo = None if each._tempo is None else f"1/4={quarters_a_minute(each._tempo):.0f}"
