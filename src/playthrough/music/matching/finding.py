@@ -37,8 +37,8 @@ def find_match(routed: RoutedPiece, source: Readable, progress: Report | None = 
 
 
 def _match(routed: RoutedPiece, source: Readable, report: Report) -> Match:
-    chords, graph = make_chords(onsets(routed)), Graph(routed.chart)
     lengths = [float(each.length) for each in routed.document.timing(routed.piece)]
+    chords, graph = make_chords(onsets(routed, lengths)), Graph(routed.chart)
     played = performance.read(source, part_of(report, 0, _READ))
     if isinstance(played, Performance):
         follower: Follower = NoteFollower(graph, chords, played)

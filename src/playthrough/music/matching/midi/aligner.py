@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from playthrough.music.matching.chords import PITCHES, Chords
 from playthrough.music.matching.midi.reading import Performance
-from playthrough.music.matching.rows import ASIDE, ORIGIN, PARTIAL, UNIT, Aligner, Cells, Row
+from playthrough.music.matching.rows import ASIDE, ORIGIN, PARTIAL, UNIT, Aligner, Cells, Row, running_maximum
 
 SINGLE_NOTE = 30  # the notes of a chord gain less each, down to THICK_CHORD
 THICK_CHORD = 12
@@ -38,8 +38,8 @@ class NoteAligner(Aligner):
         gaps = np.diff(performance.seconds, prepend=-np.inf)
         together = gaps < _TOGETHER
         self._least = np.where(together | np.roll(together, -1), FILLING, STRAY).astype(np.int8)
-        self._staying = np.interp(gaps, *_STAYING).astype(np.int64) * UNIT
-        self._moving = np.interp(gaps, *_MOVING).astype(np.int64) * UNIT - self._staying
+        self._staying = np.interp(gaps, *_STAYING).astype(np.int8)
+        self._moving = (np.interp(gaps, *_MOVING).astype(np.int64) - self._staying) * UNIT
 
     def opening(self, width: int) -> Row:
         return Row(0, np.where(np.arange(width), self._lead_in * UNIT, 0))
@@ -51,9 +51,10 @@ class NoteAligner(Aligner):
         notes = slice(row.start, row.stop - 1)
         fits = self.fits[chords.start : chords.stop].take(self.pitches[notes], axis=1)
         np.maximum(fits, self._least[notes], out=fits)
+        fits += self._staying[notes]
         # With the running sum of a chord's gains taken off, its best first note is a running maximum.
         sums = np.zeros((len(chords), len(row.cells)), dtype=np.int64)
-        np.cumsum(fits * np.int64(UNIT) + self._staying[notes], axis=1, out=sums[:, 1:])
+        np.cumsum(fits * np.int64(UNIT), axis=1, out=sums[:, 1:])
         entering = self._moving[notes] - sums[:, :-1]
         places = np.arange(row.start, row.stop)
         asides = 0 if self.unbroken else max(self.end - _LAST_NOTES - row.start, 0)
@@ -62,12 +63,13 @@ class NoteAligner(Aligner):
             if by_chord:
                 before = before & ~ORIGIN | places
             entry += before[:-1]
-            after[1:] += np.maximum.accumulate(entry, out=entry)
+            after[1:] += running_maximum(entry, out=entry)
             skipped = before + LEFT_OUT * UNIT
             np.maximum(after, skipped, out=after)
             after[0] = max(skipped[0], PARTIAL * UNIT) if late and row.start == 0 else skipped[0]
-            early = after[:asides]
-            np.maximum(early, np.maximum.accumulate(early) + ASIDE * UNIT, out=early)
+            if asides:
+                early = after[:asides]
+                np.maximum(early, running_maximum(early) + ASIDE * UNIT, out=early)
             before = after
         return sums
 

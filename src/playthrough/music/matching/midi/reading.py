@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
-from mido.midifiles.midifiles import read_byte, read_bytes, read_message, read_variable_int
+from mido.messages.specs import SPEC_BY_STATUS
+from mido.midifiles.midifiles import read_byte, read_bytes, read_variable_int
 from numpy.typing import NDArray
 
 from playthrough.errors import PlaythroughError, located
@@ -22,6 +23,7 @@ _LONGEST_DELTA = 0x0FFFFFFF
 _UNISON = 0.02  # seconds within which instruments that double a note count as one
 _HIGH_BITS = bytes(byte >> 7 for byte in range(256))
 _CHUNK_HEAD = 8
+_NOTE_ON = 0x90
 _META, _SET_TEMPO, _EXCLUSIVE = 0xFF, 0x51, (0xF0, 0xF7)
 _SEPARATE_TRACKS = 2  # the type of file whose tracks follow each other
 
@@ -105,9 +107,10 @@ def _checked_events(track: bytes) -> list[_Event]:
 
 
 def _events(track: bytes) -> Iterator[_Event]:
-    """The events of a track, of which mido decodes only those for an instrument.
+    """The events of a track, by mido's table of their lengths.
 
-    Its own walk drops the delay before a meta event that it does not know, and refuses keys that do not exist.
+    Its own walk drops the delay before a meta event that it does not know, refuses keys that do not exist, and spends
+    most of its time on decoding pedals and releases.
     """
     stream, running = io.BytesIO(track), None
     stream.seek(_CHUNK_HEAD)
@@ -119,14 +122,25 @@ def _events(track: bytes) -> Iterator[_Event]:
             yield _Event(delay, "tempo", int.from_bytes(data[:3])) if is_tempo else _Event(delay, "other")
             continue
         if status >= 0x80:
-            running, first_data = status, []
+            running = status
         elif running is None:
             raise ValueError("an event does not say what it is")
         else:
-            first_data = [status]
-        message = read_message(stream, running, first_data, delay, clip=True)
-        is_note = message.type == "note_on" and message.velocity and message.channel != _DRUM_CHANNEL
-        yield _Event(delay, "note", message.note) if is_note else _Event(delay, "other")
+            stream.seek(-1, io.SEEK_CUR)  # the status is left out, so that was the first data byte
+        yield _instrument_event(stream, running, delay)
+
+
+def _instrument_event(stream: io.BytesIO, status: int, delay: int) -> _Event:
+    if status not in SPEC_BY_STATUS:
+        raise ValueError(f"undefined status byte 0x{status:02x}")
+    size = SPEC_BY_STATUS[status]["length"] - 1
+    data = stream.read(size)
+    if len(data) < size:
+        raise EOFError
+    if status & 0xF0 != _NOTE_ON or status & 0x0F == _DRUM_CHANNEL:
+        return _Event(delay, "other")
+    pitch, velocity = data
+    return _Event(delay, "note", min(pitch, 127)) if velocity else _Event(delay, "other")
 
 
 def _seconds(ticks: NDArray[np.int64], tempos: dict[int, int], division: bytes) -> NDArray[np.float64]:
