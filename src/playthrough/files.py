@@ -85,14 +85,16 @@ def decode(data: bytes, declared: str | None = None) -> tuple[str, Encoding]:
     # Each is still decoded in full; only the sample that is judged for language is short.
     encodings = [declared] if declared else list(_RANKS)
     readings = from_bytes(
-        data, cp_isolation=encodings, threshold=inf, steps=1, chunk_size=64, preemptive_behaviour=False
+        data, cp_isolation=encodings, threshold=inf, steps=1, chunk_size=16, preemptive_behaviour=False
     )
     for reading in sorted(readings, key=lambda each: _RANKS.get(each.encoding, 0)):
         text = str(reading)
         garbled = text.count("\n") * 2 < data.count(b"\n") and not declared  # as any bytes are, taken for UTF-16
         if "\0" not in text and not garbled:
-            newline = "\r\n" if "\r\n" in text else "\r" if "\r" in text else "\n"
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            newline = "\n"
+            if "\r" in text:
+                newline = "\r\n" if "\r\n" in text else "\r"
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
             joined = text.lstrip("\ufeff").replace("\n\ufeff", "\n")  # each of two joined files brings its mark
             return joined, Encoding(reading.encoding, mark, newline)
     if declared and not readings:
@@ -109,7 +111,8 @@ def guard_output(path: StrPath, *, overwrite: bool, inputs: Iterable[StrPath] = 
     if name != "-" and os.path.basename(name) in ("", ".", ".."):
         raise IsADirectoryError(errno.EISDIR, "this is the name of a folder; give the name of a file", name)
     target = name if name == "-" or is_device(name) else os.path.realpath(name)
-    if (written := _identity(target, sys.stdout)) and written in (_identity(each, sys.stdin) for each in inputs):
+    written = _identity(target, sys.stdout) if inputs else None
+    if written and written in (_identity(each, sys.stdin) for each in inputs):
         raise PlaythroughError("this file is an input; choose another name for the output", file=name)
     if name != "-" and os.path.isdir(target):
         raise IsADirectoryError(errno.EISDIR, "this is a folder; give the name of a file", name)

@@ -123,7 +123,10 @@ class PlayOrder:
 
     def visits_in_round(self, visit: int) -> range:
         """Which of its bar's `visits` lie in the same round as this one."""
-        visits, own = self.visits[self.bars[visit]], self.round_of(visit)
+        visits = self.visits[self.bars[visit]]
+        if len(self.rounds) == 1:
+            return range(len(visits))
+        own = self.round_of(visit)
         return range(bisect_left(visits, own.start), bisect_left(visits, own.stop))
 
     def hearing_in_round(self, visit: int) -> int:

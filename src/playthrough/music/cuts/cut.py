@@ -3,6 +3,8 @@
 Visits are indexes into `order.bars`, and boundaries count from 0: boundary `n` lies before bar `n`.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from playthrough.music.order import PlayOrder
@@ -16,7 +18,8 @@ class Cut(NamedTuple):
     entered: int | None
 
 
-def cuts(order: PlayOrder) -> list[Cut]:
+@lru_cache(maxsize=1)  # every rule asks
+def cuts(order: PlayOrder) -> Sequence[Cut]:
     found, visit, left = [], 0, None
     for leg in order.legs:
         if left is not None or leg.bars.start:

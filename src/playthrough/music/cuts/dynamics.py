@@ -19,9 +19,13 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
     """
     if not markings.bars:
         return {}
-    route_cuts, markings = cuts(order), markings.along(order)
+    markings.follow(order)
+    route_cuts = cuts(order)
+    near = markings.bars_near(route_cuts, _level)
+    if not (order.presentation.for_stand or any(_level(each) for bar in near for each in markings.in_bar(bar))):
+        return {}
     log: StateLog[str, InForce[Ref]] = StateLog(order, ends_with_ending=True)
-    for bar, opening, passes, together in markings.moments(route_cuts, _counts, markings.bars_near(route_cuts, _level)):
+    for bar, opening, passes, together in markings.moments(route_cuts, _counts, near):
         if levels := list({each.staff: each for each in together if _level(each)}.values()):
             log.record(bar, _LEVEL, InForce(frozenset(map(_level, levels)), levels), opening=opening, passes=passes)
         if any(map(_drifts, together)):

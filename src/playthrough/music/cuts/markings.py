@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -82,11 +81,12 @@ class Markings(Generic[Ref]):
         self._wordings: Wordings | None = None
         self._in_first_endings: Collection[int] = ()
 
-    def along(self, order: PlayOrder) -> "Markings[Ref]":
-        """These markings with words that name a pass taken apart, so that "f-p" is two levels with their passes."""
-        markings = copy(self)
-        markings._wordings, markings._in_first_endings = Wordings(order), order.roadmap.endings_that_return
-        return markings
+    def follow(self, order: PlayOrder) -> None:
+        """Take apart the words that name a pass from now on, so that "f-p" is two levels with their passes."""
+        self._wordings, self._in_first_endings = Wordings(order), order.roadmap.endings_that_return
+
+    def bars_with(self, counts: Callable[[Marking[Ref]], object]) -> list[int]:
+        return [bar for bar in self.bars if any(map(counts, self.in_bar(bar)))]
 
     def in_bar(self, bar: int) -> Sequence[Marking[Ref]]:
         if bar not in self._read_bars:

@@ -21,12 +21,14 @@ from playthrough.music.words.expression import USUAL_TECHNIQUES, techniques_in
 
 def techniques_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Reminders[Ref]]:
     """By visit, the techniques that one part needs again or taken back. Each movement begins with the usual ones."""
-    route_cuts = cuts(order) if markings.bars else []
-    moments = list(markings.along(order).moments(route_cuts, lambda marking: techniques_in(marking.text)))
-    if not moments:
+    if not markings.bars:
         return {}
+    markings.follow(order)
+    if not (bars := markings.bars_with(_counts)):
+        return {}
+    route_cuts = cuts(order)
     techniques: _Techniques[Ref] = _Techniques(order)
-    for moment in moments:
+    for moment in markings.moments(route_cuts, _counts, bars):
         techniques.note(moment)
     techniques.begin_movements(len(order.roadmap))
     return decide_at_cuts(route_cuts, techniques.decide)
@@ -62,6 +64,10 @@ class _Techniques(Generic[Ref]):
             if reminder := _reminder(aspect, wanted, held.get(aspect, self._usual[aspect])):
                 reminders.setdefault(reminder.text, reminder)
         return Reminders(list(reminders.values()), [each for state in redundant.values() for each in state.markings])
+
+
+def _counts(marking: Marking[Ref]) -> bool:
+    return bool(techniques_in(marking.text))
 
 
 def _reminder(aspect: str, wanted: InForce[Ref], held: InForce[Ref]) -> Reminder[Ref] | None:

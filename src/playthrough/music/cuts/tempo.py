@@ -22,6 +22,7 @@ from playthrough.music.words.navigation import read_words
 
 Aspect = Literal["speed", "name"]
 _ASPECTS: tuple[Aspect, ...] = ("speed", "name")
+_HEADER = -1  # in place of a bar
 
 
 def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Reminders[Ref]]:
@@ -32,12 +33,22 @@ def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
     """
     if not markings.bars:
         return {}
-    route_cuts, markings = cuts(order), markings.along(order)
-    tempos = _Tempos(order, markings)
-    for moment in markings.moments(route_cuts, _counts):
+    markings.follow(order)
+    bars = markings.bars_with(_counts)
+    if _is_steady(order, markings, bars):
+        return {}
+    route_cuts, tempos = cuts(order), _Tempos(order, markings)
+    for moment in markings.moments(route_cuts, _counts, bars):
         tempos.note(moment)
     tempos.begin_movements(len(order.roadmap))
     return decide_at_cuts(route_cuts, tempos.decide)
+
+
+def _is_steady(order: PlayOrder, markings: Markings[Ref], bars: Sequence[int]) -> bool:
+    """Whether these bars set no tempo at all, or the header sets one for the whole piece."""
+    if bars == [_HEADER]:
+        return not order.roadmap.boundaries_with(MovementEnd)
+    return not any(each.value or _kind(each) == "absolute" for bar in bars for each in markings.in_bar(bar))
 
 
 class _Tempos(Generic[Ref]):

@@ -28,6 +28,8 @@ def choose_verses(order: PlayOrder, lyrics: Lyrics) -> dict[int, list[Sung]]:
     choosers = [_Chooser(order, singer) for singer in singers]
     if not any(chooser.chooses for chooser in choosers):
         return {}
+    if not order.singing.returns:  # where play returns for a verse, even a lone line may hold the next one's upbeat
+        lyrics = {bar: found for bar, found in lyrics.items() if any(lyric.line for lyric in found)}
     strays = _strays(lyrics, singers)
     chosen = {}
     for visit, bar in enumerate(order.bars):

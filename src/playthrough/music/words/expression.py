@@ -21,11 +21,12 @@ _GLYPHS = (
     "p m f r s z n pppppp ppppp pppp ppp pp mp mf pf ff fff ffff fffff ffffff fp fz sf sfp sfpp sfz sfzp sffz rf rfz"
 )
 _LETTERS = dict(enumerate(_GLYPHS.split(), 0xE520))
+_WORD = re.compile("[a-z0-9]+")
 _LEVEL = re.compile(r"(m[pf]|pf|f{1,6})|(?:[rs]?f+z?)?(p{1,6})")
 _SHORT_MARK = r"(cresc|decresc|dim|rit|rall|ten|pizz|sim|espr)\.|[pmfsz]+|arco|dolce"
 _COMPARING = _phrases("piu, meno, plus, moins")
-_SWELLS = _phrases("cresc, cres, crescendo, decresc, decres, decrescendo, dim, dimin, diminuendo")
 _FADES = _phrases("calando, morendo, smorz, smorzando, perdendosi")  # both softer and slower
+_SWELLS = _FADES | _phrases("cresc, cres, crescendo, decresc, decres, decrescendo, dim, dimin, diminuendo")
 
 # In the order in which they are looked for: "Allegro (Tempo I)" is the first tempo, and "poco più lento" no Lento.
 _TEMPO_WORDS: dict[TempoKind, frozenset[str]] = {
@@ -105,6 +106,9 @@ def _index_techniques() -> dict[str, list[tuple[str, str]]]:
 
 
 _TECHNIQUE_PHRASES = _index_techniques()
+_FIRST_WORDS = {
+    phrase.partition(" ")[0] for table in (_SWELLS, _TECHNIQUE_PHRASES, *_TEMPO_WORDS.values()) for phrase in table
+}
 
 
 @lru_cache(maxsize=4096)
@@ -112,16 +116,20 @@ def _words(text: str) -> tuple[str, ...]:
     """The words in lower case, without accents and punctuation."""
     if len(text) > _LONGEST_TEXT:
         return ()
-    letters = unicodedata.normalize("NFKD", text.translate(_LETTERS).casefold())
-    return tuple(re.findall("[a-z0-9]+", "".join(each for each in letters if not unicodedata.combining(each))))
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.translate(_LETTERS).casefold())
+        text = "".join(each for each in letters if not unicodedata.combining(each))
+    return tuple(_WORD.findall(text.lower()))
 
 
 def _said(text: str, phrases: Container[str]) -> Iterator[str]:
     """Those of the phrases that a text says. Where two overlap, the longer counts."""
     words, at = _words(text), 0
     while at < len(words):
-        candidates = (" ".join(words[at : at + count]) for count in range(_LONGEST_PHRASE, 0, -1))
-        phrase = next((each for each in candidates if each in phrases), "")
+        phrase = ""
+        if words[at] in _FIRST_WORDS:
+            candidates = (" ".join(words[at : at + count]) for count in range(_LONGEST_PHRASE, 0, -1))
+            phrase = next((each for each in candidates if each in phrases), "")
         if phrase and (at == 0 or words[at - 1] not in _DISOWNING):
             yield phrase
         at += phrase.count(" ") + 1
@@ -156,7 +164,7 @@ def is_short_mark(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_swell(text: str) -> bool:
     """Whether words do what a hairpin does."""
-    return any(_said(text, _SWELLS | _FADES))
+    return any(_said(text, _SWELLS))
 
 
 @lru_cache(maxsize=4096)
@@ -167,7 +175,7 @@ def tempo_kind(text: str) -> TempoKind | None:
         return "resumed"
     if words[-1:] == ("string",) and "." in text:  # short for stringendo
         return "gradual"
-    for kind, phrases in _TEMPO_WORDS.items():
+    for kind, phrases in () if _FIRST_WORDS.isdisjoint(words) else _TEMPO_WORDS.items():
         if any(_said(text, phrases)):
             return "relative" if kind == "absolute" and not _COMPARING.isdisjoint(words[:3]) else kind
     equates_two_notes = "=" in text and not any(map(str.isdecimal, text))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from playthrough.music.words.terms import Term, terms_of
+from playthrough.music.words.terms import Term, has_word_of, terms_of, without_markup
 from playthrough.music.words.vocabulary import HEADINGS
 
 _NEVER_PAIRED = ("trio", "variation")  # "Trio II" is one more trio, but "Gavotte II" is the trio of a gavotte
 _ALSO_WORDS = ("men", "min", "march", "theme", "var")
 _MOVEMENT_NUMBER = r"\s*(?:(?i:n[or°º]?\.?\s*)?\d{1,2}|[IVX]{1,4})\s*[.:)\s]\s*"
 _LATER_MOVEMENT = r"\s*(?!I\.)[IVX]{1,4}\.\s+(.+)"
+_FIRST_WORDS = r"(?:[\W_]*+[^\W_]++){0,8}"  # enough for a number and the longest name
 _TEMPOS = r"(?i)(?:adagi|allegr|andant|finale|grave|larg|lent|moderato|prest|vivace)"
 
 
@@ -25,6 +26,12 @@ def heading_in(text: str, terms: Sequence[Term]) -> str | None:
     if terms[index].word in _ALSO_WORDS and (runs_on or text[terms[index].start].islower()):
         return None  # "men. mosso", "Men only", "theme in the bass"
     return name_at(terms, index)
+
+
+def opens_with_a_name(text: str) -> bool:
+    """A quick test for a heading, such as "II. Menuetto", among texts that are mostly credits or verses."""
+    opening = re.match(_FIRST_WORDS, without_markup(text))
+    return opening is not None and has_word_of(HEADINGS, opening[0])
 
 
 def name_at(terms: Sequence[Term], index: int) -> str:

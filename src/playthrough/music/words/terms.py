@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -19,8 +19,9 @@ from playthrough.music.words.vocabulary import (
 _LONGEST_PHRASE = 4
 _ORDINAL = r"\d+(?:(?:st|nd|rd|th|d?a|ª|\.?e|er|[dr]e|[eè]re|[eè]?me|tes)\b|\.(?= ?(?:x|mal|strophe|vers)\b))"
 _RUN_TOGETHER = r"d[cs](?=al(?:fine|coda))|al(?=fine|coda)|(?:vier|fünf|sechs|acht)(?=mal)"
+_LETTERS = r"[^\W\d_]+"
 # Patterns are compiled on first use, since many scores have no words.
-_WORD = rf"(?i:{_ORDINAL}|{_RUN_TOGETHER})|\d+|[^\W\d_]+|[×§⊕⨁\ue045-\ue04b\U0001d109-\U0001d10c]"
+_WORD = rf"(?i:{_ORDINAL}|{_RUN_TOGETHER})|\d+|{_LETTERS}|[×§⊕⨁\ue045-\ue04b\U0001d109-\U0001d10c]"
 _MARKUP = r"<sym>(\w*)</sym>|</?(?:font|[bius]|su[bp])(?:\s[^<>]*)?/?>"
 _NOTHING_ALONE = frozenset({"with", "without", "from", "go", "a", "time", "verse", "during", "as"})
 
@@ -44,6 +45,9 @@ class _Meaning(NamedTuple):
     everyday: bool = False
 
 
+_UNKNOWN = _Meaning("")
+
+
 def terms_of(text: str) -> list[Term]:
     terms: list[Term] = []
     for term in _phrases_in(without_markup(text)):
@@ -54,6 +58,13 @@ def terms_of(text: str) -> list[Term]:
             terms[-1] = terms[-1]._replace(kind="until")
         terms.append(term)
     return [term._replace(kind="") if term.kind in _NOTHING_ALONE else term for term in terms]
+
+
+def has_word_of(kinds: Container[str], text: str) -> bool:
+    """Whether a single word of the text is of one of these kinds. Far quicker than reading it."""
+    meanings = _meanings()
+    words = re.findall(_LETTERS, without_markup(text))
+    return any(meanings.get((_folded(word),), _UNKNOWN).kind in kinds for word in words)
 
 
 def kinds_of(terms: Sequence[Term]) -> list[str]:
@@ -113,13 +124,13 @@ def _longest_phrase(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _meaning(phrase: tuple[str, ...], printed: str) -> _Meaning:
-    meaning = _meanings().get(phrase, _Meaning(""))
+    meaning = _meanings().get(phrase, _UNKNOWN)
     if phrase[0][:1].isdecimal():
         number = int("".join(filter(str.isdecimal, phrase[0]))[:9])
         return _Meaning(meaning.kind or ("number" if phrase[0].isdecimal() else "ordinal"), number)
     if phrase == ("d", "c") and "." not in printed:
         # Without a dot these may be the names of notes or chords: "d c", "D/C", "G D C".
-        return meaning._replace(everyday=True) if printed.split() == ["D", "C"] else _Meaning("")
+        return meaning._replace(everyday=True) if printed.split() == ["D", "C"] else _UNKNOWN
     if printed in ("dc", "ds", "d s"):  # "dc" may be two notes as well
         return meaning._replace(everyday=True)
     return meaning

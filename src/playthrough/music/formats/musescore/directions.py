@@ -1,15 +1,11 @@
 """Printed words as text, with symbols as characters."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from playthrough.music.formats.musescore.syntax import child
 from playthrough.music.formats.xml import Element, remove
 from playthrough.music.words.navigation import without
-from playthrough.music.words.terms import terms_of, without_markup
-from playthrough.music.words.vocabulary import HEADINGS, SYMBOLS
-
-_FIRST_WORDS = r"(?:[\W_]*+[^\W_]++){0,8}"  # enough for a number and the longest name
+from playthrough.music.words.vocabulary import SYMBOLS
 
 Run = tuple[Element, bool, str]
 
@@ -21,12 +17,6 @@ def runs(text: Element) -> list[Run]:
     for inner in text:
         found += [*(runs(inner) if isinstance(inner.tag, str) else ()), (inner, True, inner.tail or "")]
     return found
-
-
-def opens_with_a_name(words: str) -> bool:
-    """A quick test for a heading, such as "II. Menuetto". Most frames hold only credits or verses."""
-    opening = re.match(_FIRST_WORDS, without_markup(words))
-    return opening is not None and any(term.kind in HEADINGS for term in terms_of(opening[0]))
 
 
 def words_of(parent: Element) -> str:

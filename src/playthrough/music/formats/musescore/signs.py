@@ -7,7 +7,7 @@ from functools import cached_property
 
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.musescore.anchors import spanners_of_kind
-from playthrough.music.formats.musescore.directions import opens_with_a_name, words_of
+from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import child, text_of, whole
@@ -25,6 +25,7 @@ from playthrough.music.signs import (
     Segno,
     ToCoda,
 )
+from playthrough.music.words.headings import opens_with_a_name
 from playthrough.music.words.navigation import read_words
 
 Role = type[Segno | Coda | ToCoda | Fine]
