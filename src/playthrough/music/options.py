@@ -50,6 +50,8 @@ def require_choice(name: str, value: object, choices: object) -> None:
 
 def validated(options: RouteOptions) -> RouteOptions:
     """The options, checked, in a form that can be read twice and sent to another process."""
+    if not options:
+        return {}
     if unknown := options.keys() - RouteOptions.__optional_keys__:
         raise TypeError(f"unknown option {min(unknown)!r}")
     given = cast(RouteOptions, {name: value for name, value in options.items() if value is not None})

@@ -4,12 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.bar_names import BarNames
 from playthrough.music.problems import ERRORS, Finding, Problem
 from playthrough.music.signs import Ending, Mark, RepeatEnd, Sign
+
+if TYPE_CHECKING:
+    from playthrough.music.bar_names import BarNames
 
 
 class Passage(NamedTuple):
@@ -29,7 +31,7 @@ class Plan(NamedTuple):
     default: bool = True  # False for an alternative that applies only when it is asked for
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Roadmap:
     """The bars of a piece, with its signs and the orders that its file states.
 
@@ -58,7 +60,9 @@ class Roadmap:
         return self.positions[-1] if len(self) else 0
 
     @cached_property
-    def names(self) -> BarNames:
+    def names(self) -> "BarNames":
+        from playthrough.music.bar_names import BarNames
+
         return BarNames(self.labels, self.positions)
 
     @cached_property

@@ -7,13 +7,27 @@ from typing import Literal
 Time = int | Literal["last"] | None  # the hearing of its bar that a sign names, as "2nd time to Coda" does
 
 
-@dataclass(frozen=True, slots=True)
-class RepeatStart:
+class _Value:
+    """Compares and prints a sign by its fields. A dataclass would compile these for each kind, at every start."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((type(self), *vars(self).values()))
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({fields})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RepeatStart(_Value):
     """Where an end repeat leads back to."""
 
 
-@dataclass(frozen=True, slots=True)
-class RepeatEnd:
+@dataclass(frozen=True, eq=False, repr=False)
+class RepeatEnd(_Value):
     """Back to the nearest start that is still open."""
 
     times: int | None = None  # plays in all; None where the file does not say, which means 2
@@ -21,8 +35,8 @@ class RepeatEnd:
     counts_passes: bool = False  # under an ending, `times` may be that of the whole repeat, not of this sign
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
+@dataclass(frozen=True, eq=False, repr=False)
+class Ending(_Value):
     """Bars that are played only on some passes."""
 
     passes: tuple[int, ...]  # empty for a blank bracket, which takes the next number
@@ -30,39 +44,39 @@ class Ending:
     shown: tuple[int, ...] | None = None  # the passes printed, where the file stores `passes` apart from its text
 
 
-@dataclass(frozen=True, slots=True)
-class Segno:
+@dataclass(frozen=True, eq=False, repr=False)
+class Segno(_Value):
     """Where a D.S. leads."""
 
     label: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Coda:
+@dataclass(frozen=True, eq=False, repr=False)
+class Coda(_Value):
     """Where to land. Of two bare coda signs the engine takes the first as the place to leave."""
 
     label: str | None = None
     late: bool = False  # written towards the end of its bar
 
 
-@dataclass(frozen=True, slots=True)
-class ToCoda:
+@dataclass(frozen=True, eq=False, repr=False)
+class ToCoda(_Value):
     """Where to leave for the coda: after a jump, or at the time that it names."""
 
     label: str | None = None
     time: Time = None
 
 
-@dataclass(frozen=True, slots=True)
-class Fine:
+@dataclass(frozen=True, eq=False, repr=False)
+class Fine(_Value):
     """Where to stop: after a jump, or at the time that it names."""
 
     label: str | None = None
     time: Time = None
 
 
-@dataclass(frozen=True, slots=True)
-class Jump:
+@dataclass(frozen=True, eq=False, repr=False)
+class Jump(_Value):
     """D.C. or D.S. With no `until` it obeys a Fine or To Coda that lies between its target and itself."""
 
     to: Literal["start", "segno"]
@@ -76,15 +90,15 @@ class Jump:
     stored_without_stop: bool = False  # its playback data plays on to the end, whatever is printed on the way
 
 
-@dataclass(frozen=True, slots=True)
-class MovementEnd:
+@dataclass(frozen=True, eq=False, repr=False)
+class MovementEnd(_Value):
     """The bound of implied repeats and of a plain D.C."""
 
     firm: bool = True  # False where it is inferred, so that a D.C. may cross it
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+@dataclass(frozen=True, eq=False, repr=False)
+class Heading(_Value):
     """A name that a jump or a plan may refer to."""
 
     name: str

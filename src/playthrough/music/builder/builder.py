@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
-from playthrough.music.builder.dances import find_named_dances
 from playthrough.music.builder.directions import Directions
 from playthrough.music.builder.endings import settle_endings
 from playthrough.music.builder.merging import Marks, merged_parts, reconciled
@@ -112,8 +111,11 @@ class RoadmapBuilder:
         self._restore_stored_da_capos(marks)
         self._directions.complete_signs(marks)
         add_movement_ends(marks, labels, barlines, opens_movement, self._directions.movement_headings, self.findings)
-        for bar in find_named_dances(marks, unsigned, self.findings):
-            self._directions.keep_jump_words(bar)
+        if any(kind is Jump for _, kind, _ in marks):
+            from playthrough.music.builder.dances import find_named_dances
+
+            for bar in find_named_dances(marks, unsigned, self.findings):
+                self._directions.keep_jump_words(bar)
         fermatas = _likeliest_fines(fermatas, barlines, marks)
         self._directions.move_early_jumps(marks, unsigned, barlines.double, fermatas)
         settle_endings(marks, self.findings)

@@ -18,7 +18,6 @@ from playthrough.music.cli.flags import (
     route_options,
     tempo_option,
 )
-from playthrough.music.cli.listening import listen
 from playthrough.music.cli.unfold_outputs import Output, Request, Result, output_for
 from playthrough.music.limits import MAX_FILE_BYTES
 from playthrough.music.options import Numbers, Paper, RouteOptions, Style, Verses
@@ -140,9 +139,13 @@ def command(
 def _unfold_one(source: str, output: str, kind: Output, like: str | None, request: Request, force: bool) -> None:
     guard_output(output, overwrite=force, inputs=filter(None, (source, like)))
     score = load(source)
-    match = listen(score, like, request.options.get("piece")) if like else None
-    for note in match.notes if match else ():
-        terminal.warn(f"{like}: {note}")
+    match = None
+    if like:
+        from playthrough.music.cli.listening import listen
+
+        match = listen(score, like, request.options.get("piece"))
+        for note in match.notes:
+            terminal.warn(f"{like}: {note}")
     result = kind.make(score, request, match)
     result.save(output, overwrite=force)
     report(source, result.problems)

@@ -4,7 +4,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from playthrough.music.cuts.cut import Cut, cuts
-from playthrough.music.cuts.markings import InForce, Marking, Markings, Ref, Reminder, Reminders, decide_at_cuts
+from playthrough.music.cuts.markings import (
+    InForce,
+    Marking,
+    Markings,
+    Ref,
+    Reminder,
+    Reminders,
+    decide_at_cuts,
+    may_differ_at_cuts,
+)
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.order import PlayOrder
 from playthrough.music.words.expression import is_bare_level, is_swell, level_of
@@ -17,7 +26,7 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
 
     With no level marked before the bar entered, none is made up. Staves that are marked together each get their own.
     """
-    if not markings.bars:
+    if not may_differ_at_cuts(order, markings.bars):
         return {}
     markings.follow(order)
     route_cuts = cuts(order)

@@ -16,7 +16,7 @@ from playthrough.music.roadmap import Roadmap
 from playthrough.music.signs import Mark, RepeatEnd
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Loop:
     """A repeat. Its passes are counted from 0; `numbers` says which ending each one takes."""
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from playthrough.errors import PlaythroughError, suggestion
-from playthrough.music.engine.repeats import stated_returns, taken_repeats
 from playthrough.music.limits import refuse_long_route
 from playthrough.music.options import RouteOptions, repeat_counts
 from playthrough.music.problems import Finding
@@ -68,6 +67,8 @@ def _recounted(roadmap: Roadmap, plan: Plan, options: RouteOptions) -> Plan | No
 
     None if the options ask for a repeat that the plan does not take.
     """
+    from playthrough.music.engine.repeats import stated_returns, taken_repeats
+
     _refuse_long_plan(plan)
     bars = [bar for passage in plan.passages for bar in passage.bars]
     repeats = taken_repeats(bars, stated_returns(roadmap, bars))

@@ -8,7 +8,8 @@ from playthrough.music.words.terms import Term
 
 Span = tuple[int, int]  # of characters
 
-# Kinds of term that the readers of phrases and of jumps both ask for.
+# Kinds of term that several readers ask for.
+PLAIN = frozenset({"", "title"})
 CODAS = frozenset({"coda", "coda sign"})
 SEGNOS = frozenset({"segno", "segno sign"})
 LEADS = frozenset({"until", "go to"})

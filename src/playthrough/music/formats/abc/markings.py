@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, needless
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, may_differ_at_cuts, needless
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
@@ -77,7 +77,8 @@ def _tempos(
     stated = [(-1, _tempo_item(header[TEMPO], lead, 0, header))] if TEMPO in header else []
     # At one moment the first voice's tempo holds, so it comes last.
     everywhere = stated + [place for own in reversed(places) for place in own]
-    return tempos_at_cuts(order, _markings(everywhere, "tempo", "words"))
+    markings = _markings(everywhere, "tempo", "words")
+    return tempos_at_cuts(order, markings) if may_differ_at_cuts(order, markings.bars) else {}
 
 
 def _add_tempos(found: Sequence[Openings], lead: int, tempos: Mapping[int, Reminders[Item]]) -> None:

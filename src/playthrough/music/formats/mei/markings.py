@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders, needless
+from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders, may_differ_at_cuts, needless
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
 from playthrough.music.formats.mei.edits import Edits
@@ -71,7 +71,9 @@ def _restate_tempos(edits: Edits, places: Places) -> set[int]:
     def read(element: Element) -> Marking[Element] | None:
         return _read(element, edits.layout.staff_marked(element) or "1", speeds.get(element))
 
-    with_speed = set()
+    with_speed: set[int] = set()
+    if not may_differ_at_cuts(edits.order, sorted({bar for bar, _ in defined + places})):
+        return with_speed
     tempos = tempos_at_cuts(edits.order, _markings(edits, defined + places, read))
     _remove_needless(edits, tempos)
     for visit, tempo in tempos.items():

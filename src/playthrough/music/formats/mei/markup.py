@@ -10,7 +10,7 @@ from playthrough.music.formats.xml import Element, parse_xml
 
 # The serialiser escapes < and > in text and in attributes, so a > that comes first shows that a match is in a tag.
 # Each pattern begins with a rare character, which makes the search several times faster.
-ID_ATTRIBUTE = re.compile(r'xml:id="([^"]*+)"(?=[^<]*>)')
+ID_ATTRIBUTE = re.compile(r'xml:id="([^"]*+)"(?=[^<>]*+>)')
 POINTER = re.compile(r'(#(?<=="#)[^"]*+)(?="[^<>]*+>)')
 _ASIDE = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
 _HIDDEN = str.maketrans('"<', "\0\1")  # no XML holds these two

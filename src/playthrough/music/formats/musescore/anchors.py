@@ -52,9 +52,11 @@ def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> 
             for spanner in spanners
             if spanner.start and spanner.stop and wanted(spanner.start.bar, spanner.stop.bar)
         ]
+    if not (ways := sheet.find("measures")):
+        return []
     ends = []
     is_wanted = cache(lambda bar, bars: wanted(min(bar, bar + bars), max(bar, bar + bars)))
-    for staff, bar, measures in sheet.find("measures"):
+    for staff, bar, measures in ways:
         if is_wanted(bar, whole(measures)):
             way, spanner = islice(measures.iterancestors(), 1, 3)
             if way.tag in ("next", "prev") and spanner.tag == "Spanner" and spanner.get("type") != "Volta":

@@ -64,8 +64,9 @@ def read_text(found: Found) -> Marking[Found]:
 
 
 def technique_reminders(edits: Edits) -> dict[int, list[Reminder[Found]]]:
+    if not (texts := edits.sheet.find(*TEXTS, "PlayTechAnnotation")):
+        return {}
     reminders: defaultdict[int, list[Reminder[Found]]] = defaultdict(list)
-    texts = edits.sheet.find(*TEXTS, "PlayTechAnnotation")
     for markings in _by_group(edits, top_staves(edits.sheet), texts, read_text):
         for visit, techniques in techniques_at_cuts(edits.order, markings).items():
             reminders[visit] += techniques.needed
@@ -73,7 +74,8 @@ def technique_reminders(edits: Edits) -> dict[int, list[Reminder[Found]]]:
 
 
 def restate_levels(edits: Edits) -> None:
-    dynamics = edits.sheet.find("Dynamic", "HairPin", *TEXTS)
+    if not (dynamics := edits.sheet.find("Dynamic", "HairPin", *TEXTS)):
+        return
     for markings in _by_group(edits, top_staves(edits.sheet), dynamics, _read_dynamic):
         levels = levels_at_cuts(edits.order, markings)
         drop_needless(edits, levels)
@@ -104,6 +106,8 @@ def _level_mark(reminder: Reminder[Found]) -> str:
 
 def restate_chord_symbols(edits: Edits) -> None:
     chords = edits.sheet.find_where("Harmony", lambda each: text_of(each, "harmonyType") != _ROMAN_NUMERALS)
+    if not chords:
+        return
     for markings in _by_group(edits, range(len(edits.sheet.staves)), chords, _read_chord):
         for visit, chord in chord_symbols_at_cuts(edits.order, markings).items():
             for reminder in chord.needed:

@@ -7,7 +7,7 @@ from lxml import etree
 from playthrough.music.cuts.pass_words import Wording
 from playthrough.music.formats.musescore.directions import remove_words, runs
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
-from playthrough.music.formats.musescore.syntax import child, text_of
+from playthrough.music.formats.musescore.syntax import child, pieces_of_text, text_of
 from playthrough.music.formats.xml import Element
 from playthrough.music.words.passes import SYMBOL, may_name_a_pass, read_passes
 
@@ -21,7 +21,7 @@ def naming_text(element: Element) -> str:
         words = text_of(element, "subtype") if element.tag == "Dynamic" else ""
     elif not len(text):
         words = text.text or ""
-    elif any(may_name_a_pass(str(each)) for each in text.itertext()):
+    elif any(map(may_name_a_pass, pieces_of_text(text))):
         words = "".join(run for _, _, run in _runs(text))
     else:
         return ""

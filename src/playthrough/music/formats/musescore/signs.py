@@ -1,7 +1,7 @@
 """Read the roadmap of a score."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -125,7 +125,8 @@ def _add_repeat_barlines(signs: Signs, builder: RoadmapBuilder) -> None:
 
 
 def _closed_by(signs: Signs, subtypes: Collection[str]) -> set[int]:
-    return _bars_closed(signs, [each for each, subtype in signs.barlines if subtype in subtypes])
+    barlines = [each for each, subtype in signs.barlines if subtype in subtypes]
+    return _bars_closed(signs, barlines) if barlines else set()
 
 
 def _barline_fermatas(signs: Signs) -> set[int]:
@@ -220,8 +221,12 @@ def bar_labels(sheet: Sheet) -> list[str]:
 
 
 def _title(sheet: Sheet) -> str:
-    texts = (text for frame in sheet.frames.get(0, ()) for text in frame.iter("Text"))
-    printed = [words_of(text) for text in texts if text_of(text, "style").lower() == "title"]
+    return next((" ".join(title.split()) for title in _titles(sheet) if title.strip()), "")
+
+
+def _titles(sheet: Sheet) -> Iterator[str]:
+    """The printed ones, and then those that the file only stores."""
+    for frame in sheet.frames.get(0, ()):
+        yield from (words_of(text) for text in frame.iter("Text") if text_of(text, "style").lower() == "title")
     tags = {tag.get("name"): tag.text or "" for tag in sheet.score.iterchildren("metaTag")}
-    titles = (*printed, tags.get("movementTitle", ""), tags.get("workTitle", ""))
-    return next((" ".join(title.split()) for title in titles if title.strip()), "")
+    yield from (tags.get("movementTitle", ""), tags.get("workTitle", ""))

@@ -45,6 +45,8 @@ class _Paired(NamedTuple):
 def mend_spanners(edits: Edits, ids: Ids, over_cuts: Sequence[Spanner]) -> None:
     """Replace the spanners that reach over the barline of a cut, and all half slurs, by their segments."""
     spanners = dict.fromkeys([*over_cuts, *half_slurs(edits.sheet)])
+    if not spanners:
+        return
     for piece in (piece for spanner in spanners for piece in spanner.pieces):
         edits.drop(piece)
     order = edits.order

@@ -34,8 +34,8 @@ def opening_tag(element: Element) -> bytes:
 
 def played_staves(
     edits: Edits, signs: Signs, builder: RoadmapBuilder, played: Sequence[PlayedBar], style: Style, ids: Ids
-) -> Iterator[bytes]:
-    """The markup of each staff."""
+) -> Iterator[list[bytes]]:
+    """The markup of each staff, in pieces."""
     route_cuts = cuts(edits.order)
     remove_signs(edits, signs, builder)
     reword_passes(edits)
@@ -54,7 +54,7 @@ def played_staves(
     return (_staff(edits, staff, played, ids, verses) for staff in range(len(signs.sheet.staves)))
 
 
-def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids, verses: Verses | None) -> bytes:
+def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids, verses: Verses | None) -> list[bytes]:
     sheet = edits.sheet
     bars = edits.bars(staff)
     if verses:
@@ -66,4 +66,7 @@ def _staff(edits: Edits, staff: int, played: Sequence[PlayedBar], ids: Ids, vers
     bars.append(b"</Staff>")
     for visit, frames in frames_by_visit(edits).items() if staff == 0 else ():
         bars[visit] = _INDENT.join([*map(bytes_of, frames), bars[visit]])
-    return _INDENT.join([opening_tag(sheet.staves[staff]), *bars])
+    pieces = [opening_tag(sheet.staves[staff])]
+    for markup in bars:
+        pieces += _INDENT, markup
+    return pieces

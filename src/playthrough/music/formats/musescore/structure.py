@@ -50,6 +50,7 @@ class Sheet:
         self._gathered: dict[object, list[tuple[int, int, Element]]] = {}
         self._found: dict[str, list[Found]] = {}
         self._gather(_USUAL_TAGS)
+        self._absent = {tag for tag, found in self._gathered.items() if not found}
 
     def _bars(self) -> list[list[Element]]:
         """A multi-bar rest is stored beside the bars that it covers, and only the first staff need say so."""
@@ -68,6 +69,8 @@ class Sheet:
     def find(self, *tags: str) -> list[Found]:
         """The elements inside bars that have these tags: tag by tag, then staff by staff."""
         found: list[Found] = []
+        if self._absent.issuperset(tags):
+            return found
         for tag in tags:
             if tag not in self._gathered:
                 self._gather([each for each in tags if each not in self._gathered])

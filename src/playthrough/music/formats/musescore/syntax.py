@@ -25,8 +25,18 @@ def child(parent: Element, tag: str) -> Element | None:
 
 
 def text_of(parent: Element, tag: str) -> str:
-    found = child(parent, tag)
-    return "" if found is None else (found.text or "").strip()
+    for each in parent:
+        if each.tag == tag:
+            return (each.text or "").strip()
+    return ""
+
+
+def pieces_of_text(element: Element) -> list[str]:
+    """As `itertext`, which takes long to set up."""
+    pieces = [element.text or ""]
+    for inner in element:
+        pieces += [*(pieces_of_text(inner) if isinstance(inner.tag, str) else ()), inner.tail or ""]
+    return pieces
 
 
 def whole(element: Element | None, default: int = 0) -> int:

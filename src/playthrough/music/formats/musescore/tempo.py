@@ -7,7 +7,7 @@ from html import escape
 
 from lxml import etree
 
-from playthrough.music.cuts.markings import Marking, Reminder
+from playthrough.music.cuts.markings import Marking, Reminder, may_differ_at_cuts
 from playthrough.music.cuts.tempo import tempos_at_cuts
 from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
@@ -63,11 +63,12 @@ def amount(parent: Element, tag: str, default: float) -> float:
 def restate_tempos(edits: Edits) -> None:
     speed_of = speeds(edits.sheet)
     places = edits.sheet.find("Tempo", "GradualTempoChange", *TEXTS)
-    tempos = tempos_at_cuts(edits.order, markings_of(edits.clock, places, partial(_read, speed_of)))
-    drop_needless(edits, tempos)
-    for visit, tempo in tempos.items():
-        for reminder in tempo.needed:
-            add_at_start(edits, visit, reminder, _tempo_mark(reminder))
+    if may_differ_at_cuts(edits.order, sorted({each.bar for each in places})):
+        tempos = tempos_at_cuts(edits.order, markings_of(edits.clock, places, partial(_read, speed_of)))
+        drop_needless(edits, tempos)
+        for visit, tempo in tempos.items():
+            for reminder in tempo.needed:
+                add_at_start(edits, visit, reminder, _tempo_mark(reminder))
     if speed_of and min(each.bar for each in speed_of) not in edits.order.legs[0].bars:
         _fix_first_tempos(edits, speed_of)
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.musescore.anchors import Spanner, look_of
 from playthrough.music.formats.musescore.durations import Clock
-from playthrough.music.formats.musescore.syntax import text_of, whole
-from playthrough.music.signs import (
-    Ending,
-)
+from playthrough.music.formats.musescore.syntax import child, pieces_of_text, text_of, whole
+from playthrough.music.formats.xml import Element
+from playthrough.music.signs import Ending
 
 
 def read_endings(clock: Clock, spanners: Sequence[Spanner]) -> Iterator[tuple[int, Ending]]:
     """Each volta as an ending, with its first bar."""
+    if not spanners:
+        return
     sheet = clock.sheet
     voltas = [(line.start.bar, line, look) for line in spanners if line.start and (look := look_of(line)) is not None]
     ends = sorted(each.bar for each in sheet.find("endRepeat"))
@@ -26,11 +27,16 @@ def read_endings(clock: Clock, spanners: Sequence[Spanner]) -> Iterator[tuple[in
             reach = _next(ends, first, sheet.size) + 1
             if reach <= min(_next(walls, first + 1, 0), _next(others, first + 1, reach)):
                 stop = max(stop, reach)
-        printed = "".join("".join(each.itertext()) for each in look.iterchildren("beginText"))
-        if (text := look.find("beginText/text")) is not None:
-            printed = "".join(text.itertext())
-        shown = parse_passes(printed)
+        shown = parse_passes(_printed(look))
         yield first, Ending(parse_passes(text_of(look, "endings")) or shown, stop - first, shown)
+
+
+def _printed(look: Element) -> str:
+    """Version 2 keeps the words one level further in."""
+    if (label := child(look, "beginText")) is None:
+        return ""
+    text = child(label, "text")
+    return "".join(pieces_of_text(label if text is None else text))
 
 
 def _next(bars: Sequence[int], lowest: int, default: int) -> int:

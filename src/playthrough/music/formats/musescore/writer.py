@@ -22,7 +22,7 @@ from playthrough.music.options import Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
-_FIXED_BREAKS = ("SystemLocks", "PageLocks")
+_LEFT_OUT = ("SystemLocks", "PageLocks", "Audio")  # fixed breaks, and a recording of the written bars
 _RECORDING = "audio.ogg"
 
 
@@ -132,16 +132,17 @@ class _Writer:
         refuse_large_result(self.size)
         return chunks
 
-    def _element(self, element: Element, staves: Sequence[bytes] = ()) -> Iterator[bytes]:
+    def _element(self, element: Element, staves: Sequence[Sequence[bytes]] = ()) -> Iterator[bytes]:
         """The root or a score, with what it holds."""
         waiting = iter(staves)
         yield opening_tag(element) + _spacing(element.text)
         for inner in element:
-            if inner.tag == "Staff" and staves:
-                yield next(waiting)
-            elif inner.tag == "Score" and not _is_blank(inner):
+            tag = inner.tag
+            if tag == "Staff" and staves:
+                yield from next(waiting)
+            elif tag == "Score" and not _is_blank(inner):
                 yield from self._score(inner)
-            elif inner.tag not in _FIXED_BREAKS and inner.tag != "Audio":
+            elif tag not in _LEFT_OUT:
                 yield bytes_of(inner)
             yield _spacing(inner.tail)
         yield f"</{element.tag!s}>".encode()

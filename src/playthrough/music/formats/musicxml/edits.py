@@ -9,7 +9,6 @@ from lxml import etree
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.cuts.barlines import Barline
 from playthrough.music.cuts.cut import Cut
-from playthrough.music.cuts.passes import time_through, times_through
 from playthrough.music.formats.musicxml.barlines import set_barline
 from playthrough.music.formats.musicxml.breaks import on_a_new_line, without_breaks
 from playthrough.music.formats.musicxml.durations import release_last_notes
@@ -21,7 +20,6 @@ from playthrough.music.formats.musicxml.state import State
 from playthrough.music.formats.musicxml.structure import Part
 from playthrough.music.formats.musicxml.syntax import add_at_start
 from playthrough.music.formats.musicxml.ties import TieChange, tie_changes
-from playthrough.music.formats.musicxml.time_only import Time, choose_for_time
 from playthrough.music.formats.xml import Element
 from playthrough.music.options import Style
 from playthrough.music.order import Frame, PlayOrder
@@ -31,6 +29,7 @@ if TYPE_CHECKING:
     from playthrough.music.formats.musicxml.pass_words import Rewording
     from playthrough.music.formats.musicxml.restating import Needless, Openings
     from playthrough.music.formats.musicxml.spanners import SpannerChange
+    from playthrough.music.formats.musicxml.time_only import Time
 
 
 class Unfolding(NamedTuple):
@@ -53,7 +52,7 @@ class BarEdits(NamedTuple):
     before: Cut | None = None  # if the attributes need a look there
     drops_courtesies: bool = False
     barline: Barline | None = None
-    time: Time | None = None
+    time: "Time | None" = None
     restylings: Sequence["Restyling"] = ()
     ties: Sequence[TieChange] = ()
     spanners: Sequence["SpannerChange"] = ()
@@ -116,13 +115,17 @@ class PartEditor:
     def _edits_of(self, visit: int, *, is_timed: bool) -> BarEdits:
         unfolding, order = self.unfolding, self.unfolding.order
         bar, before = order.bars[visit], unfolding.cuts.get(visit)
-        chooses = is_timed and not order.is_repeated(visit)
+        time = None
+        if is_timed and not order.is_repeated(visit):
+            from playthrough.music.formats.musicxml.time_only import time_of
+
+            time = time_of(order, visit)
         return BarEdits(
             bar,
             before if before and self.state.changes_at(before) else None,
             visit + 1 in unfolding.cuts and bar in self.state.courtesy_bars,
             unfolding.barlines.get(visit),
-            Time(time_through(order, visit), order.verse(visit)) if chooses else None,
+            time,
             self._styles.get(visit, ()),
             self._ties.get(visit, ()),
             self._spanners.get(visit, ()),
@@ -159,12 +162,7 @@ class PartEditor:
         for restyling in edits.restylings:
             restyling.apply(bar)
         if edits.time is not None:
-            choose_for_time(
-                bar,
-                edits.time,
-                times_through(self.unfolding.order, edits.bar),
-                all_verses=self.unfolding.style.verses == "all",
-            )
+            edits.time.choose(bar, all_verses=self.unfolding.style.verses == "all")
         if any(edits.frame):
             from playthrough.music.formats.musicxml.stand import write_frame
 

@@ -6,36 +6,42 @@ from typing import NamedTuple
 from lxml import etree
 
 from playthrough.music.builder.builder import parse_passes
+from playthrough.music.cuts.passes import time_through, times_through
 from playthrough.music.formats.musicxml.syntax import add_to_note, discard
 from playthrough.music.formats.musicxml.tie_ends import remove_tie
 from playthrough.music.formats.xml import Element, remove
+from playthrough.music.order import PlayOrder
 
 _KEPT_BY_A_REST = ("duration", "voice", "type", "dot", "time-modification", "staff")
 
 
 class Time(NamedTuple):
-    """One time through a bar. `verse` is the verse that is asked for, or 0."""
+    """One time through a bar."""
 
     number: int
-    verse: int
+    verse: int  # that is asked for, or 0
+    among: frozenset[int]  # all the times that the bar is played
+
+    def choose(self, bar: Element, *, all_verses: bool) -> None:
+        """Keep what sounds this time through."""
+        for element in bar.findall(".//*[@time-only]"):
+            wanted = parse_passes(element.attrib.pop("time-only"))
+            if element.tag != "lyric":
+                if wanted and self.number not in wanted:
+                    _silence(element)
+            elif not all_verses:
+                _choose_lyric(element, _is_kept(wanted, self))
 
 
-def choose_for_time(bar: Element, time: Time, times: Collection[int], *, all_verses: bool) -> None:
-    """Keep what sounds this time through; `times` are all the times that the bar is played."""
-    for element in bar.findall(".//*[@time-only]"):
-        wanted = parse_passes(element.attrib.pop("time-only"))
-        if element.tag != "lyric":
-            if wanted and time.number not in wanted:
-                _silence(element)
-        elif not all_verses:
-            _choose_lyric(element, _is_kept(wanted, time, times))
+def time_of(order: PlayOrder, visit: int) -> Time:
+    return Time(time_through(order, visit), order.verse(visit), frozenset(times_through(order, order.bars[visit])))
 
 
-def _is_kept(wanted: Collection[int], time: Time, times: Collection[int]) -> bool:
+def _is_kept(wanted: Collection[int], time: Time) -> bool:
     """A syllable whose time never comes stays on the last one, so that it is not lost."""
     if time.verse:
         return time.verse in wanted
-    return time.number in wanted or (time.number == max(times) and not any(each in times for each in wanted))
+    return time.number in wanted or (time.number == max(time.among) and time.among.isdisjoint(wanted))
 
 
 def _choose_lyric(lyric: Element, is_kept: bool) -> None:
