@@ -1,10 +1,12 @@
 """What the table of rules cannot show: redundant markings, and those that belong to some passes."""
 
+import random
+
 import pytest
 
 from playthrough.music.cuts.dynamics import levels_at_cuts
 from playthrough.music.cuts.markings import Marking, Markings
-from playthrough.music.cuts.tempo import tempos_at_cuts
+from playthrough.music.cuts.tempo import tempo_may_differ, tempos_at_cuts
 from playthrough.music.reordering import order_through
 from tests.music.notation import roadmap
 
@@ -46,3 +48,17 @@ def test_a_marking_that_still_holds_is_redundant(rule, opening, later, is_redund
 def test_a_level_for_one_pass_holds_after_that_pass_alone():
     written = [[sign("f", passes=(1,)), sign("p", passes=(2,))], [], [sign("ff")]]
     assert decided(levels_at_cuts, [0, 1, 2, 1, 2, 0, 1, 2, 1], written) == {3: (["f"], []), 8: (["p"], [])}
+
+
+def test_tempo_marks_that_need_not_be_read_need_no_reminder():
+    dice, spared = random.Random(0), 0
+    marks = [sign("Allegro", 120), sign("", 60), sign("meno mosso"), sign("Tempo I"), sign("Lento", 50, (2,)), LINE]
+    for _ in range(1500):
+        written = [dice.sample(marks, dice.randint(1, 2)) if dice.random() < 0.3 else [] for _ in range(6)]
+        legs = [sorted(dice.sample(range(7), 2)) for _ in range(dice.randint(1, 3))]
+        bars = [bar for start, stop in legs for bar in range(start, stop)]
+        marked = [bar for bar, markings in enumerate(written) if markings]
+        if marked and not tempo_may_differ(order_through(roadmap(". . . . . ."), bars), marked):
+            spared += 1
+            assert not any(needed for needed, _ in decided(tempos_at_cuts, bars, written).values()), (written, bars)
+    assert spared > 200

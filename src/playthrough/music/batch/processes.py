@@ -6,7 +6,6 @@ The standard pools cannot stop a worker in mid-file, nor say which file killed o
 import multiprocessing
 import os
 import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
@@ -19,6 +18,7 @@ from playthrough.files import remove_own_drafts
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _IN_HAND = 2  # items a worker holds, so that it never waits for the next
+_WATCH = 0.1  # seconds between looks at the parent
 _GRACE = 0.7  # seconds that a worker gets to clear up
 
 
@@ -82,7 +82,8 @@ def _stop(workers: Sequence[_Worker[Item, Result]]) -> None:
 def _serve(job: Callable[[Item], Result], items: Sequence[Item], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which decides
     signal.signal(signal.SIGTERM, _leave)
-    threading.Thread(target=_watch_parent, daemon=True).start()
+    if hasattr(signal, "setitimer"):  # Windows has none, but there the pipe closes with the parent
+        _watch_parent()
     with suppress(EOFError, OSError):
         while True:
             pipe.send(job(items[pipe.recv()]))
@@ -94,10 +95,15 @@ def _leave(*_: object) -> None:
 
 
 def _watch_parent() -> None:
-    """End this worker once its parent is gone. Forked siblings keep the parent's pipe open, so its id counts too."""
+    """End this worker once its parent is gone. Forked siblings keep the parent's pipe open, so its id counts too.
+
+    A thread could watch as well, but with a second thread all use of memory takes locks, which slows parsing.
+    """
     parent, first_id = multiprocessing.parent_process(), os.getppid()
-    while parent and parent.is_alive() and os.getppid() == first_id:
-        parent.join(0.1)
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(_GRACE)  # a long call into a library keeps the signal waiting
-    _leave()
+
+    def look(*_: object) -> None:
+        if not (parent and parent.is_alive() and os.getppid() == first_id):
+            _leave()
+
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, _WATCH, _WATCH)

@@ -12,7 +12,6 @@ from playthrough.music.cuts.markings import (
     Reminder,
     Reminders,
     decide_at_cuts,
-    may_differ_at_cuts,
 )
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.order import PlayOrder
@@ -26,7 +25,7 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
 
     With no level marked before the bar entered, none is made up. Staves that are marked together each get their own.
     """
-    if not may_differ_at_cuts(order, markings.bars):
+    if not markings.bars:
         return {}
     markings.follow(order)
     route_cuts = cuts(order)

@@ -1,16 +1,14 @@
 """Dynamics, tempo marks, techniques and chord symbols, as an adapter hands them to the rules and gets them back."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from playthrough.music.cuts.cut import Cut, cuts
+from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.pass_words import Wordings, names_several
 from playthrough.music.order import PlayOrder
-from playthrough.music.signs import MovementEnd
 from playthrough.music.words.expression import is_bare_level
 from playthrough.music.words.passes import read_passes
 
@@ -137,26 +135,6 @@ def _by_pass(marking: Marking[Ref], wordings: Mapping[str, tuple[int, ...]]) -> 
     for text, passes in wordings.items():
         value = None if names_several(marking.text) and is_bare_level(text) else marking.value
         yield marking._replace(text=text, value=value, passes=passes, reworded=True) if passes else marking
-
-
-def may_differ_at_cuts(order: PlayOrder, bars: Sequence[int]) -> bool:
-    """Whether a level or tempo that is marked in these bars may need a reminder. If not, they need not be read.
-
-    Going back over the first of them changes nothing, since none is made up for the bars before it.
-    """
-    for _, left, entered in cuts(order) if bars else ():
-        if entered is None:
-            continue
-        after = 0 if left is None else left + 1
-        first, stop = bisect_left(bars, min(after, entered)), bisect_left(bars, max(after, entered))
-        if stop > (max(first, 1) if entered < after else first):
-            return True
-    roadmap = order.roadmap
-    return bool(bars) and (
-        order.presentation.for_stand
-        or bool(roadmap.boundaries_with(MovementEnd))
-        or not roadmap.endings_that_return.keys().isdisjoint(bars)
-    )
 
 
 def decide_at_cuts(route_cuts: Sequence[Cut], decide: Callable[[Cut], Reminders[Ref]]) -> dict[int, Reminders[Ref]]:

@@ -1,6 +1,7 @@
 """The tempo at a cut. It has a speed, which is played, and a name such as "Allegro", which is read."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from typing import Generic, Literal
 
 from playthrough.music.cuts.cut import Cut, cuts
@@ -22,7 +23,6 @@ from playthrough.music.words.navigation import read_words
 
 Aspect = Literal["speed", "name"]
 _ASPECTS: tuple[Aspect, ...] = ("speed", "name")
-_HEADER = -1  # in place of a bar
 
 
 def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Reminders[Ref]]:
@@ -35,7 +35,7 @@ def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
         return {}
     markings.follow(order)
     bars = markings.bars_with(_counts)
-    if _is_steady(order, markings, bars):
+    if not any(each.value or _kind(each) == "absolute" for bar in bars for each in markings.in_bar(bar)):
         return {}
     route_cuts, tempos = cuts(order), _Tempos(order, markings)
     for moment in markings.moments(route_cuts, _counts, bars):
@@ -44,11 +44,20 @@ def tempos_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
     return decide_at_cuts(route_cuts, tempos.decide)
 
 
-def _is_steady(order: PlayOrder, markings: Markings[Ref], bars: Sequence[int]) -> bool:
-    """Whether these bars set no tempo at all, or the header sets one for the whole piece."""
-    if bars == [_HEADER]:
-        return not order.roadmap.boundaries_with(MovementEnd)
-    return not any(each.value or _kind(each) == "absolute" for bar in bars for each in markings.in_bar(bar))
+def tempo_may_differ(order: PlayOrder, bars: Iterable[int]) -> bool:
+    """Whether tempo marks in these bars may change a result. If not, an adapter need not read them.
+
+    Going back over the first of them changes nothing, since no tempo is made up for the bars before it.
+    """
+    if not (marked := sorted(set(bars))):
+        return False
+    for _, left, entered in cuts(order):
+        if entered is not None:
+            after = 0 if left is None else left + 1
+            first, stop = bisect_left(marked, min(after, entered)), bisect_left(marked, max(after, entered))
+            if stop > (max(first, 1) if entered < after else first):
+                return True
+    return order.presentation.for_stand or bool(order.roadmap.boundaries_with(MovementEnd))
 
 
 class _Tempos(Generic[Ref]):

@@ -447,3 +447,11 @@ def test_musescore_plays_the_same_from_source_and_result(tmp_path, examples):
     )
     for number in range(len(sources)):
         assert heard(tmp_path / f"{number}-result.mid") == heard(tmp_path / f"{number}-source.mid") != [], number
+
+
+@pytest.mark.parametrize(("label", "warned"), [("8va 2nd time", ["'8va 2nd time'"]), ("8va", [])])
+def test_the_style_of_a_version_2_line_is_not_among_its_words(label, warned):
+    look = f"<beginText><style>Volta</style><text>{label}</text></beginText>"
+    first = bar(note(60), f'<TextLine id="1">{look}</TextLine>', note(62), '<endSpanner id="1"/>', signs=END, flat=True)
+    problems = load(file([first], version="2.06")).unfold().problems
+    assert [each.message.split(" names")[0] for each in problems] == warned

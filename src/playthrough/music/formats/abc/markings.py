@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, may_differ_at_cuts, needless
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.techniques import techniques_at_cuts
-from playthrough.music.cuts.tempo import tempos_at_cuts
+from playthrough.music.cuts.tempo import tempo_may_differ, tempos_at_cuts
 from playthrough.music.formats.abc.directions import parted
 from playthrough.music.formats.abc.restating import field
 from playthrough.music.formats.abc.state import TEMPO, Key, opening_state
@@ -78,7 +78,7 @@ def _tempos(
     # At one moment the first voice's tempo holds, so it comes last.
     everywhere = stated + [place for own in reversed(places) for place in own]
     markings = _markings(everywhere, "tempo", "words")
-    return tempos_at_cuts(order, markings) if may_differ_at_cuts(order, markings.bars) else {}
+    return tempos_at_cuts(order, markings) if tempo_may_differ(order, markings.bars) else {}
 
 
 def _add_tempos(found: Sequence[Openings], lead: int, tempos: Mapping[int, Reminders[Item]]) -> None:

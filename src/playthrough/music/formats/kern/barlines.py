@@ -14,6 +14,7 @@ from playthrough.music.options import Numbers
 from playthrough.music.order import PlayOrder
 
 _LEAD = re.compile(r"=+(?:\d+[a-z]?)?")
+_USUAL = re.compile(r"=\d*(?:\t=\d*)*")  # a plain barline in every spine
 _PAUSE = re.compile(r";[<>y]*")
 _LOOKS: dict[Barline, str] = {"plain": "", "double": "||", "final": "|!", "invisible": "-"}
 _REPEAT_SIGNS = {(True, False): ":|!", (False, True): "!|:", (True, True): ":|!|:"}  # by whether it ends, and starts
@@ -27,7 +28,8 @@ class Barlines:
         self._order = order
         self._played = number_bars(order, Fill(piece), numbers)
         self._after = {bar: _record_after(piece, bar) for bar in order.totals}
-        written = {bar: kind for bar, record in self._after.items() if (kind := _kind(record)) != "plain"}
+        self._unusual = {bar for bar, record in self._after.items() if not _USUAL.fullmatch(record)}
+        written = {bar: kind for bar in self._unusual if (kind := _kind(self._after[bar])) != "plain"}
         self._changed = closing_barlines(order, self._played, written)
 
     def before(self, visit: int, layout: Layout) -> str:
@@ -41,6 +43,8 @@ class Barlines:
             return "\t".join([f"={number}{sign}"] * len(layout))
         if not visit:
             return "\t".join([f"={number}-"] * len(layout)) if number or bar.barlines else ""
+        if self._bars[visit - 1] not in self._unusual and visit - 1 not in self._changed:
+            return "\t".join([f"={number}"] * len(layout))
         return f"={number}" + f"\t={number}".join(self._looks(visit - 1, layout, is_numbered=bool(number)))
 
     def final(self, layout: Layout) -> str:

@@ -47,9 +47,10 @@ def read_lyrics(piece: Piece, *, stacked: bool) -> dict[Spine, Lyrics]:
     found: defaultdict[Spine, dict[int, list[Lyric]]] = defaultdict(dict)
     runs = [(index, run) for index, bar in enumerate(piece.bars) for run in _runs(piece.records, bar)]
     singers = {singer for _, run in runs for singer, columns in run.verses.items() if len(columns) > 1 or not stacked}
-    for bar, run in runs:
+    for bar, run in runs if singers else ():
+        rows = [(line, piece.records.tokens(line)) for line in run.lines]
         for singer, columns in run.verses.items():
-            if singer in singers and (lyrics := list(_lyrics_in(piece.records, run.lines, columns))):
+            if singer in singers and (lyrics := _lyrics_in(rows, columns)):
                 found[singer].setdefault(bar, []).extend(lyrics)
     return dict(found)
 
@@ -60,12 +61,14 @@ def _runs(records: Records, bar: Bar) -> Iterator[_Run]:
             yield _Run(list(lines), layout, verses)
 
 
-def _lyrics_in(records: Records, lines: Sequence[int], columns: Sequence[int]) -> Iterator[Lyric]:
-    for line in lines:
-        tokens = records.tokens(line)
+def _lyrics_in(rows: Sequence[tuple[int, Sequence[str]]], columns: Sequence[int]) -> list[Lyric]:
+    """`rows` are lines of data, each with its tokens."""
+    lyrics = []
+    for line, tokens in rows:
         for verse, column in enumerate(columns):
             if (token := tokens[column]) not in (_NULL, _REST):
-                yield Lyric(line, line, 0, verse, "" if token == _HELD else token, not token.endswith("-"))
+                lyrics.append(Lyric(line, line, 0, verse, "" if token == _HELD else token, not token.endswith("-")))
+    return lyrics
 
 
 def keep_verses(piece: Piece, order: PlayOrder, staves: Mapping[Spine, Lyrics], edits: Edits) -> set[Spine]:

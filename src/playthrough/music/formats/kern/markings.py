@@ -129,7 +129,7 @@ def _by_spine(piece: Piece, cells: Iterable[Cell]) -> dict[Spine, list[tuple[int
 
 
 def _restate_chord_symbols(piece: Piece, order: PlayOrder, edits: Edits) -> None:
-    for spine, cells in _by_spine(piece, piece.records.data_in(lambda spine: spine.kind in CHORD_SPINES)).items():
+    for spine, cells in _by_spine(piece, piece.data_in(lambda spine: spine.kind in CHORD_SPINES)).items():
         places = [(bar, Item(cell.line, spine, "sign", cell.token)) for bar, cell in cells]
         for visit, chord in chord_symbols_at_cuts(order, _markings(piece, places)).items():
             for reminder in chord.needed:

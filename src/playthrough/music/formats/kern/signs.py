@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import accumulate, compress
+from itertools import accumulate, compress, groupby
 from typing import NamedTuple
 
 from playthrough.music.builder.builder import RoadmapBuilder
@@ -28,7 +28,7 @@ from playthrough.music.formats.kern.structure import (
     is_final,
     written_number,
 )
-from playthrough.music.formats.kern.syntax import BARLINE, COMMENT, GLOBAL, INTERPRETATION, Cell, Records
+from playthrough.music.formats.kern.syntax import BARLINE, COMMENT, GLOBAL, Cell, Records
 from playthrough.music.roadmap import Passage, Roadmap
 from playthrough.music.signs import Ending, Heading, Jump, RepeatEnd, RepeatStart, Segno
 from playthrough.music.words.headings import heads_later_movement
@@ -69,11 +69,14 @@ class Piece:
     @cached_property
     def spines(self) -> set[Spine]:
         layouts = self.records.layouts
-        return {spine for line in self.records.of_kind(INTERPRETATION) for spine in layouts[line]}
+        return set().union(*(layout for layout, _ in groupby(layouts)))
 
     @cached_property
     def dynamics(self) -> Sequence[Cell]:
-        return self.records.data_in(is_dynamics)
+        return self.data_in(is_dynamics)
+
+    def data_in(self, is_wanted: Callable[[Spine], bool]) -> Sequence[Cell]:
+        return self.records.data_in(is_wanted) if any(map(is_wanted, self.spines)) else ()
 
     def barlines_after(self, bar: int) -> Sequence[int]:
         return self.bars[bar + 1].barlines if bar + 1 < len(self.bars) else self.closing

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from playthrough.music.cuts.ends import Ends, Pairing
@@ -11,7 +12,7 @@ from playthrough.music.formats.kern.dynamics import level_in
 from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
 from playthrough.music.formats.kern.signs import Piece
 from playthrough.music.formats.kern.spines import Spine, columns_of, voice_of
-from playthrough.music.formats.kern.syntax import DATA, Cell, Records
+from playthrough.music.formats.kern.syntax import DATA, NOTES, Records
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Finding
 
@@ -26,26 +27,28 @@ _OPENERS = {closer[0]: opener for opener, closer in _CLOSERS.items()}
 class End(NamedTuple):
     """A sign on a note that starts or stops a spanner."""
 
-    place: Place
-    spine: Spine
+    line: int
+    column: int
     voice: int
     sign: str  # as written, such as "&(" or "]]"
+    opens: bool
+    kind: tuple[Spine, str]  # its spine, and the sign that opens it
 
     @property
-    def opens(self) -> bool:
-        return self.sign[-1] in _CLOSERS
+    def place(self) -> Place:
+        return Place(self.line, self.column)
+
+    @property
+    def spine(self) -> Spine:
+        return self.kind[0]
 
     @property
     def opener(self) -> str:
-        return self.sign if self.opens else self.sign.rstrip(")}[]h") + _OPENERS[self.sign[-1]]
+        return self.kind[1]
 
     @property
     def closer(self) -> str:
         return self.opener[:-1] + _CLOSERS[self.opener[-1]]
-
-    @property
-    def kind(self) -> tuple[Spine, str]:
-        return self.spine, self.opener
 
 
 def mend_spanners(piece: Piece, order: PlayOrder, edits: Edits) -> list[Finding]:
@@ -63,13 +66,16 @@ def mend_spanners(piece: Piece, order: PlayOrder, edits: Edits) -> list[Finding]
 def _spans(piece: Piece) -> list[Span[Ends[End]]]:
     pairing: Pairing[End] = Pairing()
     starts, stop = [bar.start for bar in piece.bars], piece.bars[-1].stop
-    for line, column, spine, token in sorted([*_marked_notes(piece.records), *piece.dynamics]):
+    for line, column, spine, token in chain(_marked_notes(piece.records), piece.dynamics):
         if not starts[0] <= line < stop:
             continue
         bar, voice = bisect_right(starts, line) - 1, voice_of(piece.records.layouts[line], column)
         is_note = spine.has_notes
-        signs = (_ON_NOTES if is_note else _HAIRPIN).findall(token)
-        ends = [End(Place(line, column), spine, voice, sign) for sign in signs]
+        ends = []
+        for sign in (_ON_NOTES if is_note else _HAIRPIN).findall(token):
+            opens = sign[-1] in _CLOSERS
+            opener = sign if opens else sign.rstrip(")}[]h") + _OPENERS[sign[-1]]
+            ends.append(End(line, column, voice, sign, opens, (spine, opener)))
         if is_note:
             _pair_on_note(pairing, bar, ends)
         else:
@@ -77,14 +83,16 @@ def _spans(piece: Piece) -> list[Span[Ends[End]]]:
     return pairing.spans()
 
 
-def _marked_notes(records: Records) -> Iterator[Cell]:
-    """The notes on which a spanner starts or stops."""
-    for line in records.of_kind(DATA):
-        if _ANY_ON_NOTES.search(records.lines[line]):
-            layout = records.layouts[line]
-            for column, token in enumerate(records.tokens(line)):
-                if token != "." and _ANY_ON_NOTES.search(token) and layout[column].has_notes:
-                    yield Cell(line, column, layout[column], token)
+def _marked_notes(records: Records) -> Iterator[tuple[int, int, Spine, str]]:
+    """The notes on which a spanner starts or stops: line, column, spine and token."""
+    for layout, lines in groupby(records.of_kind(NOTES), records.layouts.__getitem__):
+        columns = [column for column, spine in enumerate(layout) if spine.has_notes]
+        for line in lines:
+            if _ANY_ON_NOTES.search(records.lines[line]):
+                tokens = records.tokens(line)
+                for column in columns:
+                    if tokens[column] != "." and _ANY_ON_NOTES.search(tokens[column]):
+                        yield line, column, layout[column], tokens[column]
 
 
 def _pair_on_note(pairing: Pairing[End], bar: int, ends: Sequence[End]) -> None:
@@ -173,7 +181,7 @@ class _Pen:
             if columns := columns_of(records.layouts[line], end.spine):
                 place = Place(line, columns[min(end.voice, len(columns) - 1)])
                 token = records.tokens(line)[place.column]
-                if line == end.place.line:
+                if line == end.line:
                     return end.place
                 if not end.spine.has_notes or (token != "." and "r" not in token):
                     return place

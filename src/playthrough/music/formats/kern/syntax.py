@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import cache
+from itertools import compress, count, groupby
 from typing import NamedTuple
 
 from playthrough.errors import PlaythroughError
@@ -50,7 +51,7 @@ class Records:
 
     def of_kind(self, kinds: str, start: int = 0, stop: int | None = None) -> list[int]:
         if (lines := self._by_kinds.get(kinds)) is None:
-            lines = self._by_kinds[kinds] = [line for line, kind in enumerate(self.kinds) if kind in kinds]
+            lines = self._by_kinds[kinds] = list(compress(count(), self.kinds.encode().translate(_flags(kinds))))
         return lines[bisect_left(lines, start) : None if stop is None else bisect_left(lines, stop)]
 
     def data_in(self, is_wanted: Callable[[Spine], bool]) -> list[Cell]:
@@ -80,6 +81,12 @@ class Records:
 
     def as_written(self) -> str:
         return "\n".join(self.written) + "\n"
+
+
+@cache
+def _flags(kinds: str) -> bytes:
+    """A table that turns the letters of these kinds into 1, and all others into 0."""
+    return bytes(chr(code) in kinds for code in range(256))
 
 
 def read_records(text: str) -> list[Records]:
@@ -115,32 +122,35 @@ def _classify(lines: Sequence[str], kinds: list[str], layouts: list[Layout]) -> 
     ends: list[int] = []
     noted: list[int] = []  # the columns that hold notes
     for index, line in enumerate(lines):
-        first = line[:1]
         if not layout and line.startswith("**"):
             layout = _opened(line)
         layouts.append(layout)
-        if not first or (first == "!" and line.startswith("!!")) or not (layout or ends):
-            kinds.append(GLOBAL)
-        elif line.count("\t") + 1 != len(layout):
-            raise PlaythroughError(_width_fault(line, layout))
-        elif first in "*!":
-            if _MIXED[first].search(line):
-                raise PlaythroughError(
-                    f"the line starts with {first}, so every spine in it must; add the missing {first}"
-                )
-            if first == "*" and _PATH.search(line):
-                layout = follow(layout, line.split("\t"), index)
-                _require_names(layout, lines, index)
-                noted = [column for column, spine in enumerate(layout) if spine.has_notes]
-                ends += [] if layout else [index + 1]
-            kinds.append(INTERPRETATION if first == "*" else COMMENT)
-        elif noted and not noted[0] and first != "." and "=" not in line:
-            kinds.append(NOTES)
-        else:
-            kinds.append(_data_kind(line.split("\t"), noted))
+        kind = _kind_of(line, layout, noted) if layout or ends else GLOBAL
+        if kind == INTERPRETATION and _PATH.search(line):
+            layout = follow(layout, line.split("\t"), index)
+            _require_names(layout, lines, index)
+            noted = [column for column, spine in enumerate(layout) if spine.has_notes]
+            if not layout:
+                ends.append(index + 1)
+        kinds.append(kind)
     if layout:
         raise PlaythroughError("the spines never end, so the file may be cut short; if it is whole, end each with *-")
     return ends
+
+
+def _kind_of(line: str, layout: Layout, noted: Sequence[int]) -> str:
+    if not line or line[:2] == "!!":
+        return GLOBAL
+    if line.count("\t") + 1 != len(layout):
+        raise PlaythroughError(_width_fault(line, layout))
+    first = line[0]
+    if first in _MIXED:
+        if _MIXED[first].search(line):
+            raise PlaythroughError(f"the line starts with {first}, so every spine in it must; add the missing {first}")
+        return INTERPRETATION if first == "*" else COMMENT
+    if first != "." and noted and noted[0] == 0 and "=" not in line:
+        return NOTES
+    return _data_kind(line.split("\t"), noted)
 
 
 def _opened(line: str) -> Layout:
@@ -166,8 +176,11 @@ def _width_fault(line: str, layout: Layout) -> str:
 def _data_kind(tokens: Sequence[str], noted: Sequence[int]) -> str:
     sounding, barred = False, tokens[0][0] == "="
     for column in noted:
-        if (token := tokens[column]) != ".":
-            barred, sounding = barred or token[0] == "=", sounding or token[0] != "="
+        first = tokens[column][0]
+        if first == "=":
+            barred = True
+        elif tokens[column] != ".":
+            sounding = True
     if barred and sounding and any(token[0] == "=" and ":" in token for token in tokens):
         raise PlaythroughError("a repeat sign shares this line with notes; give the barline a line of its own")
     return NOTES if sounding else BARLINE if barred else OTHER_DATA

@@ -135,29 +135,34 @@ class Copies:
         """A pointer to an element as it is played on one visit, which `follow` then leaves alone."""
         return f"{_PINNED}{self._played(name, visit)}"
 
-    def follow(self, text: str, visit: int) -> str:
-        """The text with each pointer turned to the copy that is played with this visit."""
+    def follow(self, text: str, visit: int, *, is_whole: bool = False) -> str:
+        """The text with each pointer turned to the copy that is played with this visit.
+
+        `is_whole` says that it is the written bar, so that no pointer within it can lead nowhere.
+        """
         if "#" not in text:
             return text
-        bar, leg, hearings = self._order.bars[visit], self.legs[visit], self._order.hearings
-        bar_of, pointed_at, copy_of = self.bar_of, self._names.pointed_at, self._names.copy_of
-
-        def followed(pointer: str) -> str:
-            name = pointer[1:]
-            if (home := bar_of.get(name)) is not None:
-                there = visit + home - bar if home in leg else self._nearest(home, visit)
-                if there is not None and hearings[there] > 1:
-                    played = copy_of(name, hearings[there])
-                    pointed_at[played] = name
-                    return f"#{played}"
-            elif pointer.startswith(_PINNED):
-                return name
-            pointed_at[name] = name
-            return pointer
-
+        bar, hearing = self._order.bars[visit], self._order.hearings[visit]
         parts = POINTER.split(text)
-        parts[1::2] = [" ".join(map(followed, each.split())) if " " in each else followed(each) for each in parts[1::2]]
+        for index in range(1, len(parts), 2):
+            pointers = parts[index]
+            if not is_whole or self.bar_of.get(pointers[1:]) != bar:
+                parts[index] = " ".join([self._followed(each, visit) for each in pointers.split()])
+            elif hearing > 1:
+                parts[index] = f"#{self._names.copy_of(pointers[1:], hearing)}"
         return "".join(parts)
+
+    def _followed(self, pointer: str, visit: int) -> str:
+        name = pointer[1:]
+        if (home := self.bar_of.get(name)) is not None:
+            is_in_leg = home in self.legs[visit]
+            there = visit + home - self._order.bars[visit] if is_in_leg else self._nearest(home, visit)
+            if there is not None and self._order.hearings[there] > 1:
+                return f"#{self._played(name, there)}"
+        elif pointer.startswith(_PINNED):
+            return name
+        self._names.pointed_at[name] = name
+        return pointer
 
     def between_bars(self, key: object, text: str, visit: int) -> str:
         """One more copy of something that is no bar."""

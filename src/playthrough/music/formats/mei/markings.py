@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders, may_differ_at_cuts, needless
+from playthrough.music.cuts.markings import Marking, Markings, Reminder, Reminders, needless
 from playthrough.music.cuts.techniques import techniques_at_cuts
-from playthrough.music.cuts.tempo import tempos_at_cuts
+from playthrough.music.cuts.tempo import tempo_may_differ, tempos_at_cuts
 from playthrough.music.formats.mei.edits import Edits
 from playthrough.music.formats.mei.structure import Layout
 from playthrough.music.formats.mei.syntax import is_played, make, n_of, name_of, number, target
@@ -72,7 +72,7 @@ def _restate_tempos(edits: Edits, places: Places) -> set[int]:
         return _read(element, edits.layout.staff_marked(element) or "1", speeds.get(element))
 
     with_speed: set[int] = set()
-    if not may_differ_at_cuts(edits.order, sorted({bar for bar, _ in defined + places})):
+    if not tempo_may_differ(edits.order, [bar for bar, _ in defined + places]):
         return with_speed
     tempos = tempos_at_cuts(edits.order, _markings(edits, defined + places, read))
     _remove_needless(edits, tempos)

@@ -57,8 +57,8 @@ def write(root: Element, pieces: Sequence[Piece], orders: Sequence[PlayOrder | N
         shown = ", ".join(f"#{name}" for name in lost[:_NAMED_IN_MESSAGE]) + more
         message = f"pointers to {shown} are dropped, since the result does not hold what they point at"
         findings.append((min(number for number, _ in writers.values()), Finding("not-kept", 0, message)))
-    body = b"".join(map(encoded, [*texts, serialiser.epilog()]))
-    return Written([prolog(root), body], PlayedIds(names.traced), findings)
+    chunks = [prolog(root), *map(encoded, texts), encoded(serialiser.epilog())]
+    return Written(chunks, PlayedIds(names.traced), findings)
 
 
 def _outline(
@@ -101,7 +101,7 @@ class _Writer:
             sections.lead_to(visit, restatements.get(visit))
             text = self._played(visit, verses)
             known = self._ids[bar] if text is self._texts[bar] else None
-            text = self._copies.follow(framed(text, framing), visit)
+            text = self._copies.follow(framed(text, framing), visit, is_whole=known is not None)
             text = self._names.rename(text, order.hearings[visit], in_bar=True, known=known)
             if visit in order.presentation.frames:
                 text = text.join(around(self._piece.layout, order, visit))

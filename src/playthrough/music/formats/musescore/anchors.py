@@ -11,6 +11,8 @@ from html import escape
 from itertools import islice
 from typing import NamedTuple
 
+from lxml import etree
+
 from playthrough.music.formats.musescore.durations import Event
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
 from playthrough.music.formats.musescore.ids import Ids
@@ -18,6 +20,7 @@ from playthrough.music.formats.musescore.structure import Found, Sheet
 from playthrough.music.formats.musescore.syntax import ZERO, child, fraction, spelt, whole
 from playthrough.music.formats.xml import Element
 
+_VOLTA_ENDS = etree.XPath("Measure/voice/Spanner[@type='Volta']")
 _VERSION_2_KINDS = (
     *("Tie", "Slur", "HairPin", "Ottava", "Pedal", "Trill", "TextLine", "Glissando", "NoteLine"),
     *("LetRing", "PalmMute", "Vibrato"),
@@ -40,6 +43,8 @@ class Spanner(NamedTuple):
 def spanners_of_kind(sheet: Sheet, kind: str) -> list[Spanner]:
     if sheet.flat:
         return [spanner for spanner in _paired_by_id(sheet.find(kind, "endSpanner")) if spanner.kind == kind]
+    if kind == "Volta":  # every unfolding asks for these, which stand among hundreds of slurs and ties
+        return list(_paired_by_way(sheet.in_voices(_VOLTA_ENDS)))
     return list(_paired_by_way(sheet.find_where("Spanner", lambda each: each.get("type") == kind)))
 
 

@@ -26,6 +26,12 @@ def words_of(parent: Element) -> str:
     return "".join([words for _, _, words in runs(text)]) if len(text) else text.text or ""
 
 
+def label_of(line_text: Element) -> Element:
+    """What holds the words of a line's `<beginText>`. Version 2 puts them in a `<text>`, beside their style."""
+    text = child(line_text, "text")
+    return line_text if text is None else text
+
+
 def remove_words(text_runs: Iterable[Run], spans: Sequence[tuple[int, int]]) -> None:
     """Take these spans of characters out of a text. A symbol or line break among them goes as a whole."""
     offset, symbols = 0, []

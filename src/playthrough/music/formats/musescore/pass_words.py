@@ -5,7 +5,7 @@ from copy import deepcopy
 from lxml import etree
 
 from playthrough.music.cuts.pass_words import Wording
-from playthrough.music.formats.musescore.directions import remove_words, runs
+from playthrough.music.formats.musescore.directions import label_of, remove_words, runs
 from playthrough.music.formats.musescore.edits import Edit, Edits, markup_of
 from playthrough.music.formats.musescore.syntax import child, pieces_of_text, text_of
 from playthrough.music.formats.xml import Element
@@ -49,7 +49,7 @@ def reword_passes(edits: Edits) -> None:
                 new = [Edit("before", found.element, _reworded(found.element, wording))] if wording.text else []
                 edits.once(found.staff, visit, *new, Edit("drop", found.element))
     for found in edits.sheet.find("beginText"):  # the words of a line, which has no pass of its own
-        if read_passes(text := "".join(run for _, _, run in _runs(found.element))):
+        if read_passes(text := "".join(run for _, _, run in _runs(label_of(found.element)))):
             edits.wordings.report(found.bar, text, "put them in a staff text")
 
 

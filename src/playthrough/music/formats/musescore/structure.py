@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from lxml import etree
+
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.musescore.syntax import ZERO, child, count, fraction, text_of, unreadable, whole
 from playthrough.music.formats.xml import Element
@@ -16,7 +18,7 @@ _full_bar = lru_cache(maxsize=64)(Fraction)
 _FRAMES = ("VBox", "HBox", "TBox", "FBox")
 # Gathered in the first pass, since every unfolding asks for them. Any other tag costs a pass of its own.
 _USUAL_TAGS = (
-    *("startRepeat", "endRepeat", "Jump", "Marker", "Spanner", "BarLine", "irregular", "noOffset", "LayoutBreak"),
+    *("startRepeat", "endRepeat", "Jump", "Marker", "BarLine", "irregular", "noOffset", "LayoutBreak"),
     *("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo", "Dynamic", "Clef", "KeySig", "TimeSig"),
     *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
     *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
@@ -85,6 +87,14 @@ class Sheet:
         if tag not in self._gathered:
             self._gather([tag])
         return [Found(staff, bar, element) for staff, bar, element in self._gathered[tag] if is_wanted(element)]
+
+    def in_voices(self, path: etree.XPath) -> list[Found]:
+        """What a path from a staff finds directly in its voices. Quicker than `find` where few of many are wanted."""
+        found = []
+        for element in (each for staff in self.staves for each in path(staff)):
+            if place := self._places.get(element.getparent().getparent()):
+                found.append(Found(*place, element))
+        return found
 
     def _gather(self, tags: Sequence[str]) -> None:
         """One pass for many tags costs little more than a pass for one."""

@@ -7,8 +7,8 @@ from html import escape
 
 from lxml import etree
 
-from playthrough.music.cuts.markings import Marking, Reminder, may_differ_at_cuts
-from playthrough.music.cuts.tempo import tempos_at_cuts
+from playthrough.music.cuts.markings import Marking, Reminder
+from playthrough.music.cuts.tempo import tempo_may_differ, tempos_at_cuts
 from playthrough.music.formats.musescore.directions import words_of
 from playthrough.music.formats.musescore.edits import Edit, Edits, anew, markup_of
 from playthrough.music.formats.musescore.markings import (
@@ -63,7 +63,7 @@ def amount(parent: Element, tag: str, default: float) -> float:
 def restate_tempos(edits: Edits) -> None:
     speed_of = speeds(edits.sheet)
     places = edits.sheet.find("Tempo", "GradualTempoChange", *TEXTS)
-    if may_differ_at_cuts(edits.order, sorted({each.bar for each in places})):
+    if tempo_may_differ(edits.order, [each.bar for each in places]):
         tempos = tempos_at_cuts(edits.order, markings_of(edits.clock, places, partial(_read, speed_of)))
         drop_needless(edits, tempos)
         for visit, tempo in tempos.items():

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from playthrough.music.builder.builder import parse_passes
 from playthrough.music.formats.musescore.anchors import Spanner, look_of
+from playthrough.music.formats.musescore.directions import label_of
 from playthrough.music.formats.musescore.durations import Clock
 from playthrough.music.formats.musescore.syntax import child, pieces_of_text, text_of, whole
 from playthrough.music.formats.xml import Element
@@ -32,11 +33,8 @@ def read_endings(clock: Clock, spanners: Sequence[Spanner]) -> Iterator[tuple[in
 
 
 def _printed(look: Element) -> str:
-    """Version 2 keeps the words one level further in."""
-    if (label := child(look, "beginText")) is None:
-        return ""
-    text = child(label, "text")
-    return "".join(pieces_of_text(label if text is None else text))
+    begin = child(look, "beginText")
+    return "" if begin is None else "".join(pieces_of_text(label_of(begin)))
 
 
 def _next(bars: Sequence[int], lowest: int, default: int) -> int:

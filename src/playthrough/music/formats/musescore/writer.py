@@ -132,33 +132,34 @@ class _Writer:
         refuse_large_result(self.size)
         return chunks
 
-    def _element(self, element: Element, staves: Sequence[Sequence[bytes]] = ()) -> Iterator[bytes]:
+    def _element(self, element: Element, staves: Sequence[Sequence[bytes]] = ()) -> list[bytes]:
         """The root or a score, with what it holds."""
         waiting = iter(staves)
-        yield opening_tag(element) + _spacing(element.text)
+        chunks = [opening_tag(element), _spacing(element.text)]
         for inner in element:
             tag = inner.tag
             if tag == "Staff" and staves:
-                yield from next(waiting)
+                chunks += next(waiting)
             elif tag == "Score" and not _is_blank(inner):
-                yield from self._score(inner)
+                chunks += self._score(inner)
             elif tag not in _LEFT_OUT:
-                yield bytes_of(inner)
-            yield _spacing(inner.tail)
-        yield f"</{element.tag!s}>".encode()
+                chunks.append(bytes_of(inner))
+            chunks.append(_spacing(inner.tail))
+        chunks.append(f"</{element.tag!s}>".encode())
+        return chunks
 
-    def _score(self, score: Element) -> Iterator[bytes]:
+    def _score(self, score: Element) -> list[bytes]:
         if score is self.main.score:
             signs = self.file.signs
         elif sheet := self._sheet(score):
             signs = Signs(sheet)
         else:
             self._report_part(text_of(score, "name"))
-            return
+            return []
         edits = Edits(signs.clock, self.order, self.report)
         staves = played_staves(edits, signs, self.file.builder, self.played, self.style, self.ids)
         self.findings += edits.wordings.findings
-        yield from self._element(score, list(staves))
+        return self._element(score, list(staves))
 
 
 def _is_blank(score: Element) -> bool:

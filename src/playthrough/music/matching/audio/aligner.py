@@ -12,7 +12,7 @@ from playthrough.music.matching.audio.features import Floats
 from playthrough.music.matching.audio.templates import Templates
 from playthrough.music.matching.chords import Chords
 from playthrough.music.matching.evidence import Ints
-from playthrough.music.matching.rows import ASIDE, ORIGIN, PARTIAL, UNIT, Aligner, Cells, Row
+from playthrough.music.matching.rows import ASIDE, ORIGIN, PARTIAL, UNIT, Aligner, Cells, Row, running_maximum
 
 POINTS = 10  # for a frame that is just like its chord
 _ATTACK_WEIGHT, _CHANCE_ATTACK = 3, 0.35
@@ -68,12 +68,12 @@ class SoundAligner(Aligner):
                 before = before & ~ORIGIN | places
             floor = min(self.floors[chord], len(after))
             entry += before[:-1]
-            after[floor:] += np.maximum.accumulate(entry, out=entry)[: len(after) - floor]
+            after[floor:] += running_maximum(entry, out=entry)[: len(after) - floor]
             skipped = before + self._left_out[chord]
             after[:floor] = skipped[:floor]
             np.maximum(after, skipped, out=after)
             if self._ends_bar[chord] and not self.unbroken:
-                np.maximum(after, np.maximum.accumulate(after) + ASIDE * UNIT, out=after)
+                np.maximum(after, running_maximum(after) + ASIDE * UNIT, out=after)
             if late and row.start == 0:
                 np.maximum(after, PARTIAL * UNIT, out=after)
             before = after

@@ -19,11 +19,18 @@ def likely_shifts(chords: Chords, performance: Performance) -> list[int]:
     played = _figures(performance.pitches[np.lexsort((performance.pitches, instants))])
     written = _figures(np.nonzero(chords.pitches)[1])
     counts = {
-        shift: len(np.intersect1d(played - shift * _FIGURE.sum(), written, assume_unique=True))
+        shift: _count_shared(played - shift * _FIGURE.sum(), written)
         for shift in sorted(range(-MAX_SEMITONES, MAX_SEMITONES + 1), key=abs)
     }
     ranked = sorted(counts, key=lambda shift: -counts[shift])[:_MOST_TRIED]
     return list(dict.fromkeys([*(shift for shift in ranked if counts[shift] > _RIVAL * counts[ranked[0]]), 0]))
+
+
+def _count_shared(played: NDArray[np.int64], written: NDArray[np.int64]) -> int:
+    """Both are in order already, so this is quicker than `intersect1d`."""
+    if not len(written):
+        return 0
+    return int(np.count_nonzero(written.take(np.searchsorted(written, played), mode="clip") == played))
 
 
 def _figures(pitches: NDArray[np.int64]) -> NDArray[np.int64]:

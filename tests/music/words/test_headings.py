@@ -1,7 +1,7 @@
 import pytest
 
-from playthrough.music.formats.musescore.directions import opens_with_a_name
 from playthrough.music.signs import Heading
+from playthrough.music.words.headings import opens_with_a_name
 from playthrough.music.words.navigation import read_words
 
 HEADINGS = [
