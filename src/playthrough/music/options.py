@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict, TypeGuard, cast, get_args, runtime_checkable
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.limits import MAX_REPEAT_COUNT, MAX_ROUTE_BARS
+from playthrough.music.limits import MAX_GAP_SECONDS, MAX_REPEAT_COUNT, MAX_ROUTE_BARS
 from playthrough.music.roadmap import Roadmap
 
 Repeats = Literal["all", "none"]
@@ -86,6 +86,11 @@ def _require_count(name: str, count: Any, most: int | None) -> None:
     if not _is_whole(count) or count < 1 or (most is not None and count > most):
         limit = "" if most is None else f" to {most:,}"
         raise PlaythroughError(f"{name} must be a whole number from 1{limit}, not {count!r}")
+
+
+def require_gap(gap: object) -> None:
+    if not is_number(gap) or not 0 <= gap <= MAX_GAP_SECONDS:
+        raise PlaythroughError(f"the gap must be a number of seconds from 0 to {MAX_GAP_SECONDS:,}, not {gap!r}")
 
 
 def is_number(value: object) -> TypeGuard[float]:

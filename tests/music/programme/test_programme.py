@@ -7,6 +7,7 @@ import pypdf
 import pytest
 
 from playthrough import PlaythroughError, music
+from playthrough.music.formats.abc import document as abc
 from tests.music.cuts.table import score as spelled
 from tests.music.programme.test_cases import CASES
 
@@ -150,3 +151,14 @@ def test_one_pdf_with_a_bookmark_for_each_piece(run, examples, tmp_path):
     ]
     assert marks == [("There and Back", 0), ("Mill Song", 1)]
     assert "There and Back" in reader.pages[0].extract_text()
+
+
+def test_a_tune_is_written_without_reading_its_book_again(tmp_path, monkeypatch):
+    tunes = [f"X:{number}\nK:C\n|:!glissando(!C|[1!glissando)!D:|[2E|]\n\n" for number in (1, 2, 3)]
+    programme = music.Programme(music.load("".join(tunes).encode(), name="book.abc"))
+    read, reading = [], abc.read
+    monkeypatch.setattr(abc, "read", lambda data: read.append(data) or reading(data))
+    warnings = programme.save_pieces(tmp_path)
+    assert [data.count(b"X:") for data in read] == [1, 1, 1]
+    assert warnings[2].startswith("book.abc: tune 3, line 9, bar 1: ")
+    assert (tmp_path / "book-3.abc").read_text().startswith("X:3\n")

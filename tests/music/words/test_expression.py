@@ -1,6 +1,6 @@
 import pytest
 
-from playthrough.music.words.expression import is_chord_symbol, level_of, techniques_in, tempo_kind
+from playthrough.music.words.expression import are_chord_symbols, is_chord_symbol, level_of, techniques_in, tempo_kind
 
 LEVELS = {"mf": "mf", "fp": "p", "sfzpp": "pp", "p dolce": "p", "\ue52b": "pp", "sfz": None, "più f": None}
 TEMPOS = {
@@ -42,3 +42,8 @@ def test_techniques(text, states):
 def test_words_are_no_chord_symbols():
     assert all(map(is_chord_symbol, ["F#m7/A", "Bbmaj7", "(G)", "N.C.", "C6/9"]))
     assert not any(map(is_chord_symbol, ["Fine", "Allegro", "D.C.", "Coda", "V7"]))
+
+
+def test_several_chord_symbols_may_share_a_text():
+    assert all(map(are_chord_symbols, ["D/C", "D C", "G (D7); C", "H7, Em"]))
+    assert not any(map(are_chord_symbols, ["", "D.C.", "DC", "G Fine", "Da Capo"]))

@@ -132,13 +132,9 @@ class Wordings:
     @cached_property
     def _jumps(self) -> list[int]:
         """The visits that follow a D.C. or D.S., also in an order that is stated."""
-        order = self._order
-        closings = order.roadmap.boundaries_with(Jump)
-        return [
-            visit
-            for (_, before), (visit, leg) in pairwise(order.entries.items())
-            if leg.move == "jump" or (leg.move in ("order", "plan") and before.bars.stop in closings)
-        ]
+        from playthrough.music.cuts.repeats import returns_for_jumps
+
+        return returns_for_jumps(self._order)
 
 
 def names_several(text: str) -> bool:

@@ -1,14 +1,13 @@
 """The repeats that an order takes."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
+from playthrough.music.engine.repeats import stated_returns
 from playthrough.music.order import PlayOrder
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Jump, RepeatEnd, RepeatStart
+from playthrough.music.signs import Jump, RepeatEnd
 
 
 class Repeat(NamedTuple):
@@ -37,21 +36,34 @@ def repeats_taken(order: PlayOrder) -> list[Repeat]:
     return repeats
 
 
+def returns_for_repeats(order: PlayOrder) -> set[int]:
+    """The visits that a repeat leads back to."""
+    returns = {visit for visit, leg in order.entries.items() if leg.move == "repeat"}
+    if stated := _stated(order):
+        returns |= stated & stated_returns(order.roadmap, order.bars)
+    return returns
+
+
+def returns_for_jumps(order: PlayOrder) -> list[int]:
+    """The visits that a D.C. or D.S. leads to, in order."""
+    jumps, repeats = order.roadmap.bars_with(Jump), returns_for_repeats(order)
+    stated = {visit for visit in _stated(order) if order.bars[visit - 1] in jumps} - repeats
+    return sorted(stated | {visit for visit, leg in order.entries.items() if leg.move == "jump"})
+
+
+def _stated(order: PlayOrder) -> set[int]:
+    """The visits after a cut that the user or the file states, with no sign for its cause."""
+    return {visit for visit, leg in order.entries.items() if visit and leg.move in ("plan", "order")}
+
+
 def _returns(order: PlayOrder) -> Iterator[tuple[int, int, int]]:
     """Each visit that an end repeat leads back to, with the bars left and entered.
 
-    A stated order names no cause, so there the signs decide. A return to another verse that was asked for is none:
-    between repeat signs, all verses would be sung.
+    A return to another verse that was asked for is none: between repeat signs, all verses would be sung.
     """
-    roadmap, turns = order.roadmap, order.singing.turns
-    closings, jumps = roadmap.bars_with(RepeatEnd), roadmap.bars_with(Jump)
-    starts = [0, *sorted(roadmap.bars_with(RepeatStart))]
-    for (_, before), (visit, leg) in pairwise(order.entries.items()):
-        left, entered = before.bars[-1], leg.bars.start
-        if entered > left or left not in closings or leg.move in ("jump", "round"):
-            continue
-        if turns and turns[visit].number != turns[visit - 1].number:
-            continue
-        own_start = starts[bisect_right(starts, left) - 1]
-        if leg.move == "repeat" or entered == own_start or (entered > own_start and left not in jumps):
+    closings, turns = order.roadmap.bars_with(RepeatEnd), order.singing.turns
+    for visit in sorted(returns_for_repeats(order)):
+        left, entered = order.bars[visit - 1], order.bars[visit]
+        is_next_verse = turns and turns[visit].number != turns[visit - 1].number
+        if entered <= left and left in closings and not is_next_verse:
             yield visit, left, entered

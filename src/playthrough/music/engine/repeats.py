@@ -1,12 +1,13 @@
 """The repeats that a sequence of played bars takes, and the visits that each can spare."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from playthrough.music.roadmap import Roadmap
-from playthrough.music.signs import Ending, Jump, RepeatEnd
+from playthrough.music.signs import Ending, Jump, RepeatEnd, RepeatStart
 
 
 class TakenRepeat(NamedTuple):
@@ -76,21 +77,32 @@ def _spare_pass(bars: Sequence[int], start: int, back: int, hearings: Sequence[i
 
 
 def stated_returns(roadmap: Roadmap, bars: Sequence[int]) -> set[int]:
-    """The visits at which an order that a file states goes back for a repeat, and not for a jump."""
-    signs = {(each.bar, type(each.sign)) for each in roadmap.marks}
+    """The visits at which a stated order goes back for a repeat, and not for a jump.
+
+    The sign in the bar that is left decides. Where it has both or none, what is played next does.
+    """
+    closings, jumps = roadmap.bars_with(RepeatEnd), roadmap.bars_with(Jump)
+    endings = roadmap.bars_with(Ending)
+    after_repeats = (bar + 1 for bar in closings if bar not in roadmap.under_endings)
+    starts = sorted({0, *roadmap.bars_with(RepeatStart), *after_repeats})
     latest: dict[int, int] = {}
     returns = set()
-    for visit, bar in enumerate(bars):
-        if bar in latest and bar <= (left := bars[visit - 1]):
-            played, again = bars[latest[bar] : visit], bars[visit : 2 * visit - latest[bar]]
-            same = next((at for at, (a, b) in enumerate(zip(played, again, strict=False)) if a != b), len(again))
-            may_repeat = (left, Jump) not in signs or (left, RepeatEnd) in signs
-            if same == len(played):
-                is_repeat = may_repeat
-            else:
-                goes_on = same < len(again) and again[same] == left + 1 and (left, Jump) not in signs
-                is_repeat = (played[same], Ending) in signs or (goes_on and 2 * same >= len(played))
-            if is_repeat:
-                returns.add(visit)
-        latest[bar] = visit
+    for visit, (left, entered) in enumerate(pairwise(bars), 1):
+        latest[left] = visit - 1
+        leads_to_start = left in closings and entered >= starts[bisect_right(starts, left) - 1]
+        if entered > left or (left in jumps and not leads_to_start):
+            continue
+        is_signed = leads_to_start and left not in jumps
+        if is_signed or (entered in latest and _is_played_again(bars, latest[entered], visit, endings)):
+            returns.add(visit)
     return returns
+
+
+def _is_played_again(bars: Sequence[int], start: int, back: int, endings: Container[int]) -> bool:
+    """Whether the visits from `start` come again from `back` on: all of them, or all but a first ending."""
+    played, again = bars[start:back], bars[back : 2 * back - start]
+    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(played, again, strict=False)))
+    if same == len(played) or played[same] in endings:
+        return True
+    goes_on = same < len(again) and again[same] == played[-1] + 1
+    return goes_on and 2 * same >= len(played)

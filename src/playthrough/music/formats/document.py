@@ -61,6 +61,7 @@ class Document(ABC):
     """One file. No method changes it, so that it can be unfolded any number of times."""
 
     roadmaps: Sequence[Roadmap]  # one a piece
+    has_notes = True  # False if there are only pictures of them, so that nothing can be timed or heard
     holds_all_verses = True  # False if `lyrics` may miss some
     shares_endings = True  # False if one ending cannot serve several passes, as in "1, 2."
 

@@ -3,16 +3,17 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple
 
-from playthrough.errors import PlaythroughError, located
+from playthrough.errors import PlaythroughError
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
 from playthrough.music.options import Paper
 from playthrough.music.programme.piece import ProgrammePiece
-from playthrough.music.score import load
+from playthrough.music.score import Score
 from playthrough.music.timeline.tempo import quarters_a_minute
 from playthrough.text import as_clock, plain
 
@@ -42,8 +43,6 @@ def listing(pieces: Pieces, gap: float, total: float | None, verdict: str) -> It
 
 
 def midi(pieces: Pieces, gap: float) -> Output:
-    from dataclasses import replace
-
     from playthrough.music.sound.sound import Sound
 
     sounds = (replace(each._score.sound(tempo=each._tempo, **each._options), title=_title(each)) for each in pieces)
@@ -96,12 +95,20 @@ def one_file(name: str, pieces: Pieces, gap: float, paper: Paper) -> Output:
 
 def unfolded(piece: ProgrammePiece) -> Output:
     """One piece as played, in its own format, without the rest of its book."""
-    result = piece._score.unfold(**piece._options)
-    content = bytes(result)
+    score, options, place = piece._score, piece._options, piece._routed.roadmap.place
     if _is_in_book(piece):
-        with located(file=piece.file):
-            content = load(content, name=piece.file)._book.document.alone(piece.piece - 1)
-    return Output(content, [f"{piece.file}: {problem}" for problem in result.problems])
+        alone = Score(piece.file, piece._routed.document.alone(piece.piece - 1))
+        if len(alone.pieces) == 1:
+            score, options = alone, options | {"piece": 1}
+    result = score.unfold(**options)
+    own_place = score._book.document.roadmaps[score._book.only(options)].place
+    problems = (replace(each, place=_moved(each.place, own_place, place)) for each in result.problems)
+    return Output(bytes(result), [f"{piece.file}: {problem}" for problem in problems])
+
+
+def _moved(place: str, alone: str, in_book: str) -> str:
+    """A place in a piece on its own, as its book has it."""
+    return ", ".join(filter(None, (in_book, place.removeprefix(alone).removeprefix(", "))))
 
 
 def file_names(pieces: Pieces) -> Iterator[str]:

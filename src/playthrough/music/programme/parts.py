@@ -5,7 +5,6 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple, Unpack
 
 from playthrough.errors import PlaythroughError
-from playthrough.music.formats.registry import PDF
 from playthrough.music.options import RouteOptions
 from playthrough.music.problems import Finding, Problem
 from playthrough.music.routed import RoutedPiece
@@ -42,23 +41,23 @@ def check_together(score: Score, *parts: Score, **options: Unpack[RouteOptions])
         problems = part.check(**options)
         for piece in pieces:
             model, routed = (each._book.play(options | {"piece": piece}) for each in (score, part))
-            counts = _counts(model, routed, timed=[each.format != PDF.name for each in (score, part)])
+            counts = _counts(model, routed)
             problems += [routed.roadmap.problem(each, piece) for each in _differences(model, routed, *counts)]
         found.append(sorted(problems, key=lambda each: (each.piece, each.bar)))
     return found
 
 
-def _counts(model: RoutedPiece, part: RoutedPiece, timed: list[bool]) -> list[list[range]]:
+def _counts(model: RoutedPiece, part: RoutedPiece) -> list[list[range]]:
     """For each file, the counted bars that each of its bars stands for."""
     if model.roadmap.positions[-1:] == part.roadmap.positions[-1:]:
         return [[range(position, position + 1) for position in each.roadmap.positions] for each in (model, part)]
-    return [list(_counted(each, is_timed)) for each, is_timed in zip((model, part), timed, strict=True)]
+    return [list(_counted(each)) for each in (model, part)]
 
 
-def _counted(routed: RoutedPiece, is_timed: bool) -> Iterator[range]:
+def _counted(routed: RoutedPiece) -> Iterator[range]:
     """A multi-bar rest shows by its length, or by the gap that it leaves in the bar numbers."""
     roadmap = routed.roadmap
-    times = routed.document.timing(routed.piece) if is_timed else ()
+    times = routed.document.timing(routed.piece) if routed.document.has_notes else ()
     reached = 1
     for bars, _ in groupby(map(roadmap.names.printed_with, range(len(roadmap)))):
         first, following = roadmap.labels[bars.start], "".join(roadmap.labels[bars.stop : bars.stop + 1])

@@ -6,7 +6,6 @@ from typing import NamedTuple, cast
 
 from playthrough.errors import located
 from playthrough.music.decisions import Decision
-from playthrough.music.formats.registry import PDF
 from playthrough.music.options import RouteOptions
 from playthrough.music.programme import shortening
 from playthrough.music.route import Route
@@ -38,7 +37,7 @@ class ProgrammePiece:
         self.decisions: tuple[Decision, ...] = ()
         self._kept_options = {name: value for name, value in options.items() if name in _OUTLASTING_THE_ROUTE}
         with located(file=self.file):
-            self._times = () if score.format == PDF.name else routed.document.timing(routed.piece)
+            self._times = routed.document.timing(routed.piece) if routed.document.has_notes else ()
             self._follow(routed)
 
     def __repr__(self) -> str:

@@ -8,8 +8,8 @@ from typing import Unpack
 
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, guard_output, write_atomically
-from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_pieces
-from playthrough.music.options import Paper, RouteOptions, is_number, validated
+from playthrough.music.limits import refuse_many_pieces
+from playthrough.music.options import Paper, RouteOptions, is_number, require_gap, validated
 from playthrough.music.programme import output
 from playthrough.music.programme.fitting import ways_to_save
 from playthrough.music.programme.items import Item, chosen_pieces
@@ -36,7 +36,7 @@ class Programme:
         tempo: float | str | None = None,
         **options: Unpack[RouteOptions],
     ) -> None:
-        _require_seconds("gap", gap, MAX_GAP_SECONDS)
+        require_gap(gap)
         listed = [items] if isinstance(items, str | os.PathLike | Score) else items
         self.gap = gap
         self.pieces = tuple(_pieces(listed, tempo, validated(options)))
@@ -44,7 +44,8 @@ class Programme:
             raise PlaythroughError("a programme needs a piece")
         self._within, self._as_written = within, self.seconds
         if within is not None:
-            _require_seconds("within", within, inf)
+            if not is_number(within) or not 0 <= within < inf:
+                raise PlaythroughError(f"within must be a number of seconds from 0, not {within!r}")
             self.pieces = self._fitted(within)
 
     def __repr__(self) -> str:
@@ -167,9 +168,3 @@ def _shortenings(pieces: Sequence[ProgrammePiece], over: float) -> Iterator[tupl
 def _first_steps(chains: Sequence[Sequence[Saving]], counts: Iterator[int]) -> list[Saving]:
     """Of each movement's savings, as many as the next count says."""
     return [step for chain in chains for step in chain[: next(counts)]]
-
-
-def _require_seconds(name: str, value: object, most: float) -> None:
-    if not is_number(value) or not 0 <= value <= most or value == inf:
-        limit = "" if most == inf else f" to {most:,}"
-        raise PlaythroughError(f"{name} must be a number of seconds from 0{limit}, not {value!r}")

@@ -5,8 +5,9 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from playthrough.music.cuts.numbering import movement_ends
+from playthrough.music.cuts.repeats import returns_for_repeats
 from playthrough.music.decisions import Decision, repeat_decision
-from playthrough.music.engine.repeats import TakenRepeat, stated_returns, taken_repeats
+from playthrough.music.engine.repeats import TakenRepeat, taken_repeats
 from playthrough.music.order import PlayOrder
 from playthrough.music.reordering import without_visits
 from playthrough.music.routed import RoutedPiece
@@ -64,9 +65,7 @@ def decisions(routed: RoutedPiece, made: Sequence[Saving]) -> Iterator[Decision]
 
 
 def _returns(routed: RoutedPiece) -> set[int]:
+    """Those that may be left out. What the user states stays, and so do the parts that a tune's own order lists."""
     order, plan = routed.order, routed.chart.plan
-    returns = {visit for visit, leg in order.entries.items() if leg.move == "repeat"}
-    if plan and not plan.takes_repeats:
-        stated = stated_returns(order.roadmap, order.bars)
-        returns |= {visit for visit, leg in order.entries.items() if leg.move == "plan" and visit in stated}
-    return returns
+    moves = ("repeat", "plan") if plan and not plan.takes_repeats else ("repeat",)
+    return {visit for visit in returns_for_repeats(order) if order.entries[visit].move in moves}

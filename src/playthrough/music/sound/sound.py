@@ -9,8 +9,8 @@ from typing import TypeVar
 from playthrough.errors import PlaythroughError
 from playthrough.files import StrPath, write_atomically
 from playthrough.music.formats.registry import MIDI_SUFFIXES, suffix_of
-from playthrough.music.limits import MAX_GAP_SECONDS, refuse_many_notes
-from playthrough.music.options import is_number
+from playthrough.music.limits import refuse_many_notes
+from playthrough.music.options import require_gap
 from playthrough.music.problems import Problem
 from playthrough.music.sound.events import Beats, Lyric, Marker, PlayedNote, PlayedPart
 from playthrough.music.sound.singers import choose_singer
@@ -84,7 +84,7 @@ class Sound:
 
         Parts of the same name and instrument become one, and each sound's title becomes a marker.
         """
-        _require_gap(gap)
+        require_gap(gap)
         sounds = list(sounds)
         refuse_many_notes(sum(len(each.notes) for each in sounds))
         parts = tuple(dict.fromkeys(part for each in sounds for part in each.parts))
@@ -127,11 +127,6 @@ class Sound:
             markers=tuple(marker._replace(start=later(marker.start)) for marker in (*heading, *self.markers)),
             _bars=(*silence, *self._bars),
         )
-
-
-def _require_gap(gap: object) -> None:
-    if not is_number(gap) or not 0 <= gap <= MAX_GAP_SECONDS:
-        raise PlaythroughError(f"the gap must be from 0 to {MAX_GAP_SECONDS:,} seconds, not {gap!r}")
 
 
 def _chained(groups: Iterable[Iterable[_T]]) -> tuple[_T, ...]:

@@ -85,7 +85,7 @@ _TECHNIQUES = (
     ("feel", "Straight", "straight, no swing"),
 )
 _CHORD_SYMBOL = (
-    r"\(?(?:N\.?C\.?|[A-G](?:[-+#b♯♭°ø△Δ^\d(), ]|maj|Maj|min|ma|mi|m|M|dim|aug|sus|add|alt|o|/(?:\d|[A-Ga-g]))*+)"
+    r"\(?(?:N\.?C\.?|[A-H](?:[-+#b♯♭°ø△Δ^\d(), ]|maj|Maj|min|ma|mi|m|M|dim|aug|sus|add|alt|o|/[\dA-Ha-h])*+)"
 )
 
 
@@ -207,3 +207,9 @@ def may_bear_on_tempo(text: str) -> bool:
 def is_chord_symbol(text: str) -> bool:
     """Whether a text is such as "F#m7/A", and no word or analysis."""
     return re.fullmatch(_CHORD_SYMBOL, text.strip()) is not None
+
+
+def are_chord_symbols(text: str) -> bool:
+    """Whether a text is one chord symbol, or several such as "G (D7); C"."""
+    symbols = [each for each in re.split(r"[\s;,()]+(?=[A-H])", text.strip()) if each]
+    return bool(symbols) and all(map(is_chord_symbol, symbols))

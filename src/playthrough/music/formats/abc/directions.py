@@ -9,6 +9,7 @@ from typing import NamedTuple
 from playthrough.music.builder.builder import RoadmapBuilder
 from playthrough.music.formats.abc.structure import Bar, Kind, Token, Tune, Voice
 from playthrough.music.signs import Coda, Fine, Heading, Jump, Segno, Sign, ToCoda
+from playthrough.music.words.expression import are_chord_symbols
 from playthrough.music.words.headings import heads_later_movement
 from playthrough.music.words.navigation import read_words
 from playthrough.music.words.sections import section_name
@@ -27,8 +28,6 @@ _DECORATIONS = {
         for until, words in {"": "", "alfine": " al Fine", "alcoda": " al Coda"}.items()
     },
 }
-_QUALITY = r"(?:[#b+\d]|maj|min|m|dim|aug|sus|add)*+"
-_CHORD = re.compile(rf"[\s(]*[A-G]{_QUALITY}(?:[\s/();,]+[A-Ga-g]{_QUALITY})*+[\s)]*")  # "D/C" is no da capo
 _PLACING = re.compile(r"[\^_<>]|@(?:-?[\d.]+,-?[\d.]+ ?)?|")
 
 
@@ -52,7 +51,7 @@ def printed_words(token: str) -> str:
     if not token.startswith('"'):
         return _DECORATIONS.get(re.sub(r"[.\s]", "", token[1:-1].lower()), "")
     placing, text = parted(token)
-    if not placing and _CHORD.fullmatch(text):
+    if not placing and are_chord_symbols(text):  # "D/C" is no da capo
         return ""
     text = text.replace("\\n", " \n")  # of the same length, so that spans fit the source
     return text if any(read_words(text)) or section_name(text) or heads_later_movement(text) else ""

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Pdf(Document):
     """A PDF of engraved music."""
 
+    has_notes = False
     holds_all_verses = False  # more may be printed below the music
 
     def __init__(self, source: bytes) -> None:

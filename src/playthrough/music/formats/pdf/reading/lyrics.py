@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from playthrough.music.formats.pdf.reading.pages import Page
 from playthrough.music.formats.pdf.reading.phrases import Phrase
 from playthrough.music.formats.pdf.reading.staves import Staff
-from playthrough.music.words.expression import is_short_mark
+from playthrough.music.words.expression import are_chord_symbols, is_short_mark
 
 Line = Sequence[Phrase]
 
 _FIRST_LINE, _REACH = 10, 36  # staff spaces from a staff to its first verse, and to its last
 _LINE_GAP = 2.6  # sizes of type; a verse may be silent on a system
 _LEAST_WORDS = 4
-_CHORD = r"[A-H][b#♭♯]?(m|maj|min|dim|aug|sus|add|[\d/()+°øΔ#b♭♯A-H-])*|N\.C\."
 _ANALYSIS = r"[#b]?(V|[IV]{2,3}|i{2,3}|iv|vii)[o%]?|.*[^\W\d].*[\d/{}|].*"  # Roman numerals under a piano part
 
 
@@ -43,7 +42,8 @@ def _follows(phrase: Phrase, above: Sequence[Line] | None, staff: Staff) -> bool
 
 
 def is_chord(text: str) -> bool:
-    return re.fullmatch(_CHORD, text.replace(" ", "")[:30]) is not None
+    """The parts of a symbol are set apart, and its neighbours close, so spaces tell nothing."""
+    return are_chord_symbols(re.sub(r"(?<!/)(?=[A-H])(?<!N\.)", " ", text.replace(" ", "")[:30]))
 
 
 def _staff_above(phrase: Phrase, staves: Sequence[Staff]) -> Staff | None:
