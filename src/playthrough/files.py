@@ -108,17 +108,24 @@ def guard_output(path: StrPath, *, overwrite: bool, inputs: Iterable[StrPath] = 
     Every write passes through here. It judges the file that would be written, however its name is spelled.
     """
     name = os.fspath(path)
-    if name != "-" and os.path.basename(name) in ("", ".", ".."):
+    if name == "-":
+        _refuse_an_input(name, name, inputs)
+        return name
+    if os.path.basename(name) in ("", ".", ".."):
         raise IsADirectoryError(errno.EISDIR, "this is the name of a folder; give the name of a file", name)
-    target = name if name == "-" or is_device(name) else os.path.realpath(name)
+    target = name if is_device(name) else os.path.realpath(name)
+    _refuse_an_input(name, target, inputs)
+    if os.path.isdir(target):
+        raise IsADirectoryError(errno.EISDIR, "this is a folder; give the name of a file", name)
+    if not overwrite and (os.path.lexists(target) or os.path.lexists(name)):
+        raise FileExistsError(errno.EEXIST, _EXISTS, name)
+    return target
+
+
+def _refuse_an_input(name: str, target: str, inputs: Iterable[StrPath]) -> None:
     written = _identity(target, sys.stdout) if inputs else None
     if written and written in (_identity(each, sys.stdin) for each in inputs):
         raise PlaythroughError("this file is an input; choose another name for the output", file=name)
-    if name != "-" and os.path.isdir(target):
-        raise IsADirectoryError(errno.EISDIR, "this is a folder; give the name of a file", name)
-    if name != "-" and not overwrite and (os.path.lexists(target) or os.path.lexists(name)):
-        raise FileExistsError(errno.EEXIST, _EXISTS, name)
-    return target
 
 
 def write_atomically(

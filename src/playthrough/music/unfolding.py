@@ -2,6 +2,7 @@
 
 from playthrough.errors import located
 from playthrough.music.book import Book
+from playthrough.music.formats.document import Written
 from playthrough.music.options import RouteOptions, Style
 from playthrough.music.order import PlayOrder
 from playthrough.music.problems import Problem
@@ -11,26 +12,46 @@ from playthrough.music.unfolded import Unfolded
 
 def unfold_book(book: Book, style: Style, options: RouteOptions, *, strict: bool) -> Unfolded:
     """The file as played. A piece that is faulty or not chosen is copied as it is, unless it is the only one."""
-    roadmaps, chosen = book.document.roadmaps, book.chosen(options)
+    chosen = book.chosen(options)
     if style.keep_repeat:
         book.only(options)  # a bar means nothing without its piece
-    orders: list[PlayOrder | None] = [None] * len(roadmaps)
+    orders: list[PlayOrder | None] = [None] * len(book.document.roadmaps)
     problems: list[Problem] = []
     for piece in chosen:
-        order, found = book.attempt(piece, options)
+        orders[piece], found = _order_to_write(book, piece, style, options)
         problems += found
-        if not order or any(each.severity == "error" for each in found):
-            continue
-        shown, warnings = _presented(book, piece, order, style, options)
-        problems += warnings + (_stacked_verses(book, piece, order) if style.verses == "own" else [])
-        if _needs_writing(order) or shown.presentation.frames or options.get("no_sign"):
-            orders[piece] = shown
-    book.refuse([each for each in problems if strict or (each.severity == "error" and len(chosen) == 1)])
-    with located(file=book.file):
-        written = book.document.write(orders, style) if any(orders) else None
-    losses = [roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings] if written else []
-    book.refuse(losses if strict else [])
+    if strict:
+        book.refuse(problems)
+    elif len(chosen) == 1:
+        book.refuse([each for each in problems if each.severity == "error"])
+    written, losses = _write(book, orders, style)
+    if strict:
+        book.refuse(losses)
     return Unfolded(book.file, book.format, book.document, written, problems + losses, orders)
+
+
+def _order_to_write(
+    book: Book, piece: int, style: Style, options: RouteOptions
+) -> tuple[PlayOrder | None, list[Problem]]:
+    """A piece's order and problems. There is no order for one that is copied as it is."""
+    order, problems = book.attempt(piece, options)
+    if not order or any(each.severity == "error" for each in problems):
+        return None, problems
+    shown, warnings = _presented(book, piece, order, style, options)
+    problems += warnings
+    if style.verses == "own":
+        problems += _stacked_verses(book, piece, order)
+    is_changed = _needs_writing(order) or shown.presentation.frames or options.get("no_sign")
+    return shown if is_changed else None, problems
+
+
+def _write(book: Book, orders: list[PlayOrder | None], style: Style) -> tuple[Written | None, list[Problem]]:
+    """The result, unless nothing changes, and what it could not keep."""
+    if not any(orders):
+        return None, []
+    with located(file=book.file):
+        written = book.document.write(orders, style)
+    return written, [book.document.roadmaps[piece].problem(each, piece + 1) for piece, each in written.findings]
 
 
 def _presented(

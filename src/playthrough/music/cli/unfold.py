@@ -118,9 +118,9 @@ def command(
     request = Request(options, style, strict, part, tempo, paper)
     kind = output_for(output, request)
     if text is not None:
-        if sources or output or out_dir or options or like:
+        if any((sources, output, out_dir, options, like)):
             raise click.UsageError("--text takes no SOURCE, output or route option")
-        terminal.say(unfold_text(decode(read_bytes("-", MAX_FILE_BYTES))[0] if text == "-" else text))
+        _unfold_text(text)
     elif not sources:
         raise click.UsageError("name a SOURCE, or give --text")
     elif out_dir is not None:
@@ -133,6 +133,12 @@ def command(
         raise click.UsageError("name the result with -o FILE, or print it with -o -")
     else:
         _unfold_one(sources[0], output or "-", kind, like, request, force)
+
+
+def _unfold_text(text: str) -> None:
+    if text == "-":
+        text, _ = decode(read_bytes("-", MAX_FILE_BYTES))
+    terminal.say(unfold_text(text))
 
 
 @without_garbage_collection()

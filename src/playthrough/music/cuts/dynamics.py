@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 
 from playthrough.music.cuts.cut import Cut, cuts
 from playthrough.music.cuts.markings import (
     InForce,
     Marking,
     Markings,
+    Moment,
     Ref,
     Reminder,
     Reminders,
@@ -29,27 +31,29 @@ def levels_at_cuts(order: PlayOrder, markings: Markings[Ref]) -> dict[int, Remin
         return {}
     markings.follow(order)
     route_cuts = cuts(order)
-    near = markings.bars_near(route_cuts, _level)
-    if not (order.presentation.for_stand or any(_level(each) for bar in near for each in markings.in_bar(bar))):
-        return {}
+    moments = list(markings.moments(route_cuts, _counts, markings.bars_near(route_cuts, _level)))
+    answers = decide_at_cuts(route_cuts, partial(_decide, _logged(order, moments))) if moments else {}
+    if order.presentation.for_stand:
+        answers = dict(_unchanged_levels(order, markings, answers)) | answers
+    return answers
+
+
+def _logged(order: PlayOrder, moments: Sequence[Moment[Ref]]) -> StateLog[str, InForce[Ref]]:
     log: StateLog[str, InForce[Ref]] = StateLog(order, ends_with_ending=True)
-    for bar, opening, passes, together in markings.moments(route_cuts, _counts, near):
+    for bar, opening, passes, together in moments:
         if levels := list({each.staff: each for each in together if _level(each)}.values()):
             log.record(bar, _LEVEL, InForce(frozenset(map(_level, levels)), levels), opening=opening, passes=passes)
         if any(map(_drifts, together)):
             log.drift(bar, _LEVEL, passes)
+    return log
 
-    def decide(cut: Cut) -> Reminders[Ref]:
-        needed, redundant = log.at_cut(cut)
-        return Reminders(
-            [_reminder(each) for level in needed.values() for each in level.markings],
-            [each for level in redundant.values() for each in level.markings if _is_bare(each)],
-        )
 
-    answers = decide_at_cuts(route_cuts, decide)
-    if order.presentation.for_stand:
-        answers = dict(_unchanged_levels(order, markings, answers)) | answers
-    return answers
+def _decide(log: StateLog[str, InForce[Ref]], cut: Cut) -> Reminders[Ref]:
+    needed, redundant = log.at_cut(cut)
+    return Reminders(
+        [_reminder(each) for level in needed.values() for each in level.markings],
+        [each for level in redundant.values() for each in level.markings if _is_bare(each)],
+    )
 
 
 def _unchanged_levels(
@@ -66,11 +70,16 @@ def _unchanged_levels(
         if visit in answers and answers[visit].needed:
             held = {_level(each.model) for each in answers[visit].needed}
         for together in by_bar.get(bar, ()):
-            levels = [each for each in together if _level(each)]
-            if follows_cut and order.hearings[visit] > 1 and levels and set(map(_level, levels)) == held:
-                yield visit, Reminders((), list(filter(_is_bare, levels)))
-            is_sure = not any(_drifts(each) or each.passes for each in together)
-            held, follows_cut = set(map(_level, levels)) if is_sure else set(), False
+            marks = list(filter(_level, together))
+            levels = set(map(_level, marks))
+            if follows_cut and order.hearings[visit] > 1 and levels and levels == held:
+                yield visit, Reminders((), list(filter(_is_bare, marks)))
+            held = levels if _leave_no_doubt(together) else set()
+            follows_cut = False
+
+
+def _leave_no_doubt(together: Sequence[Marking[Ref]]) -> bool:
+    return not any(_drifts(each) or each.passes for each in together)
 
 
 def _level(marking: Marking[Ref]) -> Hashable:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
-from playthrough.music.cuts.spanners import Span
+from playthrough.music.cuts.spanners import Segment, Span
 from playthrough.music.limits import MAX_NESTING
 
 Ref = TypeVar("Ref")
@@ -22,6 +22,13 @@ class Ends(NamedTuple, Generic[Ref]):
         found = self.stop if self.start is None else self.start
         assert found is not None
         return found
+
+
+def kept_ends(segment: Segment[Ends[Ref]]) -> tuple[Ref | None, Ref | None]:
+    """The written start and stop that a segment has. One that a cut takes from it is None."""
+    start = None if segment.reopened else segment.head.ref.start
+    stop = None if segment.closed else segment.tail.ref.stop
+    return start, stop
 
 
 class _Start(NamedTuple, Generic[Ref]):

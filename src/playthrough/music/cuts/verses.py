@@ -1,7 +1,7 @@
 """Which syllables each visit sings, and on which line."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from playthrough.music.cuts.lyrics import Lines, Lyric, Lyrics
@@ -114,12 +114,7 @@ class _Words:
         self._order, self._text = order, text
         self._similes = Similes(text.bars, text.verses[0])
         self._upbeats = {bar: upbeats(text.bars[bar]) for bar in order.singing.returns if bar in text.bars}
-        self._bars = dict(text.bars)  # with only the words that belong to their own line's verse
-        for bar, found in self._upbeats.items():
-            self._leave_out(bar, {lyric for lyrics in found.values() for lyric in lyrics})
-        for bar in {bar for bar, _ in self._similes.marks}:
-            marks = (lyric for lyrics in text.bars[bar].values() for lyric in lyrics)
-            self._leave_out(bar, {lyric for lyric in marks if (bar, lyric) in self._similes.marks})
+        self._bars = self._own_words()
         self._passage_of = {bar: passage for passage in order.passages for bar in passage}
         self._lines = {passage: text.lines_in(passage) for passage in order.passages}
         self._line_set = {passage: set(lines) for passage, lines in self._lines.items()}
@@ -131,9 +126,16 @@ class _Words:
             self._in_turn[key] += 1
             self._hearings_in_turn.append(self._in_turn[key])
 
-    def _leave_out(self, bar: int, gone: Collection[Lyric]) -> None:
-        lines = {line: [each for each in lyrics if each not in gone] for line, lyrics in self._bars[bar].items()}
-        self._bars[bar] = {line: lyrics for line, lyrics in lines.items() if lyrics}
+    def _own_words(self) -> dict[int, Lines]:
+        """The bars with only the words that belong to their own line's verse: no "sim.", and no upbeat of the next."""
+        gone = set(self._similes.marks)
+        for bar, found in self._upbeats.items():
+            gone |= {(bar, lyric) for lyrics in found.values() for lyric in lyrics}
+        bars = dict(self._text.bars)
+        for bar in {bar for bar, _ in gone}:
+            lines = {line: [each for each in own if (bar, each) not in gone] for line, own in bars[bar].items()}
+            bars[bar] = {line: lyrics for line, lyrics in lines.items() if lyrics}
+        return bars
 
     def stays_stacked(self, visit: int) -> bool:
         """Whether there is no telling which line this visit sings."""

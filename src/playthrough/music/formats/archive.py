@@ -1,6 +1,7 @@
 """Zipped scores, and which member is the score."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -43,16 +44,23 @@ class Archive(ZipReader):
     def score_name(self, form: Format) -> str:
         """The first score that the container lists, whatever its name; failing that, the first in the archive."""
         for name in self.listed:
-            if name.lower().endswith(form.suffixes) or (not name.endswith(_STYLE) and self._holds(name, form)):
+            if name.lower().endswith(form.suffixes) or self._holds_score(name, form):
                 return name
-        others = [name for name in self.names if not name.startswith(("META-INF/", "__MACOSX/"))]
-        named = [name for name in others if name.lower().endswith(form.suffixes)]
+        if (found := next(chain(self._unlisted_scores(form), self.listed), None)) is None:
+            raise PlaythroughError("this zip archive holds no score")
+        return found
+
+    def _unlisted_scores(self, form: Format) -> Iterator[str]:
+        """Those with the format's suffix, the likeliest first, and then those that only their content shows."""
+        names = [name for name in self.names if not name.startswith(("META-INF/", "__MACOSX/"))]
+        named = [name for name in names if name.lower().endswith(form.suffixes)]
         if len(named) > 1:
             named = self._likeliest([name for name in named if self._holds(name, form)] or named)
-        unnamed = (name for name in others if not name.endswith(_STYLE) and self._holds(name, form))
-        for name in chain(named, unnamed, self.listed):
-            return name
-        raise PlaythroughError("this zip archive holds no score")
+        yield from named
+        yield from (name for name in names if self._holds_score(name, form))
+
+    def _holds_score(self, name: str, form: Format) -> bool:
+        return not name.endswith(_STYLE) and self._holds(name, form)
 
     def _holds(self, name: str, form: Format) -> bool:
         return bool(re.search(form.signature, head_of(self.read(name))))

@@ -4,9 +4,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from playthrough.music.maps.content import Arrow, Block, Strip, Tag
+
+_T = TypeVar("_T")
 
 
 class Placed(NamedTuple):
@@ -55,23 +57,31 @@ def lay_out(strip: Strip, measures: Measures) -> list[Line]:
     waiting = sorted(strip.brackets, key=lambda each: each.bars.start, reverse=True)
     brackets, lines = [], []
     for blocks in _broken(strip, measures):
-        placed = _placed(blocks, measures)
-        edges = {each.block.bars.start: each.left for each in placed} | {blocks[-1].bars.stop: placed[-1].right}
-        bars = range(min(edges), max(edges))
+        bars = range(blocks[0].bars.start, blocks[-1].bars.stop)
         while waiting and waiting[-1].bars.start < bars.stop:
             brackets.append(waiting.pop())
         brackets = [each for each in brackets if each.bars.stop > bars.start]
-        spans = [(each.text, span) for each in brackets if (span := _span(each.bars, bars, edges))]
-        above = [_anchored(tag, edges, measures) for bar in bars for tag in tags.get(bar, ())]
-        lines.append(
-            Line(
-                placed,
-                [[above[i] for i in tier] for tier in _tiers((x, x + measures.tag(tag)) for tag, x in above)],
-                [[spans[i] for i in tier] for tier in _tiers(span[:2] for _, span in spans)],
-                [(arrow, span) for arrow in strip.arrows if (span := _span(arrow.bars, bars, edges))],
-            )
-        )
+        own = strip._replace(tags=[tag for bar in bars for tag in tags.get(bar, ())], brackets=brackets)
+        lines.append(_line(_placed(blocks, measures), own, measures))
     return lines
+
+
+def _line(placed: Sequence[Placed], strip: Strip, measures: Measures) -> Line:
+    """One line, from a strip that has only the tags and brackets of that line."""
+    edges = {each.block.bars.start: each.left for each in placed} | {placed[-1].block.bars.stop: placed[-1].right}
+    bars = range(min(edges), max(edges))
+    tags = [_anchored(tag, edges, measures) for tag in strip.tags]
+    brackets = [(each.text, span) for each in strip.brackets if (span := _span(each.bars, bars, edges))]
+    return Line(
+        placed,
+        _in_tiers(tags, [(left, left + measures.tag(tag)) for tag, left in tags]),
+        _in_tiers(brackets, [(span.left, span.right) for _, span in brackets]),
+        [(arrow, span) for arrow in strip.arrows if (span := _span(arrow.bars, bars, edges))],
+    )
+
+
+def _in_tiers(items: Sequence[_T], extents: Sequence[tuple[float, float]]) -> list[list[_T]]:
+    return [[items[index] for index in tier] for tier in _tiers(extents)]
 
 
 def _broken(strip: Strip, measures: Measures) -> Iterator[Sequence[Block]]:

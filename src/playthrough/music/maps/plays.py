@@ -1,7 +1,7 @@
 """How often a route plays each repeat, and takes each jump."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,20 +20,27 @@ class Turn(NamedTuple):
 
 def plays(routed: RoutedPiece) -> dict[Mark, int]:
     """For each sign at which there is a choice. Of the end signs of one repeat, the first stands for all."""
+    turns = list(_turns(routed.order))
+    counts = _repeat_plays(routed, turns) | _jump_plays(routed, turns)
+    return {mark: counts[mark] for mark in routed.roadmap.marks if mark in counts}
+
+
+def _repeat_plays(routed: RoutedPiece, turns: Sequence[Turn]) -> dict[Mark, int]:
     order, chart = routed.order, routed.chart
     decided = {mark.bar: times for kind, mark, times in reversed(order.decisions) if kind == "repeat"}
     later_ends = {chart.origins[end.bar] for loop in chart.loops for end in loop.ends[1:]}
+    returns = Counter(turn.at for turn in turns if turn.is_new and not turn.is_jump)
+    ends = [mark for mark in order.roadmap.marks if isinstance(mark.sign, RepeatEnd) and mark.bar not in later_ends]
+    return {mark: decided.get(mark.bar, returns[mark.at] + 1) for mark in ends}
+
+
+def _jump_plays(routed: RoutedPiece, turns: Sequence[Turn]) -> dict[Mark, int]:
+    """A jump that has an error offers no choice."""
+    roadmap = routed.roadmap
     in_error = {problem.bar for problem in routed.problems if problem.severity == "error"}
-    turns = list(_turns(order))
-    repeats = Counter(turn.at for turn in turns if turn.is_new and not turn.is_jump)
-    jumps = Counter(turn.at for turn in turns if turn.is_jump)
-    counts = {}
-    for mark in order.roadmap.marks:
-        if isinstance(mark.sign, RepeatEnd) and mark.bar not in later_ends:
-            counts[mark] = decided.get(mark.bar, repeats[mark.at] + 1)
-        elif isinstance(mark.sign, Jump) and order.roadmap.positions[mark.bar] not in in_error:
-            counts[mark] = jumps[mark.at]
-    return counts
+    taken = Counter(turn.at for turn in turns if turn.is_jump)
+    jumps = [mark for mark in roadmap.marks if isinstance(mark.sign, Jump)]
+    return {mark: taken[mark.at] for mark in jumps if roadmap.positions[mark.bar] not in in_error}
 
 
 def _turns(order: PlayOrder) -> Iterator[Turn]:

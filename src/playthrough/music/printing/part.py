@@ -14,6 +14,7 @@ from playthrough.music.formats.xml import Element, remove
 from playthrough.music.words.expression import tempo_kind
 from playthrough.music.words.open_repeats import is_for_a_repeat
 
+_Notes = dict[str | None, tuple[Element, str]]  # what stands in the staves of a bar by id, each with its staff
 _FOR_ALL = ("tempo", "reh", "repeatMark")
 
 
@@ -40,26 +41,36 @@ def _keep_marks(measure: Element, staves: Sequence[str], ruler: Ruler, unit: int
     notes = {each.get(ID): (each, n_of(staff)) for staff in measure.iter("{*}staff") for each in staff.iter("{*}*")}
     own, foreign = [], []
     for mark in measure.iterchildren("{*}*"):
-        first = target(mark, "startid") or "".join(mark.get("plist", "").split()[:1]).lstrip("#")
-        named = mark.get("staff", "").split() or ([notes[first][1]] if first in notes else [])
-        if name_of(mark) == "staff" or not named:
-            continue
+        named = _staves_of(mark, notes)
         if shared := [each for each in named if each in staves]:
             mark.set("staff", " ".join(shared))
             own.append(mark)
-        else:
+        elif named:
             foreign.append(mark)
     said = set(map(_words, own))
     for mark in foreign:
-        if not _is_for_all(mark) or _words(mark) in said:
+        if _is_for_all(mark) and _words(mark) not in said:
+            said.add(_words(mark))
+            _anchor_to_beat(mark, notes, ruler, unit)
+            mark.attrib.update({"staff": staves[0], "place": "above"})
+        else:
             remove(mark)
-            continue
-        said.add(_words(mark))
-        if (start := target(mark, "startid")) and start in notes:
-            mark.set("tstamp", f"{1 + ruler.offset_of(notes[start][0]) * unit / 4:g}")
-        for name in ("startid", "endid", "layer"):
-            mark.attrib.pop(name, None)
-        mark.attrib.update({"staff": staves[0], "place": "above"})
+
+
+def _staves_of(mark: Element, notes: _Notes) -> list[str]:
+    """The staves that a mark names, or else that of its first note. None for what is no mark."""
+    if name_of(mark) == "staff":
+        return []
+    first = target(mark, "startid") or "".join(mark.get("plist", "").split()[:1]).lstrip("#")
+    return mark.get("staff", "").split() or ([notes[first][1]] if first in notes else [])
+
+
+def _anchor_to_beat(mark: Element, notes: _Notes, ruler: Ruler, unit: int) -> None:
+    """Free a mark from the notes of another part, which will be gone."""
+    if (start := target(mark, "startid")) and start in notes:
+        mark.set("tstamp", f"{1 + ruler.offset_of(notes[start][0]) * unit / 4:g}")
+    for name in ("startid", "endid", "layer"):
+        mark.attrib.pop(name, None)
 
 
 def _words(mark: Element) -> str:

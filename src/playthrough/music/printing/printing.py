@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from playthrough.errors import PlaythroughError
+from playthrough.music.formats.document import Document
 from playthrough.music.formats.registry import MUSESCORE, PDF, detect, suffix_of
 from playthrough.music.options import Paper
 from playthrough.music.printing.by_musescore import print_by_musescore
 from playthrough.music.printing.by_verovio import engrave_sheet
-from playthrough.music.printing.pages import require_extra, typeset
+from playthrough.music.printing.pages import Sheet, require_extra, typeset
 from playthrough.music.printing.printed import Printed
-from playthrough.music.problems import Finding
+from playthrough.music.problems import Finding, Problem
 from playthrough.music.unfolded import Unfolded
 
 
@@ -26,18 +27,31 @@ def print_pieces(file: str, unfolded: Unfolded, pieces: Sequence[int], part: str
     if form is MUSESCORE:
         return Printed(print_by_musescore(document, part, paper), problems, *counts)
     require_extra()
-    faulty = {each.piece - 1 for each in problems if each.severity == "error"}
+    sheets, failures = _sheets(document, form.name, pieces, problems, part, paper)
+    if len(sheets) == 1 and not sheets[0].credits.title and suffix_of(file):  # a page needs a name
+        sheets[0] = sheets[0]._replace(credits=sheets[0].credits._replace(title=PurePath(file).stem))
+    return Printed(typeset(sheets, paper), (*problems, *failures), *counts)
+
+
+def _sheets(
+    document: Document,
+    form: str,
+    pieces: Sequence[int],
+    problems: Sequence[Problem],
+    part: str | int | None,
+    paper: Paper,
+) -> tuple[list[Sheet], list[Problem]]:
+    """The pieces that can be engraved, and an error for each that turns out not to be."""
+    errors = [each for each in problems if each.severity == "error"]
+    faulty = {each.piece - 1 for each in errors}
     sheets, failures = [], []
     for piece in (each for each in pieces if each not in faulty):
         try:
-            sheets.append(engrave_sheet(document, form.name, piece, part, paper))
+            sheets.append(engrave_sheet(document, form, piece, part, paper))
         except PlaythroughError as error:
             if len(pieces) == 1:
                 raise
             failures.append(document.roadmaps[piece].problem(Finding("unreadable", -1, error.cause), piece + 1))
     if not sheets:
-        first = next(each for each in (*failures, *problems) if each.severity == "error")
-        raise PlaythroughError(f"no piece can be printed; {first}")
-    if len(sheets) == 1 and not sheets[0].credits.title and suffix_of(file):  # a page needs a name
-        sheets[0] = sheets[0]._replace(credits=sheets[0].credits._replace(title=PurePath(file).stem))
-    return Printed(typeset(sheets, paper), (*problems, *failures), *counts)
+        raise PlaythroughError(f"no piece can be printed; {(failures or errors)[0]}")
+    return sheets, failures

@@ -114,14 +114,20 @@ def _is_target(text: str) -> bool:
 
 def _looks_back(voice: Voice, index: int, text: str, *, is_parted: bool) -> bool:
     """Whether words before a bar's first note are meant for the barline that they follow."""
-    before, own, reading = voice.bars[index - 1], voice.bars[index], read_words(text)
+    before, reading = voice.bars[index - 1], read_words(text)
     if not reading.signs:  # a count, as in `:|"x3"` at the end of a line
         return bool(reading.times and is_parted and before.barline.ends and not before.line_end)
     if not is_parted and any(isinstance(sign, Jump) for sign in reading.signs) and _has_fine(before):
         return False  # that barline is where the jump will stop, not where it is taken
-    closes_strain = (before.barline.ends or before.barline.double) and not (before.line_end or own.ending)
-    runs_on = not (own.barline.ends or own.barline.double) and index + 1 < len(voice.bars)
-    return is_parted or bool(closes_strain and runs_on)
+    return is_parted or _opens_strain_in_line(voice, index)
+
+
+def _opens_strain_in_line(voice: Voice, index: int) -> bool:
+    """Whether a strain closes before this bar, in the same line, and the next one goes on beyond it."""
+    before, own = voice.bars[index - 1], voice.bars[index]
+    if before.line_end or own.ending or index + 1 == len(voice.bars):
+        return False
+    return before.closes_strain and not own.closes_strain
 
 
 def _has_fine(bar: Bar) -> bool:

@@ -84,9 +84,7 @@ def _brackets(bars: list[Bar], builder: RoadmapBuilder) -> Iterator[Bracket]:
     before = range(0)
     for start in [index for index, bar in enumerate(bars) if bar.ending]:
         stop = start + 1
-        while stop < len(bars) and not (
-            bars[stop - 1].barline.ends or bars[stop - 1].barline.double or bars[stop].starts or bars[stop].ending
-        ):
+        while stop < len(bars) and not (bars[stop - 1].closes_strain or bars[stop].starts or bars[stop].ending):
             stop += 1
         following = bars[stop].ending if stop < len(bars) else ()
         overruns = 1 in following or (bars[stop - 1].barline.ends and not following)
@@ -108,18 +106,25 @@ def _add_repeats(builder: RoadmapBuilder, voice: Voice, brackets: list[Bracket],
         if bar.barline.ends and index not in order.settled:
             colons = max(colons, bar.barline.ends)
             times = colons + 1 if colons > 1 else None
-            following = voice.bar(index + 1)
-            if index in last_bars and not (times or following.ending):
-                if following.starts:  # `[2 ... ::` is a habit, and asks for no third pass
-                    times = 1
-                else:
-                    message = "the last ending has an end repeat, so one more pass follows; if none is meant, write ||"
-                    builder.report("programs-differ", index, message)
+            if index in last_bars and not times:
+                times = _times_after_last_ending(builder, voice, index)
             builder.add(index, RepeatEnd(times), part=voice.name)
             colons = 0
     for bars, passes, _ in brackets:
         if bars.start not in order.settled:
             builder.add(bars.start, Ending(passes, len(bars)), part=voice.name)
+
+
+def _times_after_last_ending(builder: RoadmapBuilder, voice: Voice, index: int) -> int | None:
+    """The count of an end repeat that closes what looks like the last ending."""
+    following = voice.bar(index + 1)
+    if following.ending:
+        return None
+    if following.starts:  # `[2 ... ::` is a habit, and asks for no third pass
+        return 1
+    message = "the last ending has an end repeat, so one more pass follows; if none is meant, write ||"
+    builder.report("programs-differ", index, message)
+    return None
 
 
 def _require_voices_in_step(tune: Tune) -> None:

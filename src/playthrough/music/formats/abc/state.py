@@ -1,7 +1,7 @@
 """What holds in a voice until it is changed, and how to state it again."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from playthrough.music.cuts.state import StateLog
@@ -95,15 +95,24 @@ def _staff_settings(name: str, value: str) -> Iterator[Setting]:
 
 
 def opening_state(tune: Tune, voice: Voice) -> dict[Key, str]:
-    fields = [(n, v) for n, v in tune.fields if n in "KLMQU"]
-    fields += [(n, v) for n, v in tune.fields if n == "V" and v.split()[:1] == [voice.name]]
-    fields += [(n, v) for n, v in tune.entry.defaults if n == "I"]
-    fields += [("I", each.strip()) for each in _HEADER_DIRECTIVE.findall("\n" + tune.entry.header)]
-    state = dict(each for field in fields for each in settings(*field))
+    state = _set_by(_header_fields(tune, voice))
     metre = metre_of(state.get(METRE, ""))
     state.setdefault(UNIT, "1/16" if metre and metre[0] / metre[1] < 0.75 else "1/8")
-    fields = [*((each.name, each.value) for each in tune.prelude), ("V", voice.declaration)]
-    return state | dict(each for field in fields for each in settings(*field))
+    before_the_music = [(each.name, each.value) for each in tune.prelude]
+    return state | _set_by([*before_the_music, ("V", voice.declaration)])
+
+
+def _header_fields(tune: Tune, voice: Voice) -> list[tuple[str, str]]:
+    """Those that bear on a voice, each with its value. A later one overrules an earlier."""
+    for_all = [(name, value) for name, value in tune.fields if name in "KLMQU"]
+    own = [(name, value) for name, value in tune.fields if name == "V" and value.split()[:1] == [voice.name]]
+    of_the_book = [(name, value) for name, value in tune.entry.defaults if name == "I"]
+    directives = [("I", each.strip()) for each in _HEADER_DIRECTIVE.findall("\n" + tune.entry.header)]
+    return [*for_all, *own, *of_the_book, *directives]
+
+
+def _set_by(fields: Iterable[tuple[str, str]]) -> dict[Key, str]:
+    return dict(each for field in fields for each in settings(*field))
 
 
 def changes(voice: Voice) -> Iterator[tuple[int, bool, Key, str]]:

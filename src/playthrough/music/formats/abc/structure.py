@@ -63,6 +63,10 @@ class Bar:
         self.line_end = ""  # what follows its barline, if the line ends there
 
     @property
+    def closes_strain(self) -> bool:
+        return bool(self.barline.ends or self.barline.double)
+
+    @property
     def notes(self) -> str:
         """The music without words and fields."""
         if len(self.tokens) == 1 and self.sounds:

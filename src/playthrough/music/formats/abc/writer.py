@@ -1,7 +1,7 @@
 """Write one tune as it is played."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from playthrough.errors import PlaythroughError
@@ -68,38 +68,49 @@ class Writer:
     def _voice(
         self, voice: Voice, log: StateLog[Key, str], restated: Openings, idle: Needless, shared: list[str | None]
     ) -> str:
-        order = self._order
         names = sorted({each.name for each in voice.underlays})
         lines = VoiceText(names)
         if voice.declaration:
             lines.add_bar([Token(Kind.LINE, f"V:{voice.declaration}")], "", {})
         if voice.bars:
-            editor = VoiceEditor(self._reading, voice, log, restated, order, self._style, partial(self._rest, log))
-            rows = self._rows(voice, names)
-            for visit, tokens in enumerate(editor.visits()):
-                index = order.bars[visit]
-                bar = (voice if index < len(voice.bars) else self._lead).bars[index]
-                barline = shared[visit]
-                if barline is None:
-                    barline = own_barline(bar)
-                if visit in idle:
-                    tokens = without_markings(tokens, idle[visit])
-                if visit in order.presentation.frames:
-                    tokens = framed(tokens, order.frame(visit), is_top=voice is self._tune.voices[0])
-                if len(tokens) == 1 and barline and not names:
-                    lines.add_notes(tokens[0].text, barline)
-                else:
-                    lines.add_bar(tokens, barline, next(rows, {}))
-                if bar.line_end or visit + 1 in self._line_starts:
-                    is_own = order.hearings[visit] == 1 and index < len(voice.bars)
-                    self._break(
-                        lines, visit, bar.line_end if is_own else bar.line_end and without_comment(bar.line_end)
-                    )
+            rest = partial(self._rest, log)
+            editor = VoiceEditor(self._reading, voice, log, restated, self._order, self._style, rest)
+            self._add_bars(lines, voice, names, self._presented(voice, editor.visits(), idle), shared)
             found = [*self.findings, *editor.spanners.findings, *editor.wordings.findings]
             self.findings = list(dict.fromkeys(found))
-        tail = cleaned(self._reading, voice, len(voice.bars))
-        lines.add_bar(tail, "", {})
+        lines.add_bar(cleaned(self._reading, voice, len(voice.bars)), "", {})
         return lines.text()
+
+    def _presented(self, voice: Voice, visits: Iterable[list[Token]], idle: Needless) -> Iterable[list[Token]]:
+        """The tokens of each visit, with the repeats that stay and without what the music stand does not need."""
+        frames = self._order.presentation.frames
+        if not (idle or frames):
+            return visits
+        bars = list(visits)
+        for visit, markings in idle.items():
+            bars[visit] = without_markings(bars[visit], markings)
+        for visit, frame in frames.items():
+            bars[visit] = framed(bars[visit], frame, is_top=voice is self._tune.voices[0])
+        return bars
+
+    def _add_bars(
+        self, lines: VoiceText, voice: Voice, names: list[str], visits: Iterable[list[Token]], shared: list[str | None]
+    ) -> None:
+        order, rows = self._order, self._rows(voice, names)
+        for visit, (index, tokens, barline) in enumerate(zip(order.bars, visits, shared, strict=True)):
+            is_own = index < len(voice.bars)
+            bar = (voice if is_own else self._lead).bars[index]
+            if barline is None:
+                barline = own_barline(bar)
+            if len(tokens) == 1 and barline and not names:
+                lines.add_notes(tokens[0].text, barline)
+            else:
+                lines.add_bar(tokens, barline, next(rows, {}))
+            if bar.line_end:
+                keeps_comment = is_own and order.hearings[visit] == 1
+                self._break(lines, visit, bar.line_end if keeps_comment else without_comment(bar.line_end))
+            elif visit + 1 in self._line_starts:
+                self._break(lines, visit, "")
 
     def _break(self, lines: VoiceText, visit: int, line_end: str) -> None:
         """Keep the source's lines, and begin a new one where play goes back."""

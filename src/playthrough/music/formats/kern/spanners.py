@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from playthrough.music.cuts.ends import Ends, Pairing
+from playthrough.music.cuts.ends import Ends, Pairing, kept_ends
 from playthrough.music.cuts.spanners import Segment, Span, loss, segments
 from playthrough.music.formats.kern.dynamics import level_in
 from playthrough.music.formats.kern.edits import QUALIFIERS, Edits, Place
@@ -137,8 +137,7 @@ class _Pen:
 
     def draw(self, segment: Segment[Ends[End]]) -> None:
         """Add the ends that a cut takes from a segment. If that leaves too little, remove those that it has."""
-        start = None if segment.reopened else segment.head.ref.start
-        stop = None if segment.closed else segment.tail.ref.stop
+        start, stop = kept_ends(segment)
         model = start or stop or segment.head.ref.either
         first = start.place if start else self._edge_note(segment.first, stop or model, last=False)
         last = stop.place if stop else self._edge_note(segment.last, model, last=True)
@@ -148,7 +147,11 @@ class _Pen:
                 self._add(segment.first, first, model.opener, opens=True)
             if not stop:
                 self._add(segment.last, last, model.closer, opens=False)
-            return
+        else:
+            self._leave_out(segment, model)
+
+    def _leave_out(self, segment: Segment[Ends[End]], model: End) -> None:
+        start, stop = kept_ends(segment)
         if start:
             self._remove(segment.first, start)
         if stop:

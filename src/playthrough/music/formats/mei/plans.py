@@ -1,7 +1,7 @@
 """Flatten `<expansion>` elements, on any number of levels, into plans."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from playthrough.errors import PlaythroughError
 from playthrough.music.formats.mei.structure import Box, Layout
@@ -44,10 +44,14 @@ class Expansions:
         usual = self._flatten(None)
         plans = {name: Plan(name, usual) for each in firsts for name in _names(each) or [""]}
         for expansion in others:
-            if names := [name for name in _names(expansion) or [""] if not name or name not in plans]:
-                passages = self._flatten(expansion)
-                plans |= {name or f"expansion {len(plans) + 1}": Plan(name, passages, default=False) for name in names}
+            plans |= self._alternatives(expansion, plans)
         return list(plans.values())
+
+    def _alternatives(self, expansion: Element, known: Collection[str]) -> dict[str, Plan]:
+        """A plan for each name of an expansion that no earlier one has. One with no name is told by its number."""
+        names = [name for name in _names(expansion) or [""] if not name or name not in known]
+        passages = self._flatten(expansion) if names else ()
+        return {name or f"expansion {len(known) + 1}": Plan(name, passages, default=False) for name in names}
 
     def _resolve(self, expansion: Element, holder: Box) -> list[Box]:
         names = targets(expansion, "plist")

@@ -45,11 +45,7 @@ class Sections:
     def dissolve(self, bars: Sequence[str]) -> None:
         """Endings, and sections that only serve an expansion, give way to their bars unless they are pointed at."""
         layout = self._layout
-        spare = {box for box in layout.boxes.values() if box.as_section or self._is_scaffold(box)}
-        if any(box.element.get(ID) for box in spare):
-            text = "".join([*bars, self._text])
-            pointed_at = {*re.findall(r'#([^ "]+)', text), *self._names.pointed_at}
-            spare = {box for box in spare if box.element.get(ID) not in pointed_at}
+        spare = self._spare_boxes(bars)
         host: Box | None = None
         for box in sorted(layout.boxes.values(), key=lambda each: each.first):
             movement = layout.bars[box.first].movement
@@ -61,6 +57,13 @@ class Sections:
                 self._hosts[box] = host
             if box in spare:
                 del self._tags[box]
+
+    def _spare_boxes(self, bars: Sequence[str]) -> set[Box]:
+        spare = {box for box in self._layout.boxes.values() if box.as_section or self._is_scaffold(box)}
+        if not any(box.element.get(ID) for box in spare):
+            return spare
+        pointed_at = {*re.findall(r'#([^ "]+)', "".join([*bars, self._text])), *self._names.pointed_at}
+        return {box for box in spare if box.element.get(ID) not in pointed_at}
 
     def lead_to(self, visit: int, restatement: Restatement | None) -> None:
         """Write all that comes before a bar. Only a bar after a cut has a restatement."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from playthrough.music.cuts.ends import Ends, Pairing
+from playthrough.music.cuts.ends import Ends, Pairing, kept_ends
 from playthrough.music.cuts.spanners import Segment, Span, segments
 from playthrough.music.formats.mei.anchors import outer_note, voice_of
 from playthrough.music.formats.mei.edits import Edits
@@ -67,8 +67,7 @@ def _draw(edits: Edits, segment: Segment[Ends[_End]]) -> None:
     """Give a segment its new ends. One with a single note loses its attribute, and becomes an element."""
     model, label = segment.head.ref.either
     voice = voice_of(model, model)
-    start = None if segment.reopened else segment.head.ref.start
-    stop = None if segment.closed else segment.tail.ref.stop
+    start, stop = kept_ends(segment)
     first = start.note if start else outer_note(edits, segment.first, voice, last=False)
     last = stop.note if stop else outer_note(edits, segment.last, voice, last=True)
     if first is not None and last is not None and (first is not last or segment.first != segment.last):

@@ -1,7 +1,7 @@
 """What holds until it is changed: clefs, keys, metres, transposition and the tempo of playback."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -108,17 +108,23 @@ class State:
                     yield from self._defined(bar, definition)
 
     def _defined(self, bar: int, definition: Element) -> Iterator[Change]:
-        is_staff = name_of(definition) == "staffDef"
-        inner = [] if is_staff else list(played(definition, frozenset({"staffDef"})))
-        staves = [each.get("n") or staff_of(each) or str(n) for n, each in enumerate(inner or [definition], 1)]
-        if is_staff or inner:
-            self._staves |= dict.fromkeys(staves)
+        if name_of(definition) == "staffDef":
+            yield from self._tempo(bar, definition)
+            yield from _on_staves(definition, self._declare([definition]), is_staff=True)
+            return
+        inner = list(played(definition, frozenset({"staffDef"})))
+        staves = self._declare(inner)
         if name_of(definition) != "staffGrp":
             yield from self._tempo(bar, definition)
-            for name, value in _stated(definition, is_staff=is_staff):
-                yield from (((staff, name), value) for staff in (staves if is_staff else self._staves or ["1"]))
-        for staff, each in zip(staves, inner, strict=False):
-            yield from (((staff, name), value) for name, value in _stated(each, is_staff=True))
+            yield from _on_staves(definition, self._staves or ["1"], is_staff=False)
+        for staff, each in zip(staves, inner, strict=True):
+            yield from _on_staves(each, [staff], is_staff=True)
+
+    def _declare(self, definitions: Iterable[Element]) -> list[str]:
+        """The numbers of these staves, which from now on share what the whole score states."""
+        staves = [each.get("n") or staff_of(each) or str(place) for place, each in enumerate(definitions, 1)]
+        self._staves |= dict.fromkeys(staves)
+        return staves
 
     def _changes(self, bar: int, element: Element) -> Iterator[Change]:
         name = name_of(element)
@@ -160,6 +166,10 @@ def _says_something(signature: Value) -> bool:
     return signature.name not in _SIGNATURES or bool(
         signature.children or _only(signature, "shape", "sig", "count", "sym")
     )
+
+
+def _on_staves(definition: Element, staves: Collection[str], *, is_staff: bool) -> list[Change]:
+    return [((staff, name), value) for name, value in _stated(definition, is_staff=is_staff) for staff in staves]
 
 
 def _stated(definition: Element, *, is_staff: bool) -> Iterator[tuple[str, Value]]:

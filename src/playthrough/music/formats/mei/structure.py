@@ -128,7 +128,7 @@ class Layout:
     def _enter(self, element: Element, outer: tuple[Box, ...], before: list[Element], movement: Box | None) -> bool:
         name = name_of(element)
         box = Box(element, len(self.bars), movement is None, before)
-        box.as_section = name == "ending" or (bool(outer) and outer[-1].as_section and _is_choice(outer[-1].element))
+        box.as_section = name == "ending" or _is_played_reading(outer)
         if movement is None and name in MOVEMENTS:
             movement = box
         only = self._only_reading(box)
@@ -199,6 +199,11 @@ def _by_id(holder: Element) -> dict[str, Element]:
 
 def _listed(expansions: Iterable[Element]) -> set[str]:
     return {name for each in expansions for name in targets(each, "plist")}
+
+
+def _is_played_reading(outer: tuple[Box, ...]) -> bool:
+    """Whether what stands directly in these boxes is one of the readings among which an expansion chooses."""
+    return bool(outer) and outer[-1].as_section and _is_choice(outer[-1].element)
 
 
 def _is_choice(element: Element) -> bool:

@@ -68,18 +68,22 @@ def _split_bars(sheet: Sheet, splits: Splits) -> None:
     edges = {bar: [ZERO, *offsets[bar], signs.sheet.length(bar)] for bar in splits}
     ticks = {bar: signs.sheet.tick(bar) for bar in splits} if sheet.flat else {}
     for (staff, bar), own in events.items():
-        measure = signs.sheet.bars[staff][bar]
-        stretches = _empty_stretches(measure, edges[bar])
+        stretches = _empty_stretches(signs.sheet.bars[staff][bar], edges[bar])
         _share_signs(signs, stretches, splits[bar])
         if staff == 0:
             _add_repeats(stretches, splits[bar])
         if sheet.flat:
             timed = {element: event for element, event in own.items() if element.tag not in _OF_THE_BAR}
             _share_events(timed, stretches, edges[bar], (ticks[bar], sheet.whole_note_ticks))
-            continue
-        for index, voice in enumerate(measure.findall("voice")):
-            holders = [voice, *(etree.SubElement(each, "voice") for each in stretches[1:])]
-            _share_events({each: event for each, event in own.items() if event.voice == index}, holders, edges[bar])
+        else:
+            _share_voices(own, stretches, edges[bar])
+
+
+def _share_voices(events: Mapping[Element, Event], stretches: Sequence[Element], edges: Sequence[Fraction]) -> None:
+    """The first stretch is the written bar, which still holds all the voices."""
+    for index, voice in enumerate(stretches[0].findall("voice")):
+        holders = [voice, *(etree.SubElement(each, "voice") for each in stretches[1:])]
+        _share_events({each: event for each, event in events.items() if event.voice == index}, holders, edges)
 
 
 def _redirect_spanners(clock: Clock, offsets: Mapping[int, Sequence[Fraction]]) -> None:

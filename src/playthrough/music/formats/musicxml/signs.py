@@ -111,11 +111,7 @@ class _PartReader:
         playback = [sign for sound in sounds for sign in playback_signs(sound)]
         if any(sound.get("forward-repeat") == "yes" for sound in sounds):
             self.builder.add(bar, RepeatStart(), "playback", part=self.name)
-        signs = (*read_words(text).signs, *playback)
-        late = False
-        if any(isinstance(sign, Coda) for sign in signs):
-            onset, length = timed(direction)
-            late = 2 * onset >= length > 0
+        late = any(isinstance(sign, Coda) for sign in (*read_words(text).signs, *playback)) and _is_late(direction)
         if self.builder.add_words(bar, text, playback, late=late, part=self.name) or sounds or is_drawn:
             self.signed.add(bar)
 
@@ -167,6 +163,12 @@ class _PartReader:
             return True
         repeats = any(bar.find("barline/repeat") is not None for bar in self.part.bars[first:closed])
         return bool(passes) and passes == latest.passes and not repeats
+
+
+def _is_late(direction: Element) -> bool:
+    """Whether it stands in the later half of its bar."""
+    onset, length = timed(direction)
+    return 2 * onset >= length > 0
 
 
 def _count(repeat: Element) -> int | None:

@@ -147,16 +147,13 @@ class State:
             add_in_order(opening_attributes(bar), element, ATTRIBUTE_ORDER)
 
     def _restated(self, due: Mapping[Key, Setting]) -> Iterator[Element]:
-        by_tag: defaultdict[str, dict[int, Setting]] = defaultdict(dict)
-        for (tag, staff), setting in sorted(due.items(), key=lambda pair: pair[0]):
-            if tag not in _DETAILS:
-                by_tag[tag][staff] = setting
-        for staff in sorted({staff for tag, staff in due if tag in _DETAILS}):
-            by_tag["staff-details"][staff] = _joined([due[tag, staff] for tag in _DETAILS if (tag, staff) in due])
-        for tag, settings in by_tag.items():
+        for tag, settings in _by_tag(due).items():
             first = next(iter(settings.values()))
             alike = tag in _ALL_STAVES and list(settings.values()) == [first] * self.staves
-            for staff, setting in [(0, first)] if alike or tag in _WHOLE_PART else settings.items():
+            if alike or tag in _WHOLE_PART:
+                yield _numbered(first.element, 0)
+                continue
+            for staff, setting in settings.items():
                 yield _numbered(setting.element, staff if self.staves > 1 or staff > 1 else 0)
 
 
@@ -178,6 +175,17 @@ def _details(stated: Element) -> dict[str, Setting]:
         if len(detail) or detail.attrib:
             found[name] = Setting(detail)
     return found
+
+
+def _by_tag(due: Mapping[Key, Setting]) -> dict[str, dict[int, Setting]]:
+    """The settings by tag and staff, with the details of each staff joined into one."""
+    by_tag: defaultdict[str, dict[int, Setting]] = defaultdict(dict)
+    for (tag, staff), setting in sorted(due.items(), key=lambda pair: pair[0]):
+        if tag not in _DETAILS:
+            by_tag[tag][staff] = setting
+    for staff in sorted({staff for tag, staff in due if tag in _DETAILS}):
+        by_tag["staff-details"][staff] = _joined([due[tag, staff] for tag in _DETAILS if (tag, staff) in due])
+    return by_tag
 
 
 def _joined(details: Iterable[Setting]) -> Setting:

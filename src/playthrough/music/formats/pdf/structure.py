@@ -33,8 +33,7 @@ def read_layout(data: bytes) -> Layout:
 
 def layout_of(pages: Sequence[Page], is_unfolded: bool = False) -> Layout:
     if is_unfolded:
-        for page in pages:
-            page.phrases = [each for each in page.phrases if each.style != (CUE_FONT, 2 * CUE_SIZE)]
+        _forget_cues(pages)
     bars = Bars(system for page in pages for system in page.systems)
     brackets = find_brackets(pages, bars)
     directions = sorted((each for page in pages for each in find_directions(page, bars)), key=lambda each: each.bar)
@@ -42,3 +41,9 @@ def layout_of(pages: Sequence[Page], is_unfolded: bool = False) -> Layout:
     figures = find_figures([] if is_unfolded else pages, bars, labels)  # a result's numbers are those of its source
     later_endings = {b.bars.start: len(a.bars) for a, b in pairwise(brackets) if a.bars.stop == b.bars.start}
     return Layout(pages, bars, brackets, directions, number_bars(bars, figures, later_endings))
+
+
+def _forget_cues(pages: Sequence[Page]) -> None:
+    """The words that unfolding printed are no signs of the music."""
+    for page in pages:
+        page.phrases = [each for each in page.phrases if each.style != (CUE_FONT, 2 * CUE_SIZE)]

@@ -62,19 +62,26 @@ class PathReader:
             if count != 2 or not add_hairline(self.bounds(path, outer), ink):
                 self._read_stroked(path, count, outer, ink)
         elif self._fill.value:
-            box = self.bounds(path, outer)
-            if count >= _SYMBOL_SEGMENTS and box.right - box.left < _SYMBOL_SIZE > box.bottom - box.top:
-                may_be_head = count < _HEAD_SEGMENTS and 0.9 * box.height < box.width < 1.8 * box.height
-                ink.shapes.append(self._tightened(path, count, outer, box) if may_be_head else box)
-            elif self._is_white(raw.FPDFPageObj_GetFillColor, path):
-                return box if count <= _RECTANGLE else None
-            elif count > _RECTANGLE and (outlines := self._outlines(path, count, self.matrix(path, outer))):
-                for points in outlines:
-                    ink.add_filled(box_of(points))
-            elif count > _RECTANGLE and box.width < _SYMBOL_SIZE > box.height:
-                ink.shapes.append(self._tightened(path, count, outer, box))
-            else:
-                ink.add_filled(box)
+            return self._read_filled(path, count, outer, ink)
+        return None
+
+    def _read_filled(self, path: Handle, count: int, outer: Matrix, ink: Ink) -> Box | None:
+        box = self.bounds(path, outer)
+        is_small = box.width < _SYMBOL_SIZE > box.height
+        if count >= _SYMBOL_SEGMENTS and is_small:
+            may_be_head = count < _HEAD_SEGMENTS and 0.9 * box.height < box.width < 1.8 * box.height
+            ink.shapes.append(self._tightened(path, count, outer, box) if may_be_head else box)
+        elif self._is_white(raw.FPDFPageObj_GetFillColor, path):
+            return box if count <= _RECTANGLE else None
+        elif count <= _RECTANGLE:
+            ink.add_filled(box)
+        elif outlines := self._outlines(path, count, self.matrix(path, outer)):
+            for points in outlines:
+                ink.add_filled(box_of(points))
+        elif is_small:
+            ink.shapes.append(self._tightened(path, count, outer, box))
+        else:
+            ink.add_filled(box)
         return None
 
     def _tightened(self, path: Handle, count: int, outer: Matrix, loose: Box) -> Box:

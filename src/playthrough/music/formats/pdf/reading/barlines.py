@@ -67,10 +67,7 @@ def _strokes_on(staves: Sequence[StaffMarks], number: int) -> Iterator[_Stroke]:
     if len(staves) == 1:
         uprights = [box for box in uprights if abs(box.top - staff.top) < slack > abs(box.bottom - staff.bottom)]
     for box in uprights:
-        crosses = box.top < staff.top + slack and box.bottom > staff.bottom - slack
-        if not (crosses or abs(box.top - staff.bottom) < slack or abs(box.bottom - staff.top) < slack):
-            continue
-        if not staff.left - slack < box.x < staff.right + 3 * slack or box.width > marks.space:
+        if box.width > marks.space or not _meets(box, marks):
             continue
         first, last = _line_at(box.top, tops, bottoms, slack), _line_at(box.bottom, bottoms, tops, slack)
         if first is None or last is None or box.height < 1.5 * marks.space:
@@ -102,6 +99,15 @@ def _has_head(marks: StaffMarks, line: Box, end: float) -> bool:
     return False
 
 
+def _meets(upright: Box, marks: StaffMarks) -> bool:
+    """Whether a line crosses a staff, or begins or ends on its outer line."""
+    staff, slack = marks.staff, _ON_LINE * marks.space
+    if not staff.left - slack < upright.x < staff.right + 3 * slack:
+        return False
+    crosses = upright.top < staff.top + slack and upright.bottom > staff.bottom - slack
+    return crosses or abs(upright.top - staff.bottom) < slack or abs(upright.bottom - staff.top) < slack
+
+
 def _barline_of(group: Sequence[_Stroke], staves: Sequence[StaffMarks], space: float) -> Barline | None:
     box = around(stroke.box for stroke in group)
     present = [each for each in staves if each.staff.left - space < box.x < each.staff.right + space]
@@ -111,14 +117,21 @@ def _barline_of(group: Sequence[_Stroke], staves: Sequence[StaffMarks], space: f
     strokes = _merged([stroke.box for stroke in group], space)
     heavy = [stroke for stroke in strokes if stroke.width > _THICK * space]
     is_plain = len(strokes) == 1 and not heavy
-    before = [_dots(each, box.left - _DOT_REACH * space, box.left + 0.1 * space) for each in present]
-    after = [_dots(each, box.right - 0.1 * space, box.right + _DOT_REACH * space) for each in present]
-    doubt = "this barline crosses only some of the staves" if crossed < len(present) - 1 else ""
-    dots_before, dots_after = _repeat_dots(before, is_plain=is_plain), _repeat_dots(after, is_plain=is_plain)
-    has_stray_dots = (any(before) and not dots_before) or (any(after) and not dots_after)
-    if has_stray_dots and not is_plain:
+    before, stray_before = _dots_between(present, box.left - _DOT_REACH * space, box.left + 0.1 * space, is_plain)
+    after, stray_after = _dots_between(present, box.right - 0.1 * space, box.right + _DOT_REACH * space, is_plain)
+    doubt = ""
+    if (stray_before or stray_after) and not is_plain:
         doubt = "this barline has repeat dots on only some of the staves, and is read as no repeat"
-    return Barline(box, strokes, heavy, dots_before, dots_after, doubt)
+    elif crossed < len(present) - 1:
+        doubt = "this barline crosses only some of the staves"
+    return Barline(box, strokes, heavy, before, after, doubt)
+
+
+def _dots_between(staves: Sequence[StaffMarks], left: float, right: float, is_plain: bool) -> tuple[list[Box], bool]:
+    """The repeat dots on one side of a barline, and whether there are dots that make no repeat."""
+    found = [_dots(each, left, right) for each in staves]
+    dots = _repeat_dots(found, is_plain=is_plain)
+    return dots, any(found) and not dots
 
 
 def _repeat_dots(by_staff: Sequence[Sequence[Box]], *, is_plain: bool) -> list[Box]:

@@ -66,16 +66,20 @@ def _runs_on(first: Phrase, second: Phrase) -> bool:
     return is_jump and (is_heading or read_words(second.text).fragment)
 
 
+def _may_close_section(phrase: Phrase, system: System, bars: Bars) -> bool:
+    """Whether words that are set like a title stand at the end of a section, and not at the head of the page."""
+    heads_page = system.number == 1 and phrase.box.bottom < system.box.top - _REACH / 2 * system.space
+    return not heads_page and bool(_section_end_at(phrase, system, bars))
+
+
 def _placed(phrase: Phrase, page: Page, bars: Bars) -> Direction | None:
     reading = read_words(phrase.text)
     opens = bool(reading.signs) and all(isinstance(sign, Segno | Coda | Heading) for sign in reading.signs)
     remoteness = {each: _remoteness(phrase, each, bars, opens) for each in page.systems}
     system, *others = sorted(page.systems, key=remoteness.__getitem__)
-    spans = bars.on[system]
-    heads_page = system.number == 1 and phrase.box.bottom < system.box.top - _REACH / 2 * system.space
-    if _is_title(phrase, system, page) and (opens or heads_page or not _section_end_at(phrase, system, bars)):
+    if _is_title(phrase, system, page) and (opens or not _may_close_section(phrase, system, bars)):
         is_heading = opens and not any(isinstance(sign, Segno) for sign in reading.signs)
-        return Direction(spans[0].bar, phrase, system) if is_heading else None
+        return Direction(bars.on[system][0].bar, phrase, system) if is_heading else None
     if _distance(phrase, system) > _REACH * system.space:
         return None
     if opens:

@@ -118,17 +118,14 @@ class LetterReader:
         code = glyph.code - 0xF000 if glyph.code in _SYMBOL_FONT else glyph.code
         text = chr(code) if code < 0x110000 and chr(code).isprintable() else UNKNOWN
         is_mapped = self._sight.characters.has_unicode(glyph)
-        if not is_mapped and (name := self._sight.name_of(font, code)):
-            named = _by_name(name)
-            if named is not None:
-                return named
+        name = None if is_mapped else self._sight.name_of(font, code)
+        if name and (named := _by_name(name)) is not None:
+            return named
         is_music = bool(font) and font in self._music_fonts
         may_be_symbol = is_music or not is_mapped or not (text.isascii() and text.isalnum())
         if may_be_symbol and self._has_symbol_size(glyph.box) and (symbol := self._by_shape(glyph.box, code)):
             return symbol
-        if is_music:
-            return text if text in "0123456789" else ""
-        return unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬆ" else text  # the ligature in "fine"
+        return _as_read(text, is_music=is_music)
 
     def _by_shape(self, box: Box, code: int | None) -> str:
         key = code, round(box.width, 1), round(box.height, 1)
@@ -156,6 +153,13 @@ class LetterReader:
             return False
         staff = self._staff_under(box)
         return staff is not None and box.left < staff.left + 3 * self._space
+
+
+def _as_read(character: str, *, is_music: bool) -> str:
+    """Of a music font only the figures are text. A ligature, as in "fine", is its letters."""
+    if is_music:
+        return character if character in "0123456789" else ""
+    return unicodedata.normalize("NFKC", character) if "ﬀ" <= character <= "ﬆ" else character
 
 
 def _by_name(name: str) -> str | None:

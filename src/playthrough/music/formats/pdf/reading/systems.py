@@ -35,14 +35,21 @@ def find_systems(ink: Ink, page: int) -> list[System]:
     usual = sorted(_space_of(group) for group in groups)[len(groups) // 2] if groups else 0
     systems: list[System] = []
     for row in _rows([group for group in groups if not _is_aside(group, usual)]):
-        runs = [[marks.near(staff, min(staff.space, _space_of(group))) for staff in group] for group in row]
-        cells = [cell for run in runs for cell in find_cells(run, ink.covers)]
-        if any(cell.is_music for cell in cells):
-            staves = [staff for group in row for staff in group]
-            box, openings = around(staff.box for staff in staves), [opening_signature(marks) for marks in runs[0]]
-            start, time = max(end for end, _ in openings), time_signature(runs[0][0], openings[0][1])
-            systems.append(System(page, len(systems) + 1, staves, box, _space_of(staves), cells, start, time))
+        if system := _system_of(row, marks, ink, page, len(systems) + 1):
+            systems.append(system)
     return systems
+
+
+def _system_of(row: Sequence[Sequence[Staff]], marks: PageMarks, ink: Ink, page: int, number: int) -> System | None:
+    """The groups of staves that stand side by side, as one system. None if they hold no music."""
+    runs = [[marks.near(staff, min(staff.space, _space_of(group))) for staff in group] for group in row]
+    cells = [cell for run in runs for cell in find_cells(run, ink.covers)]
+    if not any(cell.is_music for cell in cells):
+        return None
+    staves = [staff for group in row for staff in group]
+    openings = list(map(opening_signature, runs[0]))
+    start, time = max(end for end, _ in openings), time_signature(runs[0][0], openings[0][1])
+    return System(page, number, staves, around(staff.box for staff in staves), _space_of(staves), cells, start, time)
 
 
 def _space_of(staves: Sequence[Staff]) -> float:

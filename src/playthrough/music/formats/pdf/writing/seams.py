@@ -87,8 +87,10 @@ def _owners(upper: Known, lower: Known, ink: Sequence[Box], y: float) -> Iterato
     for figure in touching(rest):
         joins_both = figure.top <= floor and figure.bottom >= ceiling
         for box in [each for each in rest if figure.encloses(each)] if joins_both else [figure]:
-            is_crossed = box.top < y < box.bottom
-            yield box, box.top - floor < ceiling - box.bottom if is_crossed else box.y < y
+            if box.top < y < box.bottom:  # the seam runs through it, so it goes with the nearer system
+                yield box, box.top - floor < ceiling - box.bottom
+            else:
+                yield box, box.y < y
 
 
 def _part(box: Box, top: float, bottom: float) -> Box:
