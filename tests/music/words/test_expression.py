@@ -41,7 +41,7 @@ def test_techniques(text, states):
 
 def test_words_are_no_chord_symbols():
     assert all(map(is_chord_symbol, ["F#m7/A", "Bbmaj7", "(G)", "N.C.", "C6/9"]))
-    assert not any(map(is_chord_symbol, ["Fine", "Allegro", "D.C.", "Coda", "V7"]))
+    assert not any(map(is_chord_symbol, ["Fine", "Allegro", "D.C.", "Coda", "V7", "H"]))
 
 
 def test_several_chord_symbols_may_share_a_text():

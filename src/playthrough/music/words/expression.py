@@ -84,8 +84,10 @@ _TECHNIQUES = (
     ("feel", "Swing", "swing, swung"),
     ("feel", "Straight", "straight, no swing"),
 )
+# H is the German B. On its own it is far more often a hold.
 _CHORD_SYMBOL = (
-    r"\(?(?:N\.?C\.?|[A-H](?:[-+#b♯♭°ø△Δ^\d(), ]|maj|Maj|min|ma|mi|m|M|dim|aug|sus|add|alt|o|/[\dA-Ha-h])*+)"
+    r"\(?(?:N\.?C\.?|(?!H\)?$)[A-H]"
+    r"(?:[-+#b♯♭°ø△Δ^\d(), ]|maj|Maj|min|ma|mi|m|M|dim|aug|sus|add|alt|o|/[\dA-Ha-h])*+)"
 )
 
 
