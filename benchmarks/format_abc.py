@@ -17,16 +17,19 @@ from benchmarks.measure import Row, median_seconds
 from playthrough import music
 
 
+def groups(corpus: Path) -> dict[str, list[Path]]:
+    books = files_under(corpus, ".abc")
+    return {
+        "a book": [each for each in books if each.name == "americanfifeopus.abc"],
+        "a tune a file": [each for each in books if each.parent.name == "ryansMammoth"][::25],
+    }
+
+
 def run() -> Iterator[Row | str]:
     if not (corpus := music21_corpus()):
         yield f"ABC {NO_MUSIC21}"
         return
-    books = files_under(corpus, ".abc")
-    groups = {
-        "a book": [each for each in books if each.name == "americanfifeopus.abc"],
-        "a tune a file": [each for each in books if each.parent.name == "ryansMammoth"][::25],
-    }
-    for name, sources in groups.items():
+    for name, sources in groups(corpus).items():
         yield _compared(name, sources)
     yield _whole_book(corpus / "oneills1850")
 

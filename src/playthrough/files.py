@@ -113,6 +113,8 @@ def guard_output(path: StrPath, *, overwrite: bool, inputs: Iterable[StrPath] = 
         return name
     if os.path.basename(name) in ("", ".", ".."):
         raise IsADirectoryError(errno.EISDIR, "this is the name of a folder; give the name of a file", name)
+    if os.pardir not in name and not os.path.lexists(name):  # `missing/../song` may yet lead to a file
+        return os.path.abspath(name)
     target = name if is_device(name) else os.path.realpath(name)
     _refuse_an_input(name, target, inputs)
     if os.path.isdir(target):

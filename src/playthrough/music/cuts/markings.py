@@ -9,7 +9,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from playthrough.music.cuts.cut import Cut
 from playthrough.music.cuts.pass_words import Wordings, names_several
 from playthrough.music.order import PlayOrder
-from playthrough.music.words.expression import is_bare_level
+from playthrough.music.words.expression import is_bare_level, is_swell, may_bear_on_tempo, techniques_in
 from playthrough.music.words.passes import read_passes
 
 Ref = TypeVar("Ref")
@@ -135,6 +135,11 @@ def _by_pass(marking: Marking[Ref], wordings: Mapping[str, tuple[int, ...]]) -> 
     for text, passes in wordings.items():
         value = None if names_several(marking.text) and is_bare_level(text) else marking.value
         yield marking._replace(text=text, value=value, passes=passes, reworded=True) if passes else marking
+
+
+def may_count(words: str) -> bool:
+    """Whether any rule could heed these plain words. Most, such as fingerings, mean nothing at a cut."""
+    return bool(may_bear_on_tempo(words) or techniques_in(words) or is_swell(words) or read_passes(words))
 
 
 def decide_at_cuts(route_cuts: Sequence[Cut], decide: Callable[[Cut], Reminders[Ref]]) -> dict[int, Reminders[Ref]]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from playthrough.errors import PlaythroughError
 from playthrough.music.cuts.chord_symbols import chord_symbols_at_cuts
 from playthrough.music.cuts.dynamics import levels_at_cuts
-from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, needless
+from playthrough.music.cuts.markings import Form, Marking, Markings, Reminder, Reminders, may_count, needless
 from playthrough.music.cuts.state import StateLog
 from playthrough.music.cuts.techniques import techniques_at_cuts
 from playthrough.music.cuts.tempo import tempo_may_differ, tempos_at_cuts
@@ -128,7 +128,9 @@ def _meaning(source: str) -> tuple[Role, str] | None:
     """The role and the text of a quoted text or a decoration."""
     if source.startswith('"'):
         placing, text = parted(source)
-        return "chord" if not placing and is_chord_symbol(text) else "words", text
+        if not placing and is_chord_symbol(text):
+            return "chord", text
+        return ("words", text) if may_count(text) else None
     name = source[1:-1]
     if name in _HAIRPINS:
         return "hairpin", ""
