@@ -15,6 +15,7 @@ from playthrough.music.order import PlayOrder
 # In markup "<" is always the start of a tag, so these cannot match anyone's words.
 _EID = re.compile(rb"<eid>([^<]*)</eid>")
 _BAR = re.compile(rb"<Measure[ >](?:[^<]++|<(?!/Measure>))*+")
+_HEAD = b"\0"  # no XML holds it
 _TWO_NUMBERS = ord("_")
 _REFERENCE = re.compile(rb"(<(?:linkedTo|NoteEID)>)([^<]*)")
 _NUMBERED = re.compile(rb'(<(?:[A-Za-z]++ [^<>]*?\bid="|Beam>|Tuplet>|lid>))(-?[0-9]{1,18})')
@@ -30,6 +31,7 @@ class Ids:
         self._legs = [index for index, leg in enumerate(order.legs) for _ in leg.bars]
         self._serials: dict[bytes, int] = {}
         self._heads: dict[int, bytes] = {}  # by hearing
+        self._patterns: dict[bytes, bytes] = {}
 
     @cached_property
     def _salt(self) -> str:
@@ -44,13 +46,19 @@ class Ids:
         """
         if (hearing := self._order.hearings[visit]) == 1:
             return markup
-        head, serials, pieces = self._head(hearing), self._serials, _EID.split(markup)
-        serial, element = serials.setdefault, b"<eid>%b_%%d</eid>" % head
+        if markup not in self._patterns:
+            self._patterns[markup] = self._pattern(markup)
+        return self._patterns[markup].replace(_HEAD, self._head(hearing))
+
+    def _pattern(self, markup: bytes) -> bytes:
+        """A bar's markup for any later hearing, with a gap for the first number of each id."""
+        serials, pieces = self._serials, _EID.split(markup)
+        serial, element = serials.setdefault, b"<eid>%b_%%d</eid>" % _HEAD
         pieces[1::2] = [element % serial(eid, len(serials)) if _TWO_NUMBERS in eid else b"" for eid in pieces[1::2]]
         markup = b"".join(pieces)
         if b"<linkedTo>" not in markup and b"<NoteEID>" not in markup:
             return markup
-        return _REFERENCE.sub(lambda found: b"%b%b_%d" % (found[1], head, serial(found[2], len(serials))), markup)
+        return _REFERENCE.sub(lambda found: b"%b%b_%d" % (found[1], _HEAD, serial(found[2], len(serials))), markup)
 
     def _head(self, hearing: int) -> bytes:
         if hearing not in self._heads:

@@ -105,9 +105,9 @@ def _level_mark(reminder: Reminder[Found]) -> str:
 
 
 def restate_chord_symbols(edits: Edits) -> None:
-    chords = edits.sheet.find_where("Harmony", lambda each: text_of(each, "harmonyType") != _ROMAN_NUMERALS)
-    if not chords:
+    if not edits.sheet.has("root", "function"):  # an analysis may have thousands of numerals, and no chord symbol
         return
+    chords = edits.sheet.find_where("Harmony", lambda each: text_of(each, "harmonyType") != _ROMAN_NUMERALS)
     for markings in _by_group(edits, range(len(edits.sheet.staves)), chords, _read_chord):
         for visit, chord in chord_symbols_at_cuts(edits.order, markings).items():
             for reminder in chord.needed:

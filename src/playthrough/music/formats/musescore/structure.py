@@ -22,8 +22,9 @@ _USUAL_TAGS = (
     *("StaffText", "SystemText", "Expression", "RehearsalMark", "Tempo", "Dynamic", "Clef", "KeySig", "TimeSig"),
     *("InstrumentChange", "StaffTypeChange", "PlayTechAnnotation", "swing", "channelSwitch", "stretchN"),
     *("RepeatMeasure", "MeasureRepeat", "PartialTie", "measures", "no", "ticks", "ticks_f"),
-    *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "beginText", "HairPin", "Harmony"),
+    *("partialSpannerDirection", "PlayCountText", "GradualTempoChange", "beginText", "HairPin", "Lyrics"),
     *("Capo", "capo", "StringTunings", "HarpPedalDiagram", "Fermata", "Volta", "endSpanner"),
+    *("root", "function"),
 )
 
 
@@ -81,6 +82,10 @@ class Sheet:
                     self._found[tag] = list(map(Found._make, self._gathered[tag]))
                 found += self._found[tag]
         return found
+
+    def has(self, *tags: str) -> bool:
+        """Whether the bars hold any of these tags, which must be among the usual ones."""
+        return not self._absent.issuperset(tags)
 
     def find_where(self, tag: str, is_wanted: Callable[[Element], bool]) -> list[Found]:
         """As `find`, and quicker where few of many are wanted."""
