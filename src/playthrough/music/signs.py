@@ -1,6 +1,6 @@
 """The signs that steer a player, as values, and a sign's place in a piece."""
 
-from dataclasses import dataclass
+from dataclasses import FrozenInstanceError, dataclass
 from enum import IntEnum
 from typing import Literal
 
@@ -8,7 +8,12 @@ Time = int | Literal["last"] | None  # the hearing of its bar that a sign names,
 
 
 class _Value:
-    """Compares and prints a sign by its fields. A dataclass would compile these for each kind, at every start."""
+    """What a frozen dataclass does, which would compile these methods for each kind of sign at every start."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self):
+            raise FrozenInstanceError(f"a sign's {name} cannot change")
+        vars(self)[name] = value
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
@@ -21,12 +26,12 @@ class _Value:
         return f"{type(self).__name__}({fields})"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class RepeatStart(_Value):
     """Where an end repeat leads back to."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class RepeatEnd(_Value):
     """Back to the nearest start that is still open."""
 
@@ -35,7 +40,7 @@ class RepeatEnd(_Value):
     counts_passes: bool = False  # under an ending, `times` may be that of the whole repeat, not of this sign
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Ending(_Value):
     """Bars that are played only on some passes."""
 
@@ -44,14 +49,14 @@ class Ending(_Value):
     shown: tuple[int, ...] | None = None  # the passes printed, where the file stores `passes` apart from its text
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Segno(_Value):
     """Where a D.S. leads."""
 
     label: str | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Coda(_Value):
     """Where to land. Of two bare coda signs the engine takes the first as the place to leave."""
 
@@ -59,7 +64,7 @@ class Coda(_Value):
     late: bool = False  # written towards the end of its bar
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class ToCoda(_Value):
     """Where to leave for the coda: after a jump, or at the time that it names."""
 
@@ -67,7 +72,7 @@ class ToCoda(_Value):
     time: Time = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Fine(_Value):
     """Where to stop: after a jump, or at the time that it names."""
 
@@ -75,7 +80,7 @@ class Fine(_Value):
     time: Time = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Jump(_Value):
     """D.C. or D.S. With no `until` it obeys a Fine or To Coda that lies between its target and itself."""
 
@@ -90,14 +95,14 @@ class Jump(_Value):
     stored_without_stop: bool = False  # its playback data plays on to the end, whatever is printed on the way
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class MovementEnd(_Value):
     """The bound of implied repeats and of a plain D.C."""
 
     firm: bool = True  # False where it is inferred, so that a D.C. may cross it
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Heading(_Value):
     """A name that a jump or a plan may refer to."""
 
