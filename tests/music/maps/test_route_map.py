@@ -162,3 +162,9 @@ def test_the_outline_counts_compound_time_in_dotted_beats():
     times = [bar(0.5, metre=(6, 8)), bar(3, metre=(6, 8)), bar(3, metre=(3, 4))]
     beats = RouteMap(playing(". . .", times), "sketch").as_json()["beats"]
     assert beats == [(2, pytest.approx(1 / 3)), (2, 2), (3, 3)]
+
+
+@pytest.mark.parametrize(("header", "times"), [("", 1), ("P:ABA\n", None)])
+def test_a_jump_is_offered_only_if_it_can_be_left_out(header, times):
+    tune = music.load(f'X:1\nL:1/4\n{header}K:C\nP:A\nC4|"^Fine"D4|]\nP:B\nE4|"^D.C."F4|]\n'.encode())
+    assert [sign["times"] for sign in tune.map().as_json()["signs"] if sign["kind"] == "jump"] == [times]

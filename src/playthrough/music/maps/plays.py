@@ -35,11 +35,14 @@ def _repeat_plays(routed: RoutedPiece, turns: Sequence[Turn]) -> dict[Mark, int]
 
 
 def _jump_plays(routed: RoutedPiece, turns: Sequence[Turn]) -> dict[Mark, int]:
-    """A jump that has an error offers no choice."""
-    roadmap = routed.roadmap
+    """A jump offers no choice if it has an error, or if the order of a tune's parts stands in for it."""
+    roadmap, chart = routed.roadmap, routed.chart
     in_error = {problem.bar for problem in routed.problems if problem.severity == "error"}
     taken = Counter(turn.at for turn in turns if turn.is_jump)
     jumps = [mark for mark in roadmap.marks if isinstance(mark.sign, Jump)]
+    if chart.plan and chart.plan.takes_repeats:
+        walked = {chart.origins[jump.mark.bar] for jump in chart.jumps}
+        jumps = [mark for mark in jumps if mark.bar in walked]
     return {mark: taken[mark.at] for mark in jumps if roadmap.positions[mark.bar] not in in_error}
 
 
