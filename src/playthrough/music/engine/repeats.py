@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Container, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from playthrough.music.roadmap import Roadmap
@@ -100,9 +100,10 @@ def stated_returns(roadmap: Roadmap, bars: Sequence[int]) -> set[int]:
 
 def _is_played_again(bars: Sequence[int], start: int, back: int, endings: Container[int]) -> bool:
     """Whether the visits from `start` come again from `back` on: all of them, or all but a first ending."""
-    played, again = bars[start:back], bars[back : 2 * back - start]
-    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(played, again, strict=False)))
-    if same == len(played) or played[same] in endings:
+    length, same = back - start, 0
+    while same < length and back + same < len(bars) and bars[start + same] == bars[back + same]:
+        same += 1
+    if same == length or bars[start + same] in endings:
         return True
-    goes_on = same < len(again) and again[same] == played[-1] + 1
-    return goes_on and 2 * same >= len(played)
+    goes_on = back + same < len(bars) and bars[back + same] == bars[back - 1] + 1
+    return goes_on and 2 * same >= length

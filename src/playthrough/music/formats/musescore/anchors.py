@@ -57,7 +57,7 @@ def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> 
             for spanner in spanners
             if spanner.start and spanner.stop and wanted(spanner.start.bar, spanner.stop.bar)
         ]
-    if not (ways := sheet.find("measures")):
+    if not (ways := sheet.find_many("measures")):
         return []
     ends = []
     is_wanted = cache(lambda bar, bars: wanted(min(bar, bar + bars), max(bar, bar + bars)))

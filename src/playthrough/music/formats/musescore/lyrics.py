@@ -21,7 +21,7 @@ _LINE = re.compile(rb"<no>[^<]*</no>\s*")
 
 def read_lyrics(sheet: Sheet, *, stacked: bool) -> dict[int, Lyrics]:
     """By staff. A lyric's `ref` is its place among those of its bar; an empty one is left out."""
-    if stacked and not sheet.find("no"):
+    if stacked and not sheet.has("no"):
         return {}
     if sheet not in _READ:
         _READ[sheet] = _read(sheet)
@@ -32,7 +32,7 @@ def _read(sheet: Sheet) -> dict[int, Lyrics]:
     voice_of = cache(_voice_of)
     staves: defaultdict[int, defaultdict[int, list[Lyric]]] = defaultdict(lambda: defaultdict(list))
     chord, place, voice, note, ref = None, None, 0, 0, 0
-    for staff, bar, element in sheet.find("Lyrics"):
+    for staff, bar, element in sheet.find_many("Lyrics"):
         ref = ref + 1 if (staff, bar) == place else 0
         place = staff, bar
         if (parent := element.getparent()) is not chord and parent is not None:

@@ -87,11 +87,15 @@ class Sheet:
         """Whether the bars hold any of these tags, which must be among the usual ones."""
         return not self._absent.issuperset(tags)
 
-    def find_where(self, tag: str, is_wanted: Callable[[Element], bool]) -> list[Found]:
-        """As `find`, and quicker where few of many are wanted."""
+    def find_many(self, tag: str) -> Sequence[tuple[int, int, Element]]:
+        """As `find`, but as plain tuples, which counts for a tag that a score has by the thousand."""
         if tag not in self._gathered:
             self._gather([tag])
-        return [Found(staff, bar, element) for staff, bar, element in self._gathered[tag] if is_wanted(element)]
+        return self._gathered[tag]
+
+    def find_where(self, tag: str, is_wanted: Callable[[Element], bool]) -> list[Found]:
+        """As `find`, and quicker where few of many are wanted."""
+        return [Found(staff, bar, element) for staff, bar, element in self.find_many(tag) if is_wanted(element)]
 
     def in_voices(self, path: etree.XPath) -> list[Found]:
         """What a path from a staff finds directly in its voices. Quicker than `find` where few of many are wanted."""
