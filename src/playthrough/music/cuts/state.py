@@ -59,6 +59,11 @@ class StateLog(Generic[Key, Value]):
         self._moments: list[int] = []  # of all changes, in order
         self._known: dict[int, dict[Key, _Change[Value]]] = {}  # by how many changes have been made
 
+    @property
+    def keys(self) -> Collection[Key]:
+        """All that is ever set."""
+        return self._changes.keys()
+
     def record(self, bar: int, key: Key, value: Value, *, opening: bool, passes: Collection[int] = ()) -> None:
         """Note a change that a bar states. `opening` says that it acts from the bar's first note."""
         self._change(key, _moment(bar, _OPENING if opening else _LATER), value, passes)

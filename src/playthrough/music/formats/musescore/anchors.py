@@ -6,7 +6,6 @@ Version 2 gives both an id. Later versions give each a `<Spanner>` that holds th
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import cache
 from html import escape
 from itertools import islice
 from typing import NamedTuple
@@ -44,7 +43,7 @@ def spanners_of_kind(sheet: Sheet, kind: str) -> list[Spanner]:
     if sheet.flat:
         return [spanner for spanner in _paired_by_id(sheet.find(kind, "endSpanner")) if spanner.kind == kind]
     if kind == "Volta":  # every unfolding asks for these, which stand among hundreds of slurs and ties
-        return list(_paired_by_way(sheet.in_voices(_VOLTA_ENDS)))
+        return list(_paired_by_way(sheet.in_voices(_VOLTA_ENDS))) if sheet.has("Volta", "measures") else []
     return list(_paired_by_way(sheet.find_where("Spanner", lambda each: each.get("type") == kind)))
 
 
@@ -60,9 +59,9 @@ def spanners_over_barlines(sheet: Sheet, wanted: Callable[[int, int], bool]) -> 
     if not (ways := sheet.find_many("measures")):
         return []
     ends = []
-    is_wanted = cache(lambda bar, bars: wanted(min(bar, bar + bars), max(bar, bar + bars)))
     for staff, bar, measures in ways:
-        if is_wanted(bar, whole(measures)):
+        other = bar + whole(measures)
+        if wanted(min(bar, other), max(bar, other)):
             way, spanner = islice(measures.iterancestors(), 1, 3)
             if way.tag in ("next", "prev") and spanner.tag == "Spanner" and spanner.get("type") != "Volta":
                 ends.append(Found(staff, bar, spanner))

@@ -61,7 +61,8 @@ class MuseScoreFile(Document):
         return self._file.plain
 
     def left_in_archive(self) -> str:
-        names = self._file.members
+        if not (names := self._file.members):
+            return ""
         signs = {"style": ".mss", "parts": "Excerpts/", "pictures": "Pictures/"}
         return " and ".join(what for what, sign in signs.items() if any(sign in name for name in names))
 

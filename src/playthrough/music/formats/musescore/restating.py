@@ -38,8 +38,7 @@ _DEFAULTS = {
 def restate(edits: Edits, route_cuts: Sequence[Cut]) -> None:
     log, courtesies = read_state(edits)
     opened = log.opening(0)  # a default is of use only if the score starts without
-    unstated = [key for key in log.before(edits.sheet.size + 1) if key not in opened]
-    defaults = {key: setting for key in unstated if (setting := _default(edits.sheet, key))}
+    defaults = {key: setting for key in log.keys if key not in opened and (setting := _default(edits.sheet, key))}
     techniques = technique_reminders(edits)
     for cut in route_cuts:
         for each in () if cut.left is None else courtesies.get(cut.left, ()):

@@ -51,7 +51,8 @@ class Setting:
 
 def read_state(edits: Edits) -> tuple[StateLog[Key, Setting], dict[int, list[Found]]]:
     """The changes, and by bar the courtesy signatures at its end, which belong to the bar written next."""
-    log, courtesies = StateLog[Key, Setting](), dict[int, list[Found]]()
+    log: StateLog[Key, Setting] = StateLog()
+    courtesies: dict[int, list[Found]] = {}
     for key, found, gist in _in_time_order(edits.clock, list(_changes(edits))):
         side = "start" if key.kind == "StaffTypeChange" else edits.clock.side(found)
         setting = Setting(gist, found.staff, found.element)

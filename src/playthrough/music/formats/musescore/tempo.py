@@ -61,9 +61,12 @@ def amount(parent: Element, tag: str, default: float) -> float:
 
 
 def restate_tempos(edits: Edits) -> None:
-    speed_of = speeds(edits.sheet)
     places = edits.sheet.find("Tempo", "GradualTempoChange", *TEXTS)
-    if tempo_may_differ(edits.order, [each.bar for each in places]):
+    may_differ = tempo_may_differ(edits.order, [each.bar for each in places])
+    if not may_differ and len(places) < 2:
+        return
+    speed_of = speeds(edits.sheet)
+    if may_differ:
         tempos = tempos_at_cuts(edits.order, markings_of(edits.clock, places, partial(_read, speed_of)))
         drop_needless(edits, tempos)
         for visit, tempo in tempos.items():
