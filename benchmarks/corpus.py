@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 SHARED_CORPUS = Path(__file__).resolve().parents[2] / "shared" / "music" / "corpus"
+PERFORMANCES = SHARED_CORPUS.with_name("performances")
 NO_MUSIC21 = "skipped: needs the corpus of the music21 package"
 NO_SHARED = "skipped: needs the third-party scores in ../shared"
 
@@ -18,6 +19,9 @@ def files_under(folder: Path, *suffixes: str) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.suffix in suffixes)
 
 
+def cases_in(folder: Path) -> list[dict]:
+    return [json.loads(line) for line in (folder / "manifest.jsonl").read_text("utf-8").splitlines()]
+
+
 def known_orders() -> list[dict]:
-    lines = (SHARED_CORPUS / "manifest.jsonl").read_text("utf-8").splitlines()
-    return [case | {"path": SHARED_CORPUS / case["file"]} for case in map(json.loads, lines)]
+    return [case | {"path": SHARED_CORPUS / case["file"]} for case in cases_in(SHARED_CORPUS)]

@@ -1,6 +1,5 @@
 """Matching real performances against parangonar's repeat identifier, and how the work grows with the repeats."""
 
-import json
 import random
 import statistics
 import time
@@ -11,11 +10,10 @@ from tempfile import TemporaryDirectory
 
 import mido
 
-from benchmarks.corpus import NO_SHARED, SHARED_CORPUS
+from benchmarks.corpus import NO_SHARED, PERFORMANCES, cases_in
 from benchmarks.measure import Row, median_seconds
 from playthrough import music
 
-PERFORMANCES = SHARED_CORPUS.with_name("performances")
 STRAIN_BARS = 4
 
 
@@ -32,7 +30,7 @@ def run():
 
 
 def against_parangonar():
-    cases = [json.loads(line) for line in (PERFORMANCES / "manifest.jsonl").read_text("utf-8").splitlines()]
+    cases = cases_in(PERFORMANCES)
     files = [(str(PERFORMANCES / case["score"]), str(PERFORMANCES / case["performance"])) for case in cases]
     own(*files[0]), peer(*files[0])  # imports, and numba's compiling
     ours, theirs = zip(*[(own(*pair), peer(*pair)) for pair in files], strict=True)

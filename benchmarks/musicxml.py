@@ -44,7 +44,7 @@ def run() -> Iterator[Row | str]:
         scratch = Path(folder)
         files = scores(corpus, scratch)
         for name, zipped in files.items():
-            floor.write(floor.parse(zipped), plain := scratch / "plain.musicxml")
+            floor.copy(zipped, plain := scratch / "plain.musicxml")
             for source in (zipped, plain):
                 target, rounds = _target(name, source.suffix), 7 if name == TENFOLD else 21
                 yield against_floor(f"{name} {source.suffix}", [source], target, rounds)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import soundfile
 
-from benchmarks.corpus import NO_SHARED, SHARED_CORPUS
+from benchmarks.corpus import NO_SHARED, SHARED_CORPUS, cases_in
 from benchmarks.match import strains
 from benchmarks.measure import Row, peak_megabytes
 from playthrough import music
@@ -30,7 +30,7 @@ def run():
     if not RECORDINGS.is_dir():
         yield f"recordings {NO_SHARED}"
         return
-    cases = [json.loads(line) for line in (RECORDINGS / "manifest.jsonl").read_text("utf-8").splitlines()]
+    cases = cases_in(RECORDINGS)
     own(cases[0])  # imports
     results = [(case, *own(case)) for case in cases]
     right = [(case, match) for case, match, _ in results if list(match.route.order) == case["order"]]

@@ -5,7 +5,6 @@ are taken to be those of the MIDI file's own match. It takes a few minutes for e
 """
 
 import io
-import json
 import shutil
 import subprocess
 import sys
@@ -16,8 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
-from benchmarks.corpus import NO_SHARED
-from benchmarks.match import PERFORMANCES
+from benchmarks.corpus import NO_SHARED, PERFORMANCES, cases_in
 from benchmarks.measure import Row
 from benchmarks.recordings import within
 from playthrough import PlaythroughError, music
@@ -97,7 +95,7 @@ def main(names):
         sys.exit(NO_SHARED)
     if not shutil.which("fluidsynth"):
         sys.exit("skipped: fluidsynth is not on the PATH")
-    cases = [json.loads(line) for line in (PERFORMANCES / "manifest.jsonl").read_text("utf-8").splitlines()]
+    cases = cases_in(PERFORMANCES)
     results = {name: [] for name in names}
     for case in cases:
         score, midi = music.load(PERFORMANCES / case["score"]), PERFORMANCES / case["performance"]

@@ -16,13 +16,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import floor, format_abc, format_kern, format_musescore, musicxml
-from benchmarks.corpus import SHARED_CORPUS, files_under, music21_corpus
+from benchmarks.corpus import PERFORMANCES, SHARED_CORPUS, cases_in, files_under, music21_corpus
+from benchmarks.history import ROOT, source_at
 from benchmarks.measure import Row, seconds_of
 from benchmarks.unfolding import unfold
 from playthrough import music
 
-ROOT = Path(__file__).resolve().parents[1]
-PERFORMANCES = SHARED_CORPUS.with_name("performances")
 ROUNDS = 41
 
 
@@ -69,7 +68,7 @@ def ratio(sides: Sequence[subprocess.Popen], job: str, files: Sequence[Path], ro
 def scores(corpus: Path, scratch: Path) -> Iterator[tuple[str, list[Path]]]:
     for name, zipped in musicxml.scores(corpus, scratch).items():
         if name != musicxml.TENFOLD:
-            floor.write(floor.parse(zipped), plain := scratch / f"{name}.musicxml")
+            floor.copy(zipped, plain := scratch / f"{name}.musicxml")
             yield from ((f"{name} {each.suffix}", [each]) for each in (zipped, plain))
     yield "every 20th MusicXML score", files_under(corpus, ".mxl", ".xml", ".musicxml")[::20]
     yield from ((f"MuseScore {suffix}", format_musescore.real_scores(suffix)) for suffix in (".mscx", ".mscz"))
@@ -80,10 +79,11 @@ def scores(corpus: Path, scratch: Path) -> Iterator[tuple[str, list[Path]]]:
 
 
 def rows(sides: Sequence[subprocess.Popen], corpus: Path, scratch: Path) -> Iterator[Row]:
-    for name, files in scores(corpus, scratch):
+    groups = dict(scores(corpus, scratch))
+    for name, files in groups.items():
         yield Row(name, ratio(sides, "unfold_all", files))
-    yield Row("the whole command", ratio(sides, "command", [musicxml.scores(corpus, scratch)[musicxml.CHORALE]]))
-    cases = map(json.loads, (PERFORMANCES / "manifest.jsonl").read_text("utf-8").splitlines())
+    yield Row("the whole command", ratio(sides, "command", groups[f"{musicxml.CHORALE} .mxl"]))
+    cases = cases_in(PERFORMANCES)
     pairs = [[PERFORMANCES / case["score"], PERFORMANCES / case["performance"]] for case in cases]
     ratios = [ratio(sides, "match", pair, rounds=3) for pair in pairs]
     yield Row("matching MIDI, median", statistics.median(ratios), f"{min(ratios):.2f} to {max(ratios):.2f}")
@@ -94,9 +94,9 @@ def main(revision: str) -> None:
     if not corpus or not SHARED_CORPUS.is_dir():
         sys.exit("this needs the corpus of the music21 package, and the third-party scores in ../shared")
     with tempfile.TemporaryDirectory() as folder:
-        packed = subprocess.run(["git", "archive", revision, "src"], cwd=ROOT, stdout=subprocess.PIPE, check=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=packed.stdout, check=True)
-        with start(Path(folder, "src")) as before, start(ROOT / "src") as now:
+        if not (source := source_at(revision, Path(folder))):
+            sys.exit(f"revision {revision} is not in this clone")
+        with start(source) as before, start(ROOT / "src") as now:
             print(f"Times as long as {revision}:")
             for row in rows([before, now], corpus, Path(folder)):
                 print(row, flush=True)

@@ -24,7 +24,7 @@ def run() -> Iterator[Row | str]:
                 has_target = (name in (HAYDN, BEETHOVEN) and peer != "Verovio") or peer == "partitura"
                 yield _compared(name, source, peer, TARGETS.get(peer) if has_target else None)
             if name in (HAYDN, BEETHOVEN) and not why_missing("Verovio"):
-                floor.write(floor.parse(source), plain := Path(scratch) / "plain.musicxml")
+                floor.copy(source, plain := Path(scratch) / "plain.musicxml")
                 yield _compared(name, plain, "Verovio", TARGETS["Verovio"])
 
 

@@ -1,12 +1,10 @@
 """The duel solver against a plain memoised recursion, and against the first release on a second life."""
 
-import io
 import json
 import os
 import re
 import subprocess
 import sys
-import tarfile
 import tempfile
 import tomllib
 from collections import Counter
@@ -16,10 +14,10 @@ from math import isclose
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.history import ROOT, source_at
 from benchmarks.measure import Row, median_seconds, peak_megabytes
 from playthrough import rpg
 
-ROOT = Path(__file__).resolve().parent.parent
 LARGE, SECOND_LIFE = (ROOT / "examples/rpg" / name for name in ("large.toml", "second-life.toml"))
 RELEASE = "9db7673"
 TIMED_DUEL = """
@@ -121,15 +119,13 @@ def _second_life(setup="", **environment):
 def _against_the_release():
     seconds, megabytes, odds = _second_life()
     yield Row("duel with a second life: peak MB", megabytes, at_most=800)
-    archive = subprocess.run(["git", "archive", RELEASE, "src"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        yield f"release {RELEASE} is not in this clone, so its time is not compared"
-        return
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+    with tempfile.TemporaryDirectory() as folder:
+        if not (source := source_at(RELEASE, Path(folder))):
+            yield f"release {RELEASE} is not in this clone, so its time is not compared"
+            return
         lift = "from playthrough.rpg import states; states.MAX_STATES = 10**9"
         # The release is at its best on one thread, which its command sets.
-        old_seconds, old_megabytes, old_odds = _second_life(lift, PYTHONPATH=f"{folder}/src", OPENBLAS_NUM_THREADS="1")
+        old_seconds, old_megabytes, old_odds = _second_life(lift, PYTHONPATH=str(source), OPENBLAS_NUM_THREADS="1")
     if not all(isclose(new, old, abs_tol=1e-9) for new, old in zip(odds, old_odds, strict=True)):
         raise AssertionError(f"the releases disagree: {odds} and {old_odds}")
     detail = f"{seconds:.1f} s against {old_seconds:.1f} s and {old_megabytes:.0f} MB"
