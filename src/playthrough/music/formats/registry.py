@@ -68,7 +68,7 @@ def head_of(data: bytes) -> str:
 def detect(data: bytes, name: str) -> Format:
     """The format that the suffix names, unless the content shows another."""
     suffix = suffix_of(name)
-    named = [each for each in FORMATS if suffix in each.suffixes or suffix == each.zipped]
+    named = [each for each in FORMATS if suffix in each.all_suffixes]
     if is_zip(data) and suffix == MUSESCORE.zipped:
         return MUSESCORE
     found = next((each for each in (*named, PDF, *FORMATS) if each.recognises(data)), None)  # a PDF may hold its source

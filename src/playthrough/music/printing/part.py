@@ -58,7 +58,7 @@ def _keep_marks(measure: Element, staves: Sequence[str], ruler: Ruler, unit: int
 
 
 def _staves_of(mark: Element, notes: _Notes) -> list[str]:
-    """The staves that a mark names, or else that of its first note. None for what is no mark."""
+    """The staves that a mark names, or else that of its first note. Empty for what is no mark."""
     if name_of(mark) == "staff":
         return []
     first = target(mark, "startid") or "".join(mark.get("plist", "").split()[:1]).lstrip("#")

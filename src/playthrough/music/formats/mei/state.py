@@ -74,7 +74,7 @@ class State:
     @cached_property
     def defaults(self) -> dict[Key, Value]:
         """What undoes a change in a bar where nothing was stated yet."""
-        keys = {key for box, log in self.logs.items() for key in log.before(box.last + 1)}
+        keys = {key for log in self.logs.values() for key in log.keys}
         return {key: _UNDONE[key[1]] for key in sorted(keys) if key[1] in _UNDONE}
 
     def _read(self, movement: Box) -> None:

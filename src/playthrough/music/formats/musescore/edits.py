@@ -32,7 +32,7 @@ def markup_of(element: Element) -> str:
 
 
 def bytes_of(element: Element) -> bytes:
-    return etree.tostring(element, encoding="unicode", with_tail=False).encode()  # quicker than libxml2's own encoder
+    return markup_of(element).encode()  # quicker than libxml2's own encoder
 
 
 def anew(element: Element, *without: str) -> str:

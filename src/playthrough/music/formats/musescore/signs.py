@@ -125,8 +125,7 @@ def _add_repeat_barlines(signs: Signs, builder: RoadmapBuilder) -> None:
 
 
 def _closed_by(signs: Signs, subtypes: Collection[str]) -> set[int]:
-    barlines = [each for each, subtype in signs.barlines if subtype in subtypes]
-    return _bars_closed(signs, barlines) if barlines else set()
+    return _bars_closed(signs, [each for each, subtype in signs.barlines if subtype in subtypes])
 
 
 def _barline_fermatas(signs: Signs) -> set[int]:

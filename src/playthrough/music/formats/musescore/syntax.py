@@ -25,10 +25,8 @@ def child(parent: Element, tag: str) -> Element | None:
 
 
 def text_of(parent: Element, tag: str) -> str:
-    for each in parent:
-        if each.tag == tag:
-            return (each.text or "").strip()
-    return ""
+    found = child(parent, tag)
+    return "" if found is None else (found.text or "").strip()
 
 
 def pieces_of_text(element: Element) -> list[str]:

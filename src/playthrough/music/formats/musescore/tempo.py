@@ -63,7 +63,7 @@ def amount(parent: Element, tag: str, default: float) -> float:
 def restate_tempos(edits: Edits) -> None:
     places = edits.sheet.find("Tempo", "GradualTempoChange", *TEXTS)
     may_differ = tempo_may_differ(edits.order, [each.bar for each in places])
-    if not may_differ and len(places) < 2:
+    if not may_differ and len(places) < 2:  # a "Tempo I" to fix needs an earlier mark
         return
     speed_of = speeds(edits.sheet)
     if may_differ:
